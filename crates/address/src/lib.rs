@@ -1,0 +1,1 @@
+//! Canonical addresses, sites and language markers.

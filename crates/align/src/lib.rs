@@ -1,0 +1,1 @@
+//! Lexicons, page pairs and sentence pairs, learned from the site itself.

@@ -1,0 +1,47 @@
+//! One fetched resource, before anything is known of its text.
+
+/// A resource as an archive, a mirror or a record holds it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Capture {
+    /// The address, spelled as the input gave it.
+    pub url: String,
+    /// The identifier that a JSON record came with, as JSON text.
+    pub id: Option<String>,
+    /// When it was fetched, in RFC 3339 form.
+    pub date: Option<String>,
+    /// The `Content-Type`, parameters included. It may be missing or wrong.
+    pub content_type: Option<String>,
+    /// The record's `lang` field, or the `Content-Language` header.
+    pub language: Option<String>,
+    /// The HTTP `Link` headers, which may name translations.
+    pub link_headers: Vec<String>,
+    /// The payload, with transfer and content codings undone.
+    pub body: Body,
+}
+
+/// A payload, and how much of its reading the input has already done.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Body {
+    /// Bytes whose type and encoding are still to be found.
+    Bytes(Vec<u8>),
+    /// Decoded markup. A charset that it declares no longer applies.
+    Html(String),
+    /// Decoded plain text.
+    Text(String),
+}
+
+impl Body {
+    /// The payload's bytes; UTF-8 where it is already decoded.
+    pub fn as_bytes(&self) -> &[u8] {
+        match self {
+            Self::Bytes(bytes) => bytes,
+            Self::Html(text) | Self::Text(text) => text.as_bytes(),
+        }
+    }
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Self::Bytes(Vec::new())
+    }
+}

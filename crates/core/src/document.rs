@@ -1,0 +1,82 @@
+//! A page as blocks of text and links.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Lang;
+
+/// The text and links of one page or file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Document {
+    /// The address, spelled as the input gave it.
+    pub url: String,
+    /// When it was fetched, in RFC 3339 form.
+    pub date: Option<String>,
+    /// The language that the site claims for it, which is often wrong.
+    pub declared: Option<Lang>,
+    /// The language of most of its text.
+    pub lang: Lang,
+    /// Whether it says that a machine translated it.
+    pub machine_translated: bool,
+    /// Its text in reading order, the title first.
+    pub blocks: Vec<Block>,
+    /// The `<base href>` that its links are relative to, if any.
+    pub base: Option<String>,
+    /// What it points at.
+    pub links: Vec<Link>,
+}
+
+/// A run of text between two block-level boundaries.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Block {
+    /// Trimmed and never empty, with no control characters. Runs of ordinary white space are one
+    /// space; no-break spaces stay.
+    pub text: String,
+    /// Its role on the page.
+    pub kind: BlockKind,
+    /// Its language; [`Lang::UND`] if it has no words to tell by.
+    pub lang: Lang,
+}
+
+/// The role of a block. Translations tend to keep it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum BlockKind {
+    /// The document's title.
+    Title,
+    /// A heading of level 1 to 6.
+    Heading(u8),
+    /// A paragraph of running text.
+    #[default]
+    Paragraph,
+    /// An item of a list, or a term or definition.
+    ListItem,
+    /// A table cell.
+    Cell,
+    /// Quoted text.
+    Quote,
+    /// A line of preformatted text.
+    Code,
+    /// A caption, a button, a label, or loose text in a container.
+    Other,
+}
+
+/// A reference from a page to another resource.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Link {
+    /// The target as written. Resolving is dear and few links are ever followed, so it waits.
+    pub href: String,
+    /// How the page refers to it.
+    pub kind: LinkKind,
+    /// The language that the page says the target is in, by attribute, wording or flag.
+    pub lang: Option<Lang>,
+}
+
+/// How a page refers to a resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LinkKind {
+    /// A declared alternate with `hreflang`.
+    Alternate,
+    /// A link that a reader can follow. With a language, it is a language switcher.
+    Anchor,
+    /// An image. Translations tend to share theirs.
+    Image,
+}

@@ -1,0 +1,94 @@
+//! Why a record, a page or a sentence did not reach the corpus.
+
+use serde::{Deserialize, Serialize};
+
+/// Something that was dropped, and why.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Loss {
+    /// Why it was dropped.
+    pub reason: Reason,
+    /// Its address, or its file and position where it has none.
+    pub place: String,
+    /// What a person needs to understand the case: a status, a rival page, the text.
+    pub detail: String,
+    /// How many times this happened.
+    pub count: u32,
+}
+
+impl Loss {
+    /// A single loss.
+    pub fn new(reason: Reason, place: impl Into<String>, detail: impl Into<String>) -> Self {
+        Self { reason, place: place.into(), detail: detail.into(), count: 1 }
+    }
+}
+
+/// What kind of thing a [`Reason`] drops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Stage {
+    /// A record that did not become a page.
+    Record,
+    /// A page that is in no page pair.
+    Page,
+    /// A sentence of a paired page that is in no sentence pair.
+    Sentence,
+    /// A sentence pair that was not written.
+    Pair,
+}
+
+macro_rules! reasons {
+    ($($stage:ident $variant:ident $name:literal $meaning:literal,)*) => {
+        /// Why something was dropped. Work folders store the position, so new reasons go last.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        pub enum Reason {
+            $(#[doc = $meaning] $variant,)*
+        }
+
+        impl Reason {
+            /// Every reason.
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            /// What kind of thing it drops.
+            pub fn stage(self) -> Stage {
+                match self { $(Self::$variant => Stage::$stage,)* }
+            }
+
+            /// The name that summaries and settings use.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            /// The reason in a few plain words.
+            pub fn meaning(self) -> &'static str {
+                match self { $(Self::$variant => $meaning,)* }
+            }
+        }
+    };
+}
+
+reasons! {
+    Record Damaged "damaged" "could not be read",
+    Record OverLimit "over-limit" "past a limit on size or depth",
+    Record Redirect "redirect" "a redirect to another address",
+    Record HttpError "http-error" "the server answered with an error",
+    Record Revisit "revisit" "refers to an earlier capture that is not in the input",
+    Record NotText "not-text" "an image, script or other file that is not a document",
+    Page Empty "empty" "has no text",
+    Page Duplicate "duplicate" "has the same text as another page",
+    Page OtherLanguage "other-language" "is in a language that was not asked for",
+    Page Untranslated "untranslated" "stands where a translation should, but is not translated",
+    Page NoTwin "no-twin" "no translation was found",
+    Page WeakTwin "weak-twin" "its best match scored under the threshold",
+    Sentence Unmatched "unmatched" "has no counterpart on the other page",
+    Pair Copy "copy" "both sides are the same text",
+    Pair NoWords "no-words" "one side has no words",
+    Pair WrongLanguage "wrong-language" "one side is not in its language",
+    Pair Repeat "repeat" "was already found elsewhere",
+    Pair LowScore "low-score" "scored under the threshold",
+}
+
+impl Reason {
+    /// Whether the input is at fault, rather than merely holding something of no use.
+    pub fn is_fault(self) -> bool {
+        matches!(self, Self::Damaged | Self::OverLimit)
+    }
+}

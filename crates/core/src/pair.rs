@@ -1,0 +1,111 @@
+//! What alignment finds: pairs of pages, and pairs of sentences within them.
+
+use std::ops::Range;
+
+use bitflags::bitflags;
+use serde::{Deserialize, Serialize};
+
+bitflags! {
+    /// What speaks for a pair of pages.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    pub struct Evidence: u8 {
+        /// The user listed the pair.
+        const GIVEN = 1;
+        /// The addresses differ only in language.
+        const URL = 1 << 1;
+        /// One page names the other by `hreflang` or in a language switcher.
+        const LINKS = 1 << 2;
+        /// The texts say the same.
+        const CONTENT = 1 << 3;
+    }
+
+    /// What a user may want to know of a sentence pair before relying on it.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    pub struct Flags: u8 {
+        /// The two sides stand at different places in their pages.
+        const MOVED = 1;
+        /// The two sides hold different numbers.
+        const NUMBERS_DIFFER = 1 << 1;
+        /// One of the pages says that a machine translated it.
+        const MACHINE_TRANSLATED = 1 << 2;
+        /// It comes from menus, footers or other furniture.
+        const BOILERPLATE = 1 << 3;
+    }
+}
+
+impl Evidence {
+    /// The names that output and settings use: `given`, `url`, `links`, `content`.
+    pub fn names(self) -> impl Iterator<Item = String> {
+        self.iter_names().map(|(name, _)| kebab_case(name))
+    }
+}
+
+impl Flags {
+    /// The names that output uses, such as `numbers-differ`.
+    pub fn names(self) -> impl Iterator<Item = String> {
+        self.iter_names().map(|(name, _)| kebab_case(name))
+    }
+}
+
+fn kebab_case(constant: &str) -> String {
+    constant.to_ascii_lowercase().replace('_', "-")
+}
+
+/// Two pages that translate each other.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PagePair {
+    /// The source page's address.
+    pub src_url: String,
+    /// The target page's address.
+    pub trg_url: String,
+    /// The probability that they are twins.
+    pub score: f32,
+    /// What speaks for them.
+    pub evidence: Evidence,
+}
+
+/// Neighbouring source sentences and the target sentences that translate them.
+///
+/// One side is empty where a sentence has no translation.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bead {
+    /// Positions of the source sentences.
+    pub src: Range<usize>,
+    /// Positions of the target sentences.
+    pub trg: Range<usize>,
+    /// The probability that the bead is right.
+    pub score: f32,
+}
+
+/// The two pages on which a sentence pair was found.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Origin {
+    /// The source page's address.
+    pub src_url: String,
+    /// The target page's address.
+    pub trg_url: String,
+}
+
+/// A text and its translation, in their published wording.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SentencePair {
+    /// The source text.
+    pub src: String,
+    /// The target text.
+    pub trg: String,
+    /// The probability that they translate each other.
+    pub score: f32,
+    /// How many sentences each side holds.
+    pub bead: (u8, u8),
+    /// What to know before relying on it.
+    pub flags: Flags,
+    /// How often it was found.
+    pub count: u32,
+    /// Where it was found, the best-scored place first: one to [`Self::MAX_ORIGINS`] places.
+    pub origins: Vec<Origin>,
+}
+
+impl SentencePair {
+    /// A menu item stands on every page of a site, so its addresses cannot all be listed.
+    pub const MAX_ORIGINS: usize = 5;
+}

@@ -1,0 +1,1 @@
+//! Turn multilingual websites into parallel corpora and translation memories.

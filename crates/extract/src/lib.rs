@@ -1,0 +1,1 @@
+//! A capture becomes a document: decoded, parsed and labelled by language.

@@ -1,0 +1,1 @@
+//! Archives, mirrors and records become captures.
