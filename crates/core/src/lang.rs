@@ -6,6 +6,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 /// A language with an optional script and region, such as `pt-BR` or `zh-Hant`.
+///
+/// Parsing gives the shortest current code: `fra` and `fre` become `fr`, and `iw` becomes `he`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Lang {
     language: [u8; 3],
@@ -37,18 +39,66 @@ impl Lang {
         self.region.as_ref().map(|region| subtag(region))
     }
 
-    /// Whether both name one language, whatever their scripts and regions.
+    /// The language alone, without script or region.
+    pub fn primary(self) -> Self {
+        Self { script: None, region: None, ..self }
+    }
+
+    /// Whether ISO 639 assigns the code to a language. Most short words are such codes: see
+    /// [`Lang::is_common`].
+    pub fn is_known_code(self) -> bool {
+        match self.language() {
+            "und" | "mul" | "mis" | "zxx" => false,
+            code if code.len() == 2 => isolang::Language::from_639_1(code).is_some(),
+            code => isolang::Language::from_639_3(code).is_some(),
+        }
+    }
+
+    /// Whether both name one language, whatever their scripts and regions. Norwegian (`no`) is
+    /// the same as either of its written forms.
     pub fn same_language(self, other: Self) -> bool {
         self.language == other.language
+            || matches!(
+                (&self.language, &other.language),
+                (b"no\0", b"nb\0" | b"nn\0") | (b"nb\0" | b"nn\0", b"no\0")
+            )
     }
 
     /// Whether text tagged `other` can serve where `self` is wanted: the language is the same, and
-    /// no script or region that both state differs.
+    /// no script or region that both state differs. A Chinese region implies its script.
     pub fn accepts(self, other: Self) -> bool {
         self.same_language(other)
-            && self.script.zip(other.script).is_none_or(|(a, b)| a == b)
+            && self.implied_script().zip(other.implied_script()).is_none_or(|(a, b)| a == b)
             && self.region.zip(other.region).is_none_or(|(a, b)| a == b)
     }
+
+    fn implied_script(self) -> Option<[u8; 4]> {
+        self.script.or_else(|| match (&self.language, &self.region?) {
+            (b"zh\0", b"CN\0" | b"SG\0" | b"MY\0") => Some(*b"Hans"),
+            (b"zh\0", b"TW\0" | b"HK\0" | b"MO\0") => Some(*b"Hant"),
+            _ => None,
+        })
+    }
+}
+
+/// Codes that ISO 639-3 does not shorten: library codes, withdrawn codes, and the standard forms
+/// of languages that the web calls by their family's code.
+#[rustfmt::skip]
+const ALIASES: &[(&str, &str)] = &[
+    ("alb", "sq"), ("arm", "hy"), ("baq", "eu"), ("bur", "my"), ("chi", "zh"), ("cze", "cs"),
+    ("dut", "nl"), ("fre", "fr"), ("geo", "ka"), ("ger", "de"), ("gre", "el"), ("ice", "is"),
+    ("mac", "mk"), ("mao", "mi"), ("may", "ms"), ("per", "fa"), ("rum", "ro"), ("slo", "sk"),
+    ("tib", "bo"), ("wel", "cy"),
+    ("in", "id"), ("iw", "he"), ("ji", "yi"), ("jw", "jv"), ("mo", "ro"), ("tl", "fil"),
+    ("tgl", "fil"),
+    ("arb", "ar"), ("azj", "az"), ("cmn", "zh"), ("ekk", "et"), ("khk", "mn"), ("kmr", "ku"),
+    ("lvs", "lv"), ("npi", "ne"), ("ory", "or"), ("pes", "fa"), ("swh", "sw"), ("uzn", "uz"),
+    ("zsm", "ms"),
+];
+
+fn shortest_code(code: &str) -> &str {
+    let alias = ALIASES.iter().find(|(alias, _)| *alias == code).map(|(_, code)| *code);
+    alias.or_else(|| isolang::Language::from_639_3(code)?.to_639_1()).unwrap_or(code)
 }
 
 fn subtag(bytes: &[u8]) -> &str {
@@ -84,7 +134,7 @@ impl FromStr for Lang {
         let region = parts
             .next_if(|part| (part.len() == 2 && letters(part)) || (part.len() == 3 && digits(part)))
             .map(|part| padded(&part.to_ascii_uppercase()));
-        Ok(Self { language: padded(language), script, region })
+        Ok(Self { language: padded(shortest_code(language)), script, region })
     }
 }
 

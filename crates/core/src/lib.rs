@@ -3,14 +3,22 @@
 //! Data moves one way: [`Capture`] to [`Document`] to [`PagePair`] to [`Bead`] to
 //! [`SentencePair`]. Whatever falls out on the way becomes a [`Loss`].
 
+mod abbreviations;
 mod capture;
 mod document;
 mod lang;
+mod lang_names;
+mod length;
 mod loss;
 mod pair;
+mod sentences;
+mod words;
 
 pub use capture::{Body, Capture};
 pub use document::{Block, BlockKind, Document, Link, LinkKind};
 pub use lang::{Lang, ParseLangError};
+pub use length::text_length;
 pub use loss::{Loss, Reason, Stage};
 pub use pair::{Bead, Evidence, Flags, Origin, PagePair, SentencePair};
+pub use sentences::split_sentences;
+pub use words::{for_each_word, is_mark};

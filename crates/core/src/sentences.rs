@@ -1,0 +1,289 @@
+//! Sentence boundaries.
+//!
+//! Unicode's default rules break after every `Dr.` and `3.`, so each stop needs a look at the
+//! words around it anyway. That look is all there is here; `docs/languages.md` has the figures.
+
+use std::ops::Range;
+
+use crate::abbreviations::List;
+use crate::words::is_unspaced;
+use crate::{Lang, is_mark};
+
+/// Languages that write "third" as `3.`.
+const ORDINAL_STOP: &[&str] = &[
+    "bs", "cs", "da", "de", "et", "eu", "fi", "fo", "gsw", "hr", "hu", "is", "lb", "lv", "nb",
+    "nn", "no", "pl", "sk", "sl", "sr", "tr",
+];
+
+/// Thai words that carry a sentence on after a space.
+const THAI_LINKS: &[&str] = &[
+    "และ",
+    "หรือ",
+    "ที่",
+    "ซึ่ง",
+    "ว่า",
+    "โดย",
+    "เพื่อ",
+    "ของ",
+    "ใน",
+    "กับ",
+    "จะ",
+    "ได้",
+    "เป็น",
+    "ให้",
+    "แต่",
+    "เช่น",
+    "จาก",
+    "ก็",
+    "จึง",
+    "คือ",
+    "กล่าว",
+    "เพราะ",
+    "เนื่องจาก",
+    "รวม",
+    "พร้อม",
+    "ด้วย",
+    "แล้ว",
+    "ๆ",
+];
+
+/// The fewest characters that a Thai space must have on each side to end a sentence.
+const THAI_SENTENCE: usize = 30;
+
+/// How a mark ends a sentence.
+#[derive(Clone, Copy, PartialEq)]
+enum Stop {
+    /// A full stop, which has many other uses.
+    Point,
+    /// Ends a sentence if a space and a fitting start follow.
+    Spaced,
+    /// Has no other use, and needs no space after it.
+    Firm,
+    /// Thai has only the space, which also parts phrases.
+    ThaiSpace,
+}
+
+/// The sentences of `text` by the rules of `lang`, as trimmed byte ranges that cover all but
+/// white space. A line break counts as a space.
+pub fn split_sentences(text: &str, lang: Lang) -> impl Iterator<Item = Range<usize>> {
+    let text = text.trim_end();
+    let extra = match lang.language() {
+        "el" => Some((';', Stop::Spaced)),
+        "hy" => Some((':', Stop::Spaced)),
+        "th" => Some((' ', Stop::ThaiSpace)),
+        _ => None,
+    };
+    let splitter = Splitter { lang, extra };
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let rest = text[end..].trim_start();
+        let start = text.len() - rest.len();
+        end = start + splitter.first_sentence(rest).len();
+        (start < end).then_some(start..end)
+    })
+}
+
+struct Splitter {
+    lang: Lang,
+    /// A character that is a stop in this language alone.
+    extra: Option<(char, Stop)>,
+}
+
+impl Splitter {
+    fn stop(&self, c: char) -> Option<Stop> {
+        match c {
+            '.' => Some(Stop::Point),
+            '!' | '?' | '…' | '‼' | '⁇' | '⁈' | '⁉' | '\u{37e}' | '؟' | '།' => {
+                Some(Stop::Spaced)
+            }
+            '。' | '｡' | '．' | '！' | '？' | '।' | '॥' | '។' | '៕' | '။' | '።' | '፧' | '۔'
+            | '։' | '᱾' | '᙮' => Some(Stop::Firm),
+            _ => self.extra.filter(|&(extra, _)| extra == c).map(|(_, stop)| stop),
+        }
+    }
+
+    fn first_sentence<'a>(&self, text: &'a str) -> &'a str {
+        let mut from = 0;
+        while let Some((at, stop)) =
+            text[from..].char_indices().find_map(|(at, c)| Some((from + at, self.stop(c)?)))
+        {
+            let (before, marked) = text.split_at(at);
+            let after = match stop {
+                Stop::ThaiSpace => marked.trim_start(),
+                _ => self.skip_ending(before, marked),
+            };
+            from = text.len() - after.len();
+            let ending = &text[at..from];
+            if !after.is_empty() && self.ends_sentence(stop, before, ending, after) {
+                return text[..from].trim_end();
+            }
+        }
+        text
+    }
+
+    /// Skips the stops at the start of `marked`, and the quotes, brackets and note numbers that
+    /// belong with them.
+    fn skip_ending<'a>(&self, before: &str, marked: &'a str) -> &'a str {
+        let mut rest = marked;
+        loop {
+            let next = rest.trim_start_matches(|c| {
+                self.stop(c).is_some_and(|stop| stop != Stop::ThaiSpace)
+                    || ")]）］】」』》〉”’\u{200b}\u{200e}\u{200f}".contains(c)
+            });
+            let next = self.skip_quote(before, next).or_else(|| skip_note(next)).unwrap_or(next);
+            if next.len() == rest.len() {
+                return rest;
+            }
+            rest = next;
+        }
+    }
+
+    /// Skips a quotation mark of a kind that can also open, if here it closes.
+    fn skip_quote<'a>(&self, before: &str, rest: &'a str) -> Option<&'a str> {
+        if let Some(after) = rest.strip_prefix(['"', '\'', '“', '‘', '«', '»', '‹', '›'])
+        {
+            let is_open = || before.chars().rev().take(400).filter(|&c| c == '"').count() % 2 == 1;
+            let opens = after.starts_with(char::is_alphanumeric);
+            return (!opens || (rest.starts_with('"') && is_open())).then_some(after);
+        }
+        // French sets its guillemets off with spaces.
+        let after = rest.trim_start().strip_prefix(['»', '›', '”'])?;
+        (!after.starts_with(char::is_alphanumeric)).then_some(after)
+    }
+
+    fn ends_sentence(&self, stop: Stop, before: &str, ending: &str, after: &str) -> bool {
+        let next = after.trim_start();
+        let spaced = next.len() < after.len();
+        if next.starts_with([',', ';', ':', '!', '?', '、', '，', '،']) || !has_word(before) {
+            return false;
+        }
+        match stop {
+            Stop::ThaiSpace => ends_thai_sentence(before, next),
+            Stop::Firm => !runs_on(before, ending, next),
+            Stop::Spaced if !spaced => {
+                ending.starts_with(['!', '?'])
+                    && before.ends_with(is_unspaced)
+                    && next.starts_with(is_unspaced)
+                    && !runs_on(before, ending, next)
+            }
+            Stop::Point if !spaced => false,
+            Stop::Point if !ending.starts_with("..") => self.is_full_stop(before, ending, next),
+            Stop::Point | Stop::Spaced => {
+                let is_aside = ending.ends_with([')', ']']) && before.ends_with(['(', '[']);
+                !is_aside && can_start(next) && !next.starts_with('(')
+            }
+        }
+    }
+
+    fn is_full_stop(&self, before: &str, ending: &str, next: &str) -> bool {
+        let in_word = |c: char| c.is_alphanumeric() || is_mark(c) || matches!(c, '.' | '-');
+        let lead = before.trim_end_matches(in_word);
+        let word = &before[lead.len()..];
+        let length = word.chars().count();
+        if !can_start(next) {
+            // Names such as `iPhone` and `apt-get` keep their case, and caseless text may open
+            // with any Latin word.
+            let is_name = next
+                .chars()
+                .take_while(|&c| in_word(c) && c != '.')
+                .any(|c| c.is_uppercase() || c == '-');
+            let is_caseless = word.ends_with(|c: char| c.is_alphabetic() && !is_cased(c));
+            if !(is_caseless || (is_name && length > 4 && next.starts_with(char::is_lowercase))) {
+                return false;
+            }
+        }
+        if ending.len() > 1 {
+            return true;
+        }
+        let before_number = next.starts_with(char::is_numeric);
+        if List::Leading.holds(word, self.lang)
+            || (before_number && List::Numbering.holds(word, self.lang))
+            || is_label(lead, word)
+        {
+            return false;
+        }
+        let stands_alone = !lead.ends_with(['\'', '’', '/', '_', '+', '°', ':', ',', '%', '$']);
+        let is_initial = length == 1 && word.starts_with(is_cased);
+        let is_ordinal = matches!(length, 1 | 2)
+            && is_numeral(word)
+            && ORDINAL_STOP.contains(&self.lang.language());
+        let is_doubtful = is_initial || is_ordinal || is_dotted(word) || word.ends_with(is_thai);
+        if stands_alone && is_doubtful {
+            let tail = next.trim_start_matches(|c: char| !c.is_alphanumeric());
+            let (first, rest) =
+                tail.split_at(tail.find(|c: char| !c.is_alphanumeric()).unwrap_or(tail.len()));
+            return List::Opening.holds(first, self.lang) && !rest.starts_with('.');
+        }
+        true
+    }
+}
+
+/// Skips a reference such as `[12]`.
+fn skip_note(text: &str) -> Option<&str> {
+    text.strip_prefix('[')?.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(']')
+}
+
+/// Whether the end of `text` holds a letter; a list number or a lone mark is no sentence. The
+/// look is bounded so that a page of figures takes linear time.
+fn has_word(text: &str) -> bool {
+    text.len() > 200 || text.chars().any(char::is_alphabetic)
+}
+
+/// Georgian letters are lower case to Unicode, but no sentence starts with a capital.
+fn is_cased(c: char) -> bool {
+    (c.is_lowercase() || c.is_uppercase()) && !('\u{10d0}'..='\u{10ff}').contains(&c)
+}
+
+fn is_thai(c: char) -> bool {
+    ('\u{e01}'..='\u{e4e}').contains(&c)
+}
+
+fn can_start(next: &str) -> bool {
+    let first = next.chars().take(16).find(|c| c.is_alphanumeric());
+    first.is_some_and(|c| c.is_uppercase() || !is_cased(c)) && !next.starts_with(". ")
+}
+
+/// `12`, `5.2`, `IV` or `A.1`.
+fn is_numeral(word: &str) -> bool {
+    let digits = |part: &str| part.chars().all(char::is_numeric);
+    let roman = |part: &str| part.chars().all(|c| "IVX".contains(c));
+    !word.is_empty() && word.split('.').all(|part| part.len() == 1 || digits(part) || roman(part))
+}
+
+/// Whether `word` numbers a heading or caption, as in `A.1. Setup` and `Table 3. Prices`.
+fn is_label(lead: &str, word: &str) -> bool {
+    is_numeral(word) && lead.len() < 24 && lead.trim_end().chars().all(char::is_alphabetic)
+}
+
+/// `U.S`, `p.m` or `Ph.D`, but not `main.c` or `2.1`.
+fn is_dotted(word: &str) -> bool {
+    let is_short = |part: &str| {
+        let part = part.trim_start_matches('-');
+        matches!(part.chars().filter(|c| c.is_alphabetic() && !is_mark(*c)).count(), 1 | 2)
+            && !part.contains(char::is_numeric)
+    };
+    word.contains('.') && word.split('.').all(is_short)
+}
+
+/// Whether a sentence goes on past a mark that would otherwise end it.
+fn runs_on(before: &str, ending: &str, next: &str) -> bool {
+    let is_quoted = ending.ends_with(['」', '』', '）', ')', '”', '"']);
+    let is_decimal = ending == "．" && next.starts_with(|c: char| !is_unspaced(c));
+    let is_khmer_etc = ending == "។" && (next.starts_with("ល។") || before.ends_with("។ល"));
+    (is_quoted && next.starts_with(['と', 'っ', 'の', 'を', 'が', 'は', 'に', 'で', 'な', '的']))
+        || is_decimal
+        || is_khmer_etc
+}
+
+fn ends_thai_sentence(before: &str, next: &str) -> bool {
+    let is_long = |text: &str| text.chars().nth(THAI_SENTENCE).is_some();
+    // Short phrases are mostly names and the items of lists.
+    let phrase = before.rsplit(' ').next().unwrap_or_default();
+    before.ends_with(is_thai)
+        && next.starts_with(is_thai)
+        && is_long(before)
+        && is_long(next)
+        && phrase.chars().nth(THAI_SENTENCE / 2).is_some()
+        && !THAI_LINKS.iter().any(|link| next.starts_with(link))
+        && !["ว่า", "คือ", "เช่น", "ได้แก่", "และ", "หรือ"].iter().any(|link| before.ends_with(link))
+}

@@ -1,0 +1,114 @@
+//! Words and numbers.
+//!
+//! ICU4X is asked only about scripts that are written without spaces. Its rules for the others
+//! keep `l'eau` and `file.txt` whole, which hides the words that a lexicon needs.
+
+use std::sync::LazyLock;
+
+use icu_properties::CodePointMapData;
+use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
+use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
+
+static DICTIONARY: LazyLock<WordSegmenterBorrowed<'static>> =
+    LazyLock::new(|| WordSegmenter::new_dictionary(Default::default()));
+
+/// What a character does to a word.
+#[derive(Clone, Copy, PartialEq)]
+enum Class {
+    /// A digit, or a letter of a script that puts spaces between words.
+    Spaced,
+    /// A letter of Chinese, Japanese, Thai, Lao, Khmer or Burmese.
+    Unspaced,
+    /// Continues a word but cannot start one.
+    Joining,
+    Separator,
+}
+
+/// Calls `each` with every word and number of `text`, in order.
+///
+/// Apostrophes and hyphens split words. Combining marks, zero-width joiners and soft hyphens do
+/// not, nor does a point or comma between digits: `3.14`, `1,000` and `mp3` are one word each.
+pub fn for_each_word<'a>(text: &'a str, mut each: impl FnMut(&'a str)) {
+    let mut start = 0;
+    while let Some((class, width)) = class_at(text, start) {
+        let mut end = start + width;
+        match class {
+            Class::Spaced => {
+                end = run_end(text, end, class);
+                while is_inside_number(text, end) {
+                    end = run_end(text, end + 1, class);
+                }
+                each(&text[start..end]);
+            }
+            Class::Unspaced => {
+                end = run_end(text, end, class);
+                let run = &text[start..end];
+                let mut from = 0;
+                for to in DICTIONARY.segment_str(run).skip(1) {
+                    each(&run[from..to]);
+                    from = to;
+                }
+            }
+            Class::Joining | Class::Separator => {}
+        }
+        start = end;
+    }
+}
+
+/// Whether `c` is a combining mark, such as an accent, a vowel sign or a virama.
+pub fn is_mark(c: char) -> bool {
+    GeneralCategoryGroup::Mark.contains(category(c))
+}
+
+fn category(c: char) -> GeneralCategory {
+    CodePointMapData::<GeneralCategory>::new().get(c)
+}
+
+#[inline]
+fn run_end(text: &str, mut end: usize, run: Class) -> usize {
+    while let Some((class, width)) = class_at(text, end)
+        && (class == run || class == Class::Joining)
+    {
+        end += width;
+    }
+    end
+}
+
+fn is_inside_number(text: &str, at: usize) -> bool {
+    matches!(text.as_bytes().get(at), Some(b'.' | b','))
+        && text[at + 1..].starts_with(char::is_numeric)
+        && text[..at].ends_with(char::is_numeric)
+}
+
+/// The class and byte length of the character that starts at `at`.
+#[inline]
+fn class_at(text: &str, at: usize) -> Option<(Class, usize)> {
+    match text.as_bytes().get(at)? {
+        byte if byte.is_ascii_alphanumeric() => Some((Class::Spaced, 1)),
+        byte if byte.is_ascii() => Some((Class::Separator, 1)),
+        _ => text[at..].chars().next().map(|c| (classify(c), c.len_utf8())),
+    }
+}
+
+fn classify(c: char) -> Class {
+    let category = category(c);
+    if GeneralCategoryGroup::Letter.contains(category) {
+        if is_unspaced(c) { Class::Unspaced } else { Class::Spaced }
+    } else if GeneralCategoryGroup::Number.contains(category) {
+        Class::Spaced
+    } else if GeneralCategoryGroup::Mark.contains(category)
+        || matches!(c, '\u{ad}' | '\u{200c}' | '\u{200d}' | '\u{2060}')
+    {
+        Class::Joining
+    } else {
+        Class::Separator
+    }
+}
+
+/// Whether `c` lies in a block of Thai, Lao, Burmese, Khmer, kana or Han.
+pub(crate) fn is_unspaced(c: char) -> bool {
+    matches!(c,
+        '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '々'
+        | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}'
+        | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}')
+}
