@@ -1,0 +1,87 @@
+//! Crawled text made safe for a table cell or for XML.
+//!
+//! XML libraries escape markup but pass on the control characters that XML forbids, so the text
+//! needs this scan in any case, and one scan does both jobs.
+
+use std::io::{self, Write};
+
+/// Writes `text` so that it stays in one cell of one line, whoever splits the lines.
+pub(crate) fn cell(out: &mut impl Write, text: &str) -> io::Result<()> {
+    write_replacing(out, text, control)
+}
+
+/// Writes `text` as the content of an XML element.
+pub(crate) fn xml(out: &mut impl Write, text: &str) -> io::Result<()> {
+    write_replacing(out, text, |c| match c {
+        '&' => Some("&amp;"),
+        '<' => Some("&lt;"),
+        '>' => Some("&gt;"),
+        _ => control(c),
+    })
+}
+
+fn control(c: char) -> Option<&'static str> {
+    match c {
+        '\t'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some(" "),
+        '\u{fffe}' | '\u{ffff}' => Some(""),
+        _ => c.is_control().then_some(""),
+    }
+}
+
+/// Whether `byte` can begin a character that is replaced. It has no branches, so that a loop over
+/// it vectorises.
+fn is_suspect(byte: u8) -> bool {
+    (byte < b' ')
+        | (byte == b'&')
+        | (byte == b'<')
+        | (byte == b'>')
+        | (byte == 0x7f)
+        | (byte == 0xc2)
+        | (byte == 0xe2)
+        | (byte == 0xef)
+}
+
+fn write_replacing(
+    out: &mut impl Write,
+    text: &str,
+    replacement: impl Fn(char) -> Option<&'static str>,
+) -> io::Result<()> {
+    let bytes = text.as_bytes();
+    let mut written = 0;
+    if bytes.iter().fold(false, |any, &byte| any | is_suspect(byte)) {
+        for (at, c) in text.char_indices().filter(|&(at, _)| is_suspect(bytes[at])) {
+            if let Some(replacement) = replacement(c) {
+                out.write_all(&bytes[written..at])?;
+                out.write_all(replacement.as_bytes())?;
+                written = at + c.len_utf8();
+            }
+        }
+    }
+    out.write_all(&bytes[written..])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_character_that_needs_replacing_is_suspect() {
+        for c in (char::MIN..=char::MAX).filter(|&c| control(c).is_some()) {
+            assert!(is_suspect(c.to_string().as_bytes()[0]), "{c:?}");
+        }
+    }
+
+    #[test]
+    fn a_cell_keeps_its_wording_on_one_line() {
+        let mut out = Vec::new();
+        cell(&mut out, "a\tb\nc\u{2028}d\u{1c}\0 \"<é>\"\u{a0}’").unwrap();
+        assert_eq!(String::from_utf8(out).unwrap(), "a b c d \"<é>\"\u{a0}’");
+    }
+
+    #[test]
+    fn xml_has_no_markup_and_no_forbidden_character() {
+        let mut out = Vec::new();
+        xml(&mut out, "a\u{1}&\u{ffff}<b>]]> 🙂").unwrap();
+        assert_eq!(String::from_utf8(out).unwrap(), "a&amp;&lt;b&gt;]]&gt; 🙂");
+    }
+}
