@@ -1,1 +1,9 @@
 //! A capture becomes a document: decoded, parsed and labelled by language.
+
+mod blocks;
+mod decode;
+mod extractor;
+mod html;
+mod plain;
+
+pub use extractor::Extractor;

@@ -1,0 +1,106 @@
+//! Gathers pieces of text into clean blocks.
+
+use diglot_core::{Block, BlockKind, Lang};
+
+/// The blocks of a document so far, and the one that is being written.
+#[derive(Default)]
+pub(crate) struct Blocks {
+    done: Vec<Block>,
+    text: String,
+    kind: BlockKind,
+    /// Where in `text` the last line break was.
+    line_break: Option<usize>,
+}
+
+/// The bytes that can begin a character which is not copied as it is, other than a space.
+const SUSPECT: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        table[byte] = matches!(byte, 0..0x20 | 0x7f | 0xc2 | 0xe2 | 0xef);
+        byte += 1;
+    }
+    table
+};
+
+impl Blocks {
+    /// Adds text to the current block, collapsing white space and leaving out control characters.
+    pub fn push(&mut self, mut text: &str, kind: BlockKind) {
+        self.kind = kind;
+        loop {
+            let trimmed = text.trim_ascii_start();
+            if trimmed.len() < text.len() {
+                self.space();
+            }
+            let (clean, rest) = trimmed.split_at(clean_prefix(trimmed.as_bytes()));
+            self.text.push_str(clean);
+            let mut chars = rest.chars();
+            match chars.next() {
+                None => return,
+                Some(' ' | '\t' | '\n' | '\x0c' | '\r' | '\u{2028}' | '\u{2029}') => self.space(),
+                Some('\u{feff}' | '\u{fffe}' | '\u{ffff}') => {}
+                Some(c) if c.is_control() => {}
+                Some(c) => self.text.push(c),
+            }
+            text = chars.as_str();
+        }
+    }
+
+    /// Parts what came before from what follows, within the block.
+    pub fn space(&mut self) {
+        if !self.text.is_empty() && !self.text.ends_with(' ') {
+            self.text.push(' ');
+        }
+    }
+
+    /// One line break is a space. A second with nothing visible since ends the block.
+    pub fn line_break(&mut self) {
+        if self.line_break.is_some_and(|at| self.text[at..].chars().all(is_blank)) {
+            self.end();
+        } else {
+            self.space();
+            self.line_break = Some(self.text.len());
+        }
+    }
+
+    /// Ends the current block.
+    pub fn end(&mut self) {
+        let text = self.text.trim_matches(is_blank);
+        if !text.is_empty() {
+            self.done.push(Block { text: text.to_owned(), kind: self.kind, lang: Lang::UND });
+        }
+        self.text.clear();
+        self.line_break = None;
+    }
+
+    /// Puts a title before all other blocks, leaving the current one open.
+    pub fn title(&mut self, text: &str) {
+        let mut title = Self::default();
+        title.push(text, BlockKind::Title);
+        self.done.splice(..0, title.take());
+    }
+
+    /// The finished blocks. This starts a new document.
+    pub fn take(&mut self) -> Vec<Block> {
+        self.end();
+        let mut blocks = Vec::with_capacity(self.done.len());
+        blocks.append(&mut self.done);
+        blocks
+    }
+}
+
+/// How many bytes can be copied unchanged: words and the single spaces between them.
+fn clean_prefix(bytes: &[u8]) -> usize {
+    let mut after_space = false;
+    let is_unclean = |&byte: &u8| {
+        // Without short circuits, so that the ends of words are no branches to mispredict.
+        let unclean = SUSPECT[usize::from(byte)] | (after_space & (byte == b' '));
+        after_space = byte == b' ';
+        unclean
+    };
+    bytes.iter().position(is_unclean).unwrap_or(bytes.len())
+}
+
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || c == '\u{200b}'
+}

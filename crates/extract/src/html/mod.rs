@@ -1,0 +1,108 @@
+//! HTML becomes blocks and links in one pass, with no tree.
+
+mod elements;
+mod metadata;
+mod tag;
+mod tokenizer;
+
+use std::borrow::Cow;
+
+use diglot_core::{BlockKind, Document, Lang};
+
+use self::elements::Elements;
+use self::metadata::Metadata;
+pub(crate) use self::metadata::language;
+use self::tag::RAW;
+pub(crate) use self::tag::Tag;
+pub(crate) use self::tokenizer::{Token, Tokenizer};
+use crate::blocks::Blocks;
+
+/// Writes a page's text to `blocks`, and its links and what it says of itself to `document`.
+pub(crate) fn read(html: &str, wanted: &[Lang], blocks: &mut Blocks, document: &mut Document) {
+    let mut page = Page {
+        tokens: Tokenizer::new(html),
+        elements: Elements::new(),
+        metadata: Metadata::new(wanted, document),
+        blocks,
+        has_title: false,
+    };
+    while let Some(token) = page.tokens.next() {
+        match token {
+            Token::Text(text) => page.text(&unescape(text)),
+            Token::Start { tag, self_closing } => page.start(tag, self_closing),
+            Token::End(Tag::BR) => page.start(Tag::BR, false),
+            Token::End(tag) => page.end(tag),
+        }
+    }
+    page.metadata.end_anchor();
+}
+
+struct Page<'a> {
+    tokens: Tokenizer<'a>,
+    elements: Elements,
+    metadata: Metadata<'a>,
+    blocks: &'a mut Blocks,
+    has_title: bool,
+}
+
+impl Page<'_> {
+    fn start(&mut self, tag: Tag, self_closing: bool) {
+        let parent = *self.elements.current();
+        if self.elements.start(tag, self_closing) {
+            self.blocks.end();
+        }
+        let current = *self.elements.current();
+        if tag.is(RAW) && !current.foreign && !self_closing {
+            let text = self.tokens.raw_text();
+            match tag {
+                Tag::TITLE if !self.has_title && !parent.unseen => {
+                    self.has_title = true;
+                    self.blocks.title(&unescape(text));
+                }
+                Tag::TEXTAREA => self.text(&unescape(text)),
+                _ => self.text(text),
+            }
+        }
+        match tag {
+            _ if current.unseen => {}
+            Tag::BR if current.kind == BlockKind::Code => self.blocks.end(),
+            Tag::BR => self.blocks.line_break(),
+            _ => self.metadata.start(tag, &self.tokens),
+        }
+    }
+
+    fn end(&mut self, tag: Tag) {
+        if self.elements.end(tag) {
+            self.blocks.end();
+        }
+        if tag == Tag::A {
+            self.metadata.end_anchor();
+        }
+    }
+
+    fn text(&mut self, text: &str) {
+        let current = self.elements.current();
+        if current.unseen {
+            return;
+        }
+        self.metadata.text(text);
+        if current.kind != BlockKind::Code {
+            return self.blocks.push(text, current.kind);
+        }
+        for (i, line) in text.split(['\n', '\r']).enumerate() {
+            if i > 0 {
+                self.blocks.end();
+            }
+            self.blocks.push(line, BlockKind::Code);
+        }
+    }
+}
+
+/// Decodes character references. Most text has none, which is quicker to find out first.
+fn unescape(text: &str) -> Cow<'_, str> {
+    if memchr::memchr(b'&', text.as_bytes()).is_some() {
+        htmlize::unescape(text)
+    } else {
+        text.into()
+    }
+}
