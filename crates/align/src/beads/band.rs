@@ -1,0 +1,68 @@
+//! The part of the grid of all alignments that is searched.
+
+use std::ops::Range;
+
+/// How far the path may stray from the diagonal between two distant anchors, for each unit of slack.
+const DRIFT: usize = 24;
+
+/// For each number of source lines consumed, the numbers of target lines that may have been.
+pub struct Band {
+    rows: Vec<Range<usize>>,
+    /// The number of each row's first cell.
+    firsts: Vec<usize>,
+}
+
+impl Band {
+    /// The band along a rising `chain` of anchors, from corner to corner of a grid of `size`.
+    ///
+    /// It spans each anchor's two neighbours, so one false anchor cannot hold the path. A gap of
+    /// any size is a thin rectangle, which costs only its length.
+    pub fn around(chain: &[[usize; 2]], size: [usize; 2], slack: usize) -> Self {
+        let mut rows = vec![usize::MAX..0; size[0] + 1];
+        let posts: Vec<[usize; 2]> = [&[[0, 0]; 2], chain, &[size; 2]].concat();
+        for span in posts.windows(2).chain(posts.windows(3)) {
+            let ([top, left], [bottom, right]) = (span[0], span[span.len() - 1]);
+            let (height, width) = (bottom - top, right - left);
+            let reach = DRIFT * slack * width.div_ceil(height.max(1)).max(1);
+            for i in top.saturating_sub(slack - 1)..=(bottom + slack - 1).min(size[0]) {
+                let diagonal = left + (i.clamp(top, bottom) - top) * width / height.max(1);
+                let start = diagonal.saturating_sub(reach).max(left).saturating_sub(slack - 1);
+                let end = ((diagonal + reach).min(right) + slack).min(size[1] + 1);
+                rows[i] = rows[i].start.min(start)..rows[i].end.max(end);
+            }
+        }
+        let mut firsts = vec![0];
+        rows.iter().for_each(|row| firsts.push(firsts[firsts.len() - 1] + row.len()));
+        Self { rows, firsts }
+    }
+
+    pub fn rows(&self) -> &[Range<usize>] {
+        &self.rows
+    }
+
+    pub fn cell_count(&self) -> usize {
+        self.firsts[self.rows.len()]
+    }
+
+    /// The number of a cell, if it is in the band.
+    #[inline]
+    pub fn cell(&self, i: usize, j: usize) -> Option<usize> {
+        let row = self.rows.get(i)?;
+        row.contains(&j).then(|| self.firsts[i] + j - row.start)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_band_is_connected_and_linear_in_size() {
+        for size in [[0, 0], [0, 9], [9, 0], [3, 90_000], [90_000, 3], [50_000, 70_000]] {
+            let band = Band::around(&[], size, 1);
+            assert!(band.cell(0, 0).is_some() && band.cell(size[0], size[1]).is_some());
+            assert!(band.rows.windows(2).all(|rows| rows[1].start < rows[0].end));
+            assert!(band.cell_count() <= 60 * (size[0] + size[1] + 1));
+        }
+    }
+}

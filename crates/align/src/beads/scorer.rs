@@ -1,0 +1,201 @@
+//! The evidence that some source lines and some target lines translate each other.
+//!
+//! Each word counts for a bead if one of its translations is on the other side, by how unlikely
+//! that is in so many words by chance, and against the bead if none is. A sentence's words have a
+//! byte each in a fixed array, so a merged bead is a maximum and a sum over a few vector registers,
+//! and every processor gets the same result.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use super::Aligner;
+use super::model::{Extent, MAX_SIDE};
+use crate::lexicon::{Example, UNITS_PER_NAT};
+use crate::odds::ln;
+use crate::text::{Line, SRC, TRG, WordId};
+
+/// Distinct words of a sentence that are compared. Few sentences have more.
+const SLOTS: usize = 64;
+/// Words do not vary independently, and both sides count each link: this much of their sum is real.
+const LEXICAL_WEIGHT: f32 = 0.4;
+
+/// A byte of evidence for each word of a sentence.
+type Slots = [u8; SLOTS];
+
+/// What each word of a source line and a target line finds in the other.
+pub type Cell = [Slots; 2];
+pub const EMPTY_CELL: Cell = [[0; SLOTS]; 2];
+
+/// What a word loses by having so many words to find its translation in.
+static CROWDING: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    (0..=SLOTS * MAX_SIDE).map(|n| (ln(n.max(1) as f32) * UNITS_PER_NAT).round() as u8).collect()
+});
+
+/// One side of a possible bead.
+#[derive(Clone, Copy, Default)]
+struct Span {
+    extent: Extent,
+    /// The evidence of its inner block breaks.
+    layout: f32,
+    /// The evidence against it if no word is found, in units.
+    misses: u32,
+    crowding: u8,
+}
+
+struct Profile {
+    line: Line,
+    hash: u64,
+    misses: Slots,
+    /// The spans of one line, two lines and so on that end with this line.
+    spans: [Span; MAX_SIDE],
+}
+
+/// Scores beads of one pair of documents at a time.
+pub struct Scorer<'a> {
+    pub aligner: &'a Aligner<'a>,
+    profiles: [Vec<Profile>; 2],
+    /// For each target term, the evidence and slot of the best word for it in the current source line.
+    offers: Vec<(u8, u8)>,
+    sharpness: f32,
+}
+
+impl<'a> Scorer<'a> {
+    pub fn new(aligner: &'a Aligner<'a>) -> Self {
+        Self {
+            aligner,
+            profiles: [Vec::new(), Vec::new()],
+            offers: vec![(0, 0); aligner.corpus.vocabulary.term_count()],
+            sharpness: aligner.model.lengths.sharpness(),
+        }
+    }
+
+    fn words(&self, line: &Line) -> &'a [WordId] {
+        let words = &self.aligner.corpus.words[line.sentence];
+        &words[..words.len().min(SLOTS)]
+    }
+
+    /// Turns to a new pair of documents.
+    pub fn load(&mut self, pair: Example) {
+        let Aligner { corpus, table, model } = self.aligner;
+        let crowding = &*CROWDING;
+        for (side, lines) in pair.into_iter().enumerate() {
+            self.profiles[side].clear();
+            for (position, &line) in lines.iter().enumerate() {
+                let mut misses = [0; SLOTS];
+                for (miss, &word) in misses.iter_mut().zip(self.words(&line)) {
+                    *miss = table.misses[side][word as usize];
+                }
+                let mut spans = [Span::default(); MAX_SIDE];
+                let (mut length, mut words, mut layout, mut missed) = (0u32, 0, 0.0, sum(&misses));
+                for (before, span) in spans.iter_mut().enumerate().take(position + 1) {
+                    let first = &lines[position - before];
+                    length = length.saturating_add(corpus.sentence(first).length);
+                    words += self.words(first).len();
+                    if before > 0 {
+                        missed += self.profiles[side][position - before].spans[0].misses;
+                    }
+                    let extent = model.lengths.extent(side, length, before + 1);
+                    *span = Span { extent, layout, misses: missed, crowding: crowding[words] };
+                    layout += if first.opens { model.inner_break } else { 0.0 };
+                }
+                let hash = corpus.sentence(&line).hash;
+                self.profiles[side].push(Profile { line, hash, misses, spans });
+            }
+        }
+    }
+
+    pub fn len(&self, side: usize) -> usize {
+        self.profiles[side].len()
+    }
+
+    /// Appends the cells of source line `i` with each of the target `lines`.
+    pub fn compare(&mut self, i: usize, lines: Range<usize>, cells: &mut Vec<Cell>) {
+        let Aligner { corpus, table, .. } = self.aligner;
+        let src = &self.profiles[SRC][i];
+        let src_words = self.words(&src.line);
+        for (&word, slot) in src_words.iter().zip(0..) {
+            for &(term, weight) in &table.translations[word] {
+                let offer = &mut self.offers[term as usize];
+                *offer = if weight > offer.0 { (weight, slot) } else { *offer };
+            }
+        }
+        for trg in &self.profiles[TRG][lines] {
+            let [mut src_found, mut trg_found] = EMPTY_CELL;
+            for (found, &word) in trg_found.iter_mut().zip(self.words(&trg.line)) {
+                for term in corpus.vocabulary.keys(word) {
+                    let (weight, slot) = self.offers[term as usize];
+                    let theirs = &mut src_found[usize::from(slot) % SLOTS];
+                    *theirs = weight.max(*theirs);
+                    *found = weight.max(*found);
+                }
+            }
+            cells.push([refund(&src_found, &src.misses), refund(&trg_found, &trg.misses)]);
+        }
+        for &word in src_words {
+            table.translations[word]
+                .iter()
+                .for_each(|&(term, _)| self.offers[term as usize] = (0, 0));
+        }
+    }
+
+    #[inline]
+    fn span(&self, side: usize, lines: &Range<usize>) -> &Span {
+        &self.profiles[side][lines.end - 1].spans[lines.len() - 1]
+    }
+
+    /// The evidence of a bead's lengths and layout.
+    #[inline]
+    pub fn form(&self, [src, trg]: &[Range<usize>; 2]) -> f32 {
+        let model = &self.aligner.model;
+        let [a, b] = [self.span(SRC, src), self.span(TRG, trg)];
+        let [x, y] = [self.profiles[SRC][src.start].line, self.profiles[TRG][trg.start].line];
+        let kinds = if x.opens && y.opens { model.kinds.evidence(x.kind == y.kind) } else { 0.0 };
+        let layout = model.breaks.evidence(x.opens == y.opens) + kinds + a.layout + b.layout;
+        self.sharpness + a.extent.evidence(b.extent) + layout
+    }
+
+    /// The evidence of a bead's words, given the cell of any source and target line in it.
+    #[inline]
+    pub fn lexical<'c>(
+        &self,
+        [src, trg]: &[Range<usize>; 2],
+        cell: impl Fn(usize, usize) -> &'c Cell,
+    ) -> f32 {
+        let [a, b] = [self.span(SRC, src), self.span(TRG, trg)];
+        let is_copy =
+            |(i, j): (usize, usize)| self.profiles[SRC][i].hash == self.profiles[TRG][j].hash;
+        if src.len() + trg.len() == 2 && is_copy((src.start, trg.start)) {
+            // Untranslated text is no part of the corpus, but shows where the alignment runs.
+            return 3.0 + self.words(&self.profiles[SRC][src.start].line).len() as f32;
+        }
+        let mut gained = 0;
+        for i in src.clone() {
+            gained += gain(trg.clone().map(|j| &cell(i, j)[SRC]), b.crowding);
+        }
+        for j in trg.clone() {
+            gained += gain(src.clone().map(|i| &cell(i, j)[TRG]), a.crowding);
+        }
+        (gained as f32 - (a.misses + b.misses) as f32) * (LEXICAL_WEIGHT / UNITS_PER_NAT)
+    }
+}
+
+/// Gives each word that was found its miss back, since a span is charged for all of them.
+#[inline]
+fn refund(found: &Slots, misses: &Slots) -> Slots {
+    std::array::from_fn(|k| if found[k] == 0 { 0 } else { found[k].saturating_add(misses[k]) })
+}
+
+/// The summed evidence of one sentence's words, each at its best among the other side's lines.
+#[inline]
+fn gain<'c>(found: impl Iterator<Item = &'c Slots>, crowding: u8) -> u32 {
+    let mut best = [0; SLOTS];
+    for slots in found {
+        best.iter_mut().zip(slots).for_each(|(best, &slot)| *best = slot.max(*best));
+    }
+    sum(&best.map(|slot| slot.saturating_sub(crowding)))
+}
+
+#[inline]
+fn sum(slots: &Slots) -> u32 {
+    slots.iter().map(|&slot| u32::from(slot)).sum()
+}

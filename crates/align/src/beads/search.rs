@@ -1,0 +1,206 @@
+//! The best alignment in order, and how much better each of its beads is than any other way.
+//!
+//! Viterbi's algorithm runs forwards and then backwards over the band. Omissions come in runs, so
+//! a path has two states: after a bead, and within a gap.
+
+use std::ops::Range;
+
+use super::Match;
+use super::band::Band;
+use super::model::{MAX_SIDE, SHAPES};
+use super::scorer::{Cell, EMPTY_CELL, Scorer};
+use crate::text::{SRC, TRG};
+
+/// A merge whose shape, lengths and layout score under this is not worth reading.
+const HOPELESS: f32 = -13.0;
+/// Scores are summed as integers, in this many steps to the nat, to stay exact over whole books.
+const STEPS: f32 = 64.0;
+/// The score of a cell that no path reaches. Adding to it cannot overflow.
+const UNREACHED: i64 = i64::MIN / 4;
+const NO_CELL: usize = usize::MAX;
+
+/// A possible bead, stored with the cell it ends in.
+#[derive(Clone, Copy)]
+struct Edge {
+    /// The score, the shape's included.
+    score: i16,
+    lexical: i16,
+    shape: u8,
+}
+
+/// The best scores of a cell: of any path, and of one whose step here is an omission.
+#[derive(Clone, Copy)]
+struct Best {
+    any: i64,
+    gap: i64,
+}
+
+impl Best {
+    const NONE: Self = Self { any: UNREACHED, gap: UNREACHED };
+}
+
+/// The search's memory, kept from one pair of documents to the next.
+#[derive(Default)]
+pub struct Search {
+    edges: Vec<Edge>,
+    /// Where each cell's edges start.
+    first_edges: Vec<usize>,
+    forward: Vec<Best>,
+    backward: Vec<Best>,
+    /// The cells of the last few source lines, with the target lines that they cover.
+    recent: [(Range<usize>, Vec<Cell>); MAX_SIDE],
+    gap_open: i64,
+    gap_extend: i64,
+}
+
+fn steps(nats: f32) -> i16 {
+    (nats * STEPS) as i16
+}
+
+fn nats(steps: i64) -> f32 {
+    steps as f32 / STEPS
+}
+
+impl Search {
+    pub fn best_path(&mut self, scorer: &mut Scorer, band: &Band) -> Vec<Match> {
+        self.gap_open = steps(scorer.aligner.model.gap_open).into();
+        self.gap_extend = steps(scorer.aligner.model.gap_extend).into();
+        self.run_forward(scorer, band);
+        let mut matches = self.trace(scorer, band);
+        self.run_backward(band, &mut matches);
+        matches
+    }
+
+    /// The best score of omitting a line next to a cell that scores `neighbour`.
+    fn omit(&self, neighbour: Best) -> i64 {
+        (neighbour.any + self.gap_open).max(neighbour.gap + self.gap_extend)
+    }
+
+    fn run_forward(&mut self, scorer: &mut Scorer, band: &Band) {
+        self.edges.clear();
+        self.first_edges.clear();
+        self.forward.clear();
+        let priors = scorer.aligner.model.shapes;
+        for (i, row) in band.rows().iter().enumerate() {
+            if let Some(line) = i.checked_sub(1) {
+                let (covered, cells) = &mut self.recent[line % MAX_SIDE];
+                *covered = band.rows()[line].start.min(row.end - 1)..row.end - 1;
+                cells.clear();
+                scorer.compare(line, covered.clone(), cells);
+            }
+            for j in row.clone() {
+                self.first_edges.push(self.edges.len());
+                let mut best = Best { any: if i + j == 0 { 0 } else { UNREACHED }, ..Best::NONE };
+                for (shape, &([rows, columns], _)) in SHAPES.iter().enumerate() {
+                    let Some(from) = band.cell(i.wrapping_sub(rows), j.wrapping_sub(columns))
+                    else {
+                        continue;
+                    };
+                    let lines = [i - rows..i, j - columns..j];
+                    let form = priors[shape] + scorer.form(&lines);
+                    if shape > 0 && form < HOPELESS {
+                        continue;
+                    }
+                    let lexical = scorer.lexical(&lines, |i, j| {
+                        let (covered, cells) = &self.recent[i % MAX_SIDE];
+                        cells.get(j.wrapping_sub(covered.start)).unwrap_or(&EMPTY_CELL)
+                    });
+                    let score = steps(form + lexical);
+                    self.edges.push(Edge { score, lexical: steps(lexical), shape: shape as u8 });
+                    best.any = best.any.max(self.forward[from].any + i64::from(score));
+                }
+                for from in [band.cell(i.wrapping_sub(1), j), band.cell(i, j.wrapping_sub(1))] {
+                    best.gap = best.gap.max(from.map_or(UNREACHED, |c| self.omit(self.forward[c])));
+                }
+                self.forward.push(Best { any: best.any.max(best.gap), gap: best.gap });
+            }
+        }
+        self.first_edges.push(self.edges.len());
+    }
+
+    /// The beads that end in a cell, each with its lines and the cell it starts from.
+    fn beads_into<'s>(
+        edges: &'s [Edge],
+        band: &'s Band,
+        [i, j]: [usize; 2],
+    ) -> impl Iterator<Item = (Edge, [Range<usize>; 2], usize)> + 's {
+        edges.iter().map(move |&edge| {
+            let [rows, columns] = SHAPES[usize::from(edge.shape)].0;
+            let from = band.cell(i - rows, j - columns).unwrap_or(NO_CELL);
+            (edge, [i - rows..i, j - columns..j], from)
+        })
+    }
+
+    fn trace(&self, scorer: &Scorer, band: &Band) -> Vec<Match> {
+        let mut matches = Vec::new();
+        let (mut at, mut in_gap) = ([scorer.len(SRC), scorer.len(TRG)], false);
+        while let Some(cell) = band.cell(at[SRC], at[TRG]).filter(|&cell| cell > 0) {
+            let here = self.forward[cell];
+            let edges = &self.edges[self.first_edges[cell]..self.first_edges[cell + 1]];
+            let bead = Self::beads_into(edges, band, at).find(|(edge, _, from)| {
+                self.forward[*from].any + i64::from(edge.score) == here.any
+            });
+            if let Some((edge, lines, _)) = bead.filter(|_| !in_gap) {
+                at = [lines[SRC].start, lines[TRG].start];
+                let prior = scorer.aligner.model.shapes[usize::from(edge.shape)];
+                let (lexical, score) = (nats(edge.lexical.into()), nats(edge.score.into()));
+                matches.push(Match {
+                    lines,
+                    lexical,
+                    evidence: score - prior,
+                    margin: 0.0,
+                    moved: false,
+                });
+                continue;
+            }
+            let above = band.cell(at[SRC].wrapping_sub(1), at[TRG]);
+            let (side, from) = match above.filter(|&from| self.omit(self.forward[from]) == here.gap)
+            {
+                Some(from) => (SRC, from),
+                None => (TRG, cell - 1),
+            };
+            in_gap = self.forward[from].gap + self.gap_extend == here.gap;
+            at[side] -= 1;
+        }
+        matches.reverse();
+        matches
+    }
+
+    /// Finds each match's margin: any path without it must cover its first line some other way.
+    fn run_backward(&mut self, band: &Band, matches: &mut [Match]) {
+        self.backward.clear();
+        self.backward.resize(band.cell_count(), Best::NONE);
+        let last = band.cell_count() - 1;
+        self.backward[last].any = 0;
+        let mut starting = vec![None; band.rows().len()];
+        matches.iter().for_each(|found| starting[found.lines[SRC].start] = Some(&found.lines));
+        let mut rivals = vec![UNREACHED; band.rows().len()];
+        let mut cell = band.cell_count();
+        for (i, row) in band.rows().iter().enumerate().rev() {
+            for j in row.clone().rev() {
+                cell -= 1;
+                let below =
+                    band.cell(i + 1, j).map_or(UNREACHED, |to| self.omit(self.backward[to]));
+                let right =
+                    band.cell(i, j + 1).map_or(UNREACHED, |to| self.omit(self.backward[to]));
+                let gap = below.max(right);
+                let any = self.backward[cell].any.max(gap);
+                self.backward[cell] = Best { any, gap };
+                // Both directions paid to open a gap that runs through this cell.
+                let joined = self.forward[cell].gap - self.gap_open + self.gap_extend;
+                rivals[i] = rivals[i].max(self.forward[cell].any.max(joined) + below);
+                let edges = &self.edges[self.first_edges[cell]..self.first_edges[cell + 1]];
+                for (edge, lines, from) in Self::beads_into(edges, band, [i, j]) {
+                    let onward = any + i64::from(edge.score);
+                    self.backward[from].any = self.backward[from].any.max(onward);
+                    for line in lines[SRC].clone().filter(|&line| starting[line] != Some(&lines)) {
+                        rivals[line] = rivals[line].max(self.forward[from].any + onward);
+                    }
+                }
+            }
+        }
+        for found in matches {
+            found.margin = nats(self.forward[last].any - rivals[found.lines[SRC].start]);
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! Word translations: counted from aligned text, stored by spelling, and weighed for comparing.
+
+mod counts;
+mod stored;
+mod table;
+
+pub use counts::{Counts, Example};
+pub use stored::Lexicon;
+pub use table::{Table, UNITS_PER_NAT};

@@ -1,0 +1,148 @@
+//! A lexicon turned into evidence: what finding a word's translation proves, and what missing it does.
+
+use super::Counts;
+use crate::odds::ln;
+use crate::rows::Rows;
+use crate::sums::keep_best;
+use crate::text::{Corpus, NO_TERM, SRC, TRG, TermId, TermKind, WordId};
+
+/// Evidence is held in bytes of this many steps to the nat, so a sentence's fits a few registers.
+pub const UNITS_PER_NAT: f32 = 8.0;
+
+/// How many examples the belief before any evidence is worth.
+const PRIOR_EXAMPLES: f32 = 2.0;
+/// Translations rarer than this share of their terms' occurrences are noise.
+const MIN_PROBABILITY: f32 = 0.02;
+/// Translations kept for a word.
+const TRANSLATIONS: usize = 10;
+/// No word is surer than this to be translated as the lexicon says.
+const MAX_COVER: f32 = 0.92;
+
+/// The lexicon in a corpus's numbering, weighed by how common each term is in that corpus.
+pub struct Table {
+    /// For each source word: target terms, and the log ratio of finding each in the word's
+    /// translation to finding it as any one word of the language.
+    pub translations: Rows<(TermId, u8)>,
+    /// For each side and word: the evidence against a pair in which it has no counterpart.
+    pub misses: [Vec<u8>; 2],
+    /// For each target word: source terms, and the probability of each in its translation.
+    pub glosses: Rows<(TermId, f32)>,
+}
+
+/// Two terms, and the probability of each one's partner being there when it is.
+#[derive(Clone, Copy, Default)]
+struct Pairing {
+    terms: [TermId; 2],
+    given: [f32; 2],
+}
+
+impl Table {
+    pub fn new(corpus: &Corpus, counts: &Counts) -> Self {
+        let pairings = pairings(corpus, counts);
+        let terms = corpus.vocabulary.term_count();
+        let by_term = [SRC, TRG].map(|side| {
+            Rows::grouped(terms, pairings.iter().map(|&pairing| (pairing.terms[side], pairing)))
+        });
+        let words = || 0..corpus.vocabulary.word_count() as WordId;
+        let of_word = |side: usize, word| {
+            let by_term = &by_term[side];
+            corpus.vocabulary.terms(word).flat_map(move |term| by_term[term].iter().copied())
+        };
+        let mut best = Vec::new();
+        let mut translations = Rows::new();
+        let mut glosses = Rows::new();
+        for word in words() {
+            let mut pairings: Vec<Pairing> = of_word(SRC, word).collect();
+            pairings.sort_by(|a, b| b.given[SRC].total_cmp(&a.given[SRC]));
+            let weighed = pairings.iter().map(|p| (p.terms[TRG], units(evidence(corpus, p))));
+            translations.push(weighed.take(TRANSLATIONS));
+
+            best.extend(of_word(TRG, word).map(|p| (p.terms[SRC], p.given[TRG])));
+            best.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+            best.dedup_by_key(|gloss| gloss.0);
+            keep_best(&mut best, TRANSLATIONS);
+            glosses.push(best.drain(..));
+        }
+        let misses = [SRC, TRG].map(|side| {
+            let of_term: Vec<u8> =
+                by_term[side].iter().map(|pairings| units(miss(corpus, side, pairings))).collect();
+            let worst = |word| corpus.vocabulary.terms(word).map(|t| of_term[t as usize]).max();
+            words().map(|word| worst(word).unwrap_or(0)).collect()
+        });
+        Self { translations, misses, glosses }
+    }
+}
+
+fn units(nats: f32) -> u8 {
+    (nats * UNITS_PER_NAT).round() as u8
+}
+
+/// The learned links, and every term with itself as far as that is plausible.
+fn pairings(corpus: &Corpus, counts: &Counts) -> Vec<Pairing> {
+    let pairing = |terms: [TermId; 2], links: u32, prior: f32| Pairing {
+        terms,
+        // One example is left out of each count, since it may be the very pair being judged.
+        given: [SRC, TRG].map(|side| {
+            let seen = counts.seen[side][terms[side] as usize].saturating_sub(1) as f32;
+            let linked = links.saturating_sub(1) as f32;
+            ((linked + PRIOR_EXAMPLES * prior) / (seen + PRIOR_EXAMPLES)).min(1.0)
+        }),
+    };
+    let mut self_links = vec![0; corpus.vocabulary.term_count()];
+    let mut all = Vec::new();
+    for &(src, trg, links) in &counts.links {
+        if src == trg {
+            self_links[src as usize] = links;
+        } else {
+            all.push(pairing([src, trg], links, 0.0));
+        }
+    }
+    let terms = (0..).zip(self_links).filter(|&(term, _)| term != NO_TERM);
+    all.extend(terms.map(|(term, links)| pairing([term; 2], links, self_prior(corpus, term))));
+    all.retain(|p| (p.given[SRC] * p.given[TRG]).sqrt() >= MIN_PROBABILITY);
+    all
+}
+
+/// How likely a term is to come through translation unchanged, before any example is seen.
+///
+/// A name is about as common in both languages; a word that only looks foreign is not.
+fn self_prior(corpus: &Corpus, term: TermId) -> f32 {
+    let [src, trg] = [SRC, TRG].map(|side| corpus.frequencies[side][term as usize] as f32);
+    let balance =
+        if src.min(trg) == 0.0 { 0.0 } else { (src.min(trg) + 1.0) / (src.max(trg) + 1.0) };
+    match corpus.vocabulary.kind(term) {
+        TermKind::Number => 0.5 + 0.4 * balance,
+        TermKind::Word => 0.8 * balance,
+        TermKind::Stem | TermKind::Mark => 0.6 * balance,
+        TermKind::Sound => 0.25 * balance,
+    }
+}
+
+/// A term's share of the words of its side. Small corpora make every term look common, so they
+/// are padded.
+fn frequency(corpus: &Corpus, side: usize, term: TermId) -> f32 {
+    const PADDING: f32 = 300.0;
+    corpus.frequencies[side][term as usize].max(1) as f32 / (corpus.totals[side].1 as f32 + PADDING)
+}
+
+fn evidence(corpus: &Corpus, pairing: &Pairing) -> f32 {
+    let lift = |side: usize| pairing.given[1 - side] / frequency(corpus, side, pairing.terms[side]);
+    0.5 * ln(lift(SRC) * lift(TRG))
+}
+
+/// How much likelier a term is to find none of its translations in a random sentence than in its own.
+fn miss(corpus: &Corpus, side: usize, pairings: &[Pairing]) -> f32 {
+    let other = 1 - side;
+    let (sentences, words) = corpus.totals[other];
+    let sentence_words = words as f32 / sentences.max(1) as f32;
+    // A word and its stem are found together, so only translations of one kind add up.
+    let (mut cover, mut chance) = ([0.0f32; 2], [0.0f32; 2]);
+    for pairing in pairings {
+        let level = usize::from(corpus.vocabulary.kind(pairing.terms[other]) == TermKind::Stem);
+        cover[level] += pairing.given[side];
+        chance[level] += frequency(corpus, other, pairing.terms[other]) * sentence_words;
+    }
+    let cover = MAX_COVER * cover[0].max(cover[1]).min(1.0);
+    let chance = chance[0].max(chance[1]).min(cover);
+    ln((1.0 - chance) / (1.0 - cover))
+}

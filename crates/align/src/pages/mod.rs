@@ -1,0 +1,16 @@
+//! Pairing the pages of a site.
+//!
+//! Addresses and links propose pairs, and so does content, through the lexicon. Aligning a pair's
+//! sentences confirms it. The surest pairs teach the lexicon, which then proposes more.
+
+mod confirm;
+mod judge;
+mod outline;
+mod pairing;
+mod proposals;
+mod sides;
+mod site;
+mod vectors;
+
+pub use pairing::{Twins, pair_pages};
+pub use site::Site;

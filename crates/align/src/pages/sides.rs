@@ -1,0 +1,95 @@
+//! Which side of the language pair a page is on.
+//!
+//! Half-translated pages are common, so the commonest language of a page does not tell: a page
+//! that is one third Japanese and otherwise English is a Japanese page.
+
+use diglot_core::{BlockKind, Document, Lang};
+use foldhash::HashMap;
+
+use crate::text::{SRC, TRG};
+
+/// The share of a page's own text that makes a language count as present.
+const PRESENT: f32 = 0.12;
+/// A block on this many pages is furniture, whose language is the template's.
+const FURNITURE_PAGES: u32 = 8;
+
+/// How much of some text is in the source language, the target language and any other.
+#[derive(Clone, Copy, Default)]
+struct Shares([f32; 3]);
+
+const OTHER: usize = 2;
+
+impl Shares {
+    fn of(self, side: usize) -> f32 {
+        self.0[side] / self.0.iter().sum::<f32>().max(f32::MIN_POSITIVE)
+    }
+}
+
+/// The side of each page, or `None` for one in another language.
+pub fn sides(pages: &[&Document], langs: [Lang; 2]) -> Vec<Option<usize>> {
+    let mut holders: HashMap<&str, u32> = HashMap::default();
+    for block in pages.iter().flat_map(|page| &page.blocks) {
+        *holders.entry(&block.text).or_default() += 1;
+    }
+    let profiles: Vec<[Shares; 2]> =
+        pages.iter().map(|page| shares(page, langs, &holders)).collect();
+    let present = |own: Shares| [SRC, TRG].map(|side| own.of(side) >= PRESENT);
+    let pure = [[true, false], [false, true]]
+        .map(|only| profiles.iter().filter(|[own, _]| present(*own) == only).count() as f32);
+    let side = |(page, &[own, furniture]): (&&Document, &[Shares; 2])| {
+        if own.of(OTHER) > own.of(SRC) + own.of(TRG) {
+            return None;
+        }
+        let side = match present(own) {
+            [false, false] => return None,
+            [true, false] => SRC,
+            [false, true] => TRG,
+            [true, true] => declared_side(page, langs)
+                .or([SRC, TRG].into_iter().find(|&side| furniture.of(side) > 0.7))
+                // Translations lag behind, so mixed pages belong to the side that is short of pages.
+                .or([SRC, TRG].into_iter().find(|&side| 1.25 * pure[side] + 2.0 < pure[1 - side]))
+                .unwrap_or(if own.of(SRC) >= own.of(TRG) { SRC } else { TRG }),
+        };
+        let wanted = langs[side];
+        let other_variant =
+            page.declared.is_some_and(|l| wanted.same_language(l) && !wanted.accepts(l));
+        (!other_variant).then_some(side)
+    };
+    pages.iter().zip(&profiles).map(side).collect()
+}
+
+/// The side that the site's own label puts a page on.
+pub fn declared_side(page: &Document, langs: [Lang; 2]) -> Option<usize> {
+    side_of(page.declared?, langs)
+}
+
+/// The one side that accepts `lang`. Between two variants of a language, the closer one.
+fn side_of(lang: Lang, langs: [Lang; 2]) -> Option<usize> {
+    match langs.map(|wanted| wanted.accepts(lang)) {
+        [true, false] => Some(SRC),
+        [false, true] => Some(TRG),
+        _ => langs.iter().position(|&wanted| wanted == lang),
+    }
+}
+
+/// The languages of a page's own text, and of its furniture.
+fn shares(page: &Document, langs: [Lang; 2], holders: &HashMap<&str, u32>) -> [Shares; 2] {
+    let [mut own, mut furniture] = [Shares::default(); 2];
+    for block in page.blocks.iter().filter(|block| block.lang != Lang::UND) {
+        // Only the site's label can tell pt-BR from pt-PT.
+        let side = if langs.iter().all(|wanted| wanted.accepts(block.lang)) {
+            declared_side(page, langs).or(side_of(block.lang, langs))
+        } else {
+            side_of(block.lang, langs)
+        };
+        let (side, pages) = (side.unwrap_or(OTHER), holders[block.text.as_str()]);
+        // Bytes are a fair enough measure: scripts that need more of them need fewer letters.
+        let size = block.text.len() as f32 * if block.kind == BlockKind::Code { 0.05 } else { 1.0 };
+        // An untranslated block stands on two pages, and still counts in full.
+        own.0[side] += size / (pages.max(2) as f32).sqrt();
+        if pages >= FURNITURE_PAGES {
+            furniture.0[side] += size;
+        }
+    }
+    [own, furniture]
+}

@@ -1,0 +1,61 @@
+//! Many short lists in one allocation.
+
+use std::ops::Index;
+
+/// A list of lists, stored end to end (compressed sparse rows).
+#[derive(Clone)]
+pub struct Rows<T> {
+    bounds: Vec<usize>,
+    items: Vec<T>,
+}
+
+impl<T> Rows<T> {
+    pub fn new() -> Self {
+        Self { bounds: vec![0], items: Vec::new() }
+    }
+
+    pub fn push(&mut self, row: impl IntoIterator<Item = T>) {
+        self.items.extend(row);
+        self.bounds.push(self.items.len());
+    }
+
+    pub fn len(&self) -> usize {
+        self.bounds.len() - 1
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[T]> + Clone {
+        self.bounds.windows(2).map(|bounds| &self.items[bounds[0]..bounds[1]])
+    }
+}
+
+impl<T: Copy + Default> Rows<T> {
+    /// Sorts `(row, item)` pairs into `rows` rows, keeping their order within each.
+    pub fn grouped(rows: usize, pairs: impl Iterator<Item = (u32, T)> + Clone) -> Self {
+        let mut bounds = vec![0; rows + 1];
+        pairs.clone().for_each(|(row, _)| bounds[row as usize + 1] += 1);
+        (0..rows).for_each(|row| bounds[row + 1] += bounds[row]);
+        let mut items = vec![T::default(); bounds[rows]];
+        let mut next = bounds.clone();
+        pairs.for_each(|(row, item)| {
+            items[next[row as usize]] = item;
+            next[row as usize] += 1;
+        });
+        Self { bounds, items }
+    }
+}
+
+impl<T, R: IntoIterator<Item = T>> FromIterator<R> for Rows<T> {
+    fn from_iter<I: IntoIterator<Item = R>>(rows: I) -> Self {
+        let mut all = Self::new();
+        rows.into_iter().for_each(|row| all.push(row));
+        all
+    }
+}
+
+impl<T> Index<u32> for Rows<T> {
+    type Output = [T];
+
+    fn index(&self, row: u32) -> &[T] {
+        &self.items[self.bounds[row as usize]..self.bounds[row as usize + 1]]
+    }
+}
