@@ -21,4 +21,4 @@ pub use length::text_length;
 pub use loss::{Loss, Reason, Stage};
 pub use pair::{Bead, Evidence, Flags, Origin, PagePair, SentencePair};
 pub use sentences::split_sentences;
-pub use words::{for_each_word, is_mark};
+pub use words::{for_each_word, is_letter, is_mark};

@@ -55,9 +55,16 @@ pub fn for_each_word<'a>(text: &'a str, mut each: impl FnMut(&'a str)) {
     }
 }
 
+/// Whether `c` is a letter of any script. Faster than [`char::is_alphabetic`] outside ASCII.
+#[inline]
+pub fn is_letter(c: char) -> bool {
+    c.is_ascii_alphabetic() || (!c.is_ascii() && GeneralCategoryGroup::Letter.contains(category(c)))
+}
+
 /// Whether `c` is a combining mark, such as an accent, a vowel sign or a virama.
+#[inline]
 pub fn is_mark(c: char) -> bool {
-    GeneralCategoryGroup::Mark.contains(category(c))
+    !c.is_ascii() && GeneralCategoryGroup::Mark.contains(category(c))
 }
 
 fn category(c: char) -> GeneralCategory {

@@ -1,0 +1,165 @@
+//! Labels the blocks of a page, with what the page and the user say as priors.
+
+use diglot_core::{Block, BlockKind, Document, Lang, text_length};
+use foldhash::HashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{MODEL, Reader, Reading, knows};
+
+/// The characters read of each block. The priors do the work of a longer sample.
+const SAMPLE_LENGTH: usize = 96;
+/// The cache is emptied at this size, about 3 MB.
+const CACHED_TEXTS: usize = 28_000;
+/// Text shorter than this says little: a heading, a name, a button.
+const SHORT: u32 = 24;
+const WORD_OR_TWO: u32 = 16;
+
+// Priors, in nats. A language that is wanted, declared or English is expected.
+const EXPECTED: i64 = 4;
+/// What an expected language gains besides on a block of one letter, falling to nothing at twice
+/// [`SHORT`]. Among so many languages, a name or a term always looks like one of them.
+const EXPECTED_IF_SHORT: i64 = 12;
+const DECLARED: i64 = 1;
+const MAIN: i64 = 2;
+/// The lead over every other language that shows text to be plainly in one.
+const PLAIN: i64 = 3;
+
+/// Sets the languages of documents and their blocks. Keep one for each thread: it remembers the
+/// menus and footers that a site repeats, which changes its speed but never its answers.
+pub struct Labeller {
+    wanted: Vec<Lang>,
+    /// The priors that hold on every page.
+    priors: Priors,
+    reader: Reader,
+    cache: HashMap<u64, Option<Reading>>,
+}
+
+impl Labeller {
+    /// A labeller that leans towards the `wanted` languages, if any, where text leaves doubt.
+    pub fn new(wanted: &[Lang]) -> Self {
+        let mut priors = Priors::default();
+        // Pages in any language have passages left in English.
+        for &lang in wanted.iter().chain(&"en".parse().ok()) {
+            priors.favour(lang, 0);
+        }
+        Self {
+            wanted: wanted.to_vec(),
+            priors,
+            reader: Reader::default(),
+            cache: HashMap::default(),
+        }
+    }
+
+    /// Sets the `lang` of each block, and that of the document to the language of most of its text.
+    ///
+    /// A declared language that the model lacks is trusted, except for blocks that are plainly in
+    /// another.
+    pub fn label(&mut self, document: &mut Document) {
+        let readings: Vec<_> = document.blocks.iter().map(|block| self.read(&block.text)).collect();
+        let blocks = &mut document.blocks;
+        let mut priors = self.priors.clone();
+        match document.declared {
+            Some(declared) if knows(declared) => priors.favour(declared, DECLARED),
+            Some(declared) if declared.is_known_code() || self.wants(declared) => {
+                document.lang = self.trust(declared, blocks, &readings);
+                if !knows(document.lang) {
+                    return;
+                }
+            }
+            _ => {}
+        }
+        assign(blocks, &readings, |reading| priors.choose(reading));
+        priors.favour(main_language(blocks, weight), MAIN);
+        assign(blocks, &readings, |reading| priors.choose(reading));
+        document.lang = main_language(blocks, weight);
+    }
+
+    fn wants(&self, lang: Lang) -> bool {
+        self.wanted.iter().any(|wanted| wanted.same_language(lang))
+    }
+
+    fn read(&mut self, text: &str) -> Option<Reading> {
+        if self.cache.len() >= CACHED_TEXTS {
+            self.cache.clear();
+        }
+        let entry = self.cache.entry(xxh3_64(text.as_bytes()));
+        *entry.or_insert_with(|| self.reader.read(text, SAMPLE_LENGTH))
+    }
+
+    /// Labels the blocks of a page that declares an unknown language, and returns its main one.
+    fn trust(&self, declared: Lang, blocks: &mut [Block], readings: &[Option<Reading>]) -> Lang {
+        // An unknown language often looks plainly like a known relative, so where the user vouches
+        // for it only the expected languages may overrule it.
+        let is_rival = |label| !self.wants(declared) || self.priors.expects(label);
+        assign(blocks, readings, |reading| {
+            if is_rival(reading.best) && is_plain(reading) {
+                MODEL.langs[reading.best]
+            } else {
+                declared
+            }
+        });
+        // Short blocks took the declared language without evidence, so they hardly vote.
+        main_language(blocks, |block| {
+            Some(weight(block)).filter(|&weight| weight >= SHORT).unwrap_or(1)
+        })
+    }
+}
+
+/// The labels that are expected on a page, each with the nats it has over the others.
+#[derive(Clone, Default)]
+struct Priors(Vec<(usize, i64)>);
+
+impl Priors {
+    fn favour(&mut self, lang: Lang, nats: i64) {
+        for label in (0..MODEL.langs.len()).filter(|&label| lang.accepts(MODEL.langs[label])) {
+            match self.0.iter_mut().find(|(expected, _)| *expected == label) {
+                Some((_, prior)) => *prior += nats,
+                None => self.0.push((label, nats)),
+            }
+        }
+    }
+
+    fn expects(&self, label: usize) -> bool {
+        self.0.iter().any(|&(expected, _)| expected == label)
+    }
+
+    fn choose(&self, reading: &Reading) -> Lang {
+        let nat = i64::from(MODEL.nat);
+        let shortness = i64::from((2 * SHORT).saturating_sub(reading.length));
+        let expected = EXPECTED * nat + EXPECTED_IF_SHORT * nat * shortness / i64::from(2 * SHORT);
+        // A word or two is often spelled alike in both languages, so there the page decides.
+        let page_nat = nat + nat * i64::from(WORD_OR_TWO.saturating_sub(reading.length)) / 4;
+        let scored =
+            |&(label, nats)| (expected + nats * page_nat - reading.shortfall(label), label);
+        let (_, label) = self.0.iter().map(scored).fold((0, reading.best), Ord::max);
+        MODEL.langs[label]
+    }
+}
+
+fn is_plain(reading: &Reading) -> bool {
+    let trails =
+        |label| label == reading.best || reading.shortfall(label) >= PLAIN * i64::from(MODEL.nat);
+    reading.length >= SHORT && (0..MODEL.langs.len()).all(trails)
+}
+
+fn assign(blocks: &mut [Block], readings: &[Option<Reading>], choose: impl Fn(&Reading) -> Lang) {
+    for (block, reading) in blocks.iter_mut().zip(readings) {
+        block.lang = reading.as_ref().map_or(Lang::UND, &choose);
+    }
+}
+
+/// A block's say in its page's language. Code reads as English on any page.
+fn weight(block: &Block) -> u32 {
+    if block.kind == BlockKind::Code { 1 } else { text_length(&block.text) }
+}
+
+fn main_language(blocks: &[Block], weight: impl Fn(&Block) -> u32) -> Lang {
+    let mut votes: Vec<(u64, Lang)> = Vec::new();
+    for block in blocks.iter().filter(|block| block.lang != Lang::UND) {
+        match votes.iter_mut().find(|(_, lang)| *lang == block.lang) {
+            Some((total, _)) => *total += u64::from(weight(block)),
+            None => votes.push((weight(block).into(), block.lang)),
+        }
+    }
+    votes.into_iter().max().map_or(Lang::UND, |(_, lang)| lang)
+}

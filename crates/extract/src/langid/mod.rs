@@ -1,0 +1,84 @@
+//! Language identification, by a model that is part of the program.
+//!
+//! `models/langid.md` says what the model learned from, and why no crate would do.
+
+mod features;
+mod labeller;
+mod model;
+#[cfg(test)]
+mod tests;
+
+use std::sync::LazyLock;
+
+use diglot_core::Lang;
+
+pub use labeller::Labeller;
+use model::{Embedding, Model};
+
+/// The characters that [`identify`] reads. Close relatives need a whole sentence.
+const SAMPLE_LENGTH: usize = 400;
+
+#[repr(C, align(64))]
+struct CacheAligned<Bytes: ?Sized>(Bytes);
+
+static FILE: &CacheAligned<[u8]> = &CacheAligned(*include_bytes!("../../models/langid.bin"));
+
+static MODEL: LazyLock<Model<'static>> =
+    LazyLock::new(|| Model::parse(&FILE.0).expect("the embedded model has the current format"));
+
+/// The language of `text` and its probability, judged from the text alone. Text without letters
+/// is [`Lang::UND`], with probability 0.
+pub fn identify(text: &str) -> (Lang, f32) {
+    let Some(reading) = Reader::default().read(text, SAMPLE_LENGTH) else {
+        return (Lang::UND, 0.0);
+    };
+    let odds = (0..MODEL.langs.len())
+        .map(|label| (-reading.shortfall(label) as f32 / MODEL.nat as f32).exp());
+    (MODEL.langs[reading.best], odds.sum::<f32>().recip())
+}
+
+/// Whether the model can tell `lang` from other languages.
+pub fn knows(lang: Lang) -> bool {
+    MODEL.langs.iter().any(|&known| lang.accepts(known))
+}
+
+/// What the model makes of a text, before anything is known of its page.
+#[derive(Clone, Copy)]
+struct Reading {
+    embedding: Embedding,
+    /// The label that scores highest.
+    best: usize,
+    best_score: i32,
+    /// The characters in the sample, those of East Asian scripts counting double.
+    length: u32,
+}
+
+impl Reading {
+    /// How far `label` scores below the best, in the model's units.
+    fn shortfall(&self, label: usize) -> i64 {
+        i64::from(self.best_score) - i64::from(MODEL.score(&self.embedding, label))
+    }
+}
+
+/// Runs the model, keeping its buffers from one text to the next.
+#[derive(Default)]
+struct Reader {
+    sample: Vec<char>,
+    buckets: Vec<u32>,
+}
+
+impl Reader {
+    /// Reads up to `limit` characters of `text`, unless it has no letters.
+    fn read(&mut self, text: &str, limit: usize) -> Option<Reading> {
+        features::take_sample(text, limit, &mut self.sample);
+        features::find_features(&self.sample, &mut self.buckets);
+        if self.buckets.is_empty() {
+            return None;
+        }
+        let embedding = MODEL.embed(&self.buckets);
+        let best = MODEL.best(&embedding);
+        let length =
+            self.sample.iter().map(|&c| if c < '\u{3000}' { 1 } else { 2 }).sum::<u32>() - 2;
+        Some(Reading { embedding, best, best_score: MODEL.score(&embedding, best), length })
+    }
+}

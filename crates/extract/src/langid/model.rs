@@ -1,0 +1,84 @@
+//! The model file and its integer arithmetic. The trainer compiles this file too.
+//!
+//! | Part | Content, little-endian |
+//! |---|---|
+//! | Rows | [`BUCKETS`] times [`WIDTH`] `i8` |
+//! | Header | [`MAGIC`], then `u32`s: the label count, and the score that equals one nat |
+//! | Weights | For each label, [`WIDTH`] `i16` within ±2047, so that any score fits an `i32` |
+//! | Labels | Their tags, separated by spaces |
+//!
+//! The rows come first so that aligning the file keeps each within one cache line.
+
+use diglot_core::Lang;
+
+use super::features::BUCKETS;
+
+/// Names the format and its version.
+pub const MAGIC: &[u8; 16] = b"diglot-langid 1\n";
+/// The numbers in a row.
+pub const WIDTH: usize = 32;
+/// Embeddings are scaled up by this much before they are rounded.
+pub const GAIN: i32 = 8;
+
+/// A text, summed up.
+pub type Embedding = [i16; WIDTH];
+
+/// A linear classifier over the sum of hashed feature rows.
+pub struct Model<'a> {
+    rows: &'a [[u8; WIDTH]],
+    weights: Vec<[i16; WIDTH]>,
+    /// The languages it tells apart. A label is a position in this list.
+    pub langs: Vec<Lang>,
+    /// The difference in score that makes one language e times as likely as another.
+    pub nat: i32,
+}
+
+impl<'a> Model<'a> {
+    /// Borrows the rows of a model file, unless it is damaged or of another version.
+    pub fn parse(file: &'a [u8]) -> Option<Self> {
+        let (rows, rest) = file.split_at_checked(BUCKETS * WIDTH)?;
+        let (count, rest) = rest.strip_prefix(MAGIC)?.split_first_chunk()?;
+        let (nat, rest) = rest.split_first_chunk()?;
+        let count = u32::from_le_bytes(*count) as usize;
+        let (weights, tags) = rest.split_at_checked(count * WIDTH * 2)?;
+        let weights = weights
+            .chunks_exact(WIDTH * 2)
+            .map(|row| std::array::from_fn(|i| i16::from_le_bytes([row[2 * i], row[2 * i + 1]])))
+            .collect();
+        let tags = str::from_utf8(tags).ok()?.split(' ');
+        let langs: Vec<Lang> = tags.map(|tag| tag.parse().ok()).collect::<Option<_>>()?;
+        let nat = i32::from_le_bytes(*nat);
+        (langs.len() == count).then_some(Self { rows: rows.as_chunks().0, weights, langs, nat })
+    }
+
+    /// The sum of the buckets' rows over the root of their number.
+    pub fn embed(&self, buckets: &[u32]) -> Embedding {
+        let mut total = [0i32; WIDTH];
+        // 16-bit lanes are twice as fast, and hold the sum of 256 rows.
+        for chunk in buckets.chunks(256) {
+            let mut sum = [0i16; WIDTH];
+            for &bucket in chunk {
+                for (sum, &value) in sum.iter_mut().zip(&self.rows[bucket as usize]) {
+                    *sum += i16::from(value.cast_signed());
+                }
+            }
+            for (total, sum) in total.iter_mut().zip(sum) {
+                *total += i32::from(sum);
+            }
+        }
+        let scale = (i64::from(GAIN) << 24) / ((buckets.len().max(1) as i64) << 16).isqrt();
+        total.map(|total| ((i64::from(total) * scale) >> 16).clamp(-32_000, 32_000) as i16)
+    }
+
+    /// The log-probability of `label`, up to a constant, in units of which [`Self::nat`] make one.
+    #[inline]
+    pub fn score(&self, embedding: &Embedding, label: usize) -> i32 {
+        let pairs = self.weights[label].iter().zip(embedding);
+        pairs.map(|(&weight, &value)| i32::from(weight) * i32::from(value)).sum()
+    }
+
+    /// The label that scores highest.
+    pub fn best(&self, embedding: &Embedding) -> usize {
+        (0..self.weights.len()).max_by_key(|&label| self.score(embedding, label)).unwrap_or(0)
+    }
+}
