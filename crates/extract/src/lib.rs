@@ -4,6 +4,7 @@ mod blocks;
 mod decode;
 mod extractor;
 mod html;
+pub mod langid;
 mod plain;
 
 pub use extractor::Extractor;

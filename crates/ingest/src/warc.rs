@@ -1,4 +1,7 @@
 //! WARC files.
+//!
+//! fastwarc was weighed. It is no faster (0.15 CPU s each for 48 MB, gzipped by record), and it
+//! passed over a bad length and a hole in a file without an error, where damage must be counted.
 
 use std::io::{self, BufRead, Read, Take};
 

@@ -139,11 +139,11 @@ impl Tag {
     /// Names that are not listed share the remaining numbers by hash. They are all inline, so no
     /// block depends on which of two an end tag closes.
     pub fn new(name: &[u8]) -> Self {
-        let mut lower = [0; 16];
-        let lower = &mut lower[..name.len().min(16)];
-        lower.iter_mut().zip(name).for_each(|(to, from)| *to = from.to_ascii_lowercase());
-        Self::known(lower).unwrap_or_else(|| {
-            let hash = lower.iter().fold(0_usize, |hash, &b| hash.wrapping_mul(31) ^ b as usize);
+        Self::known(name).unwrap_or_else(|| {
+            if name.iter().any(u8::is_ascii_uppercase) {
+                return Self::new(&name.to_ascii_lowercase());
+            }
+            let hash = name.iter().fold(0_usize, |hash, &b| hash.wrapping_mul(31) ^ b as usize);
             Self((PROPERTIES.len() + hash % (Self::COUNT - PROPERTIES.len())) as u8)
         })
     }
