@@ -1,1 +1,32 @@
-//! Turn multilingual websites into parallel corpora and translation memories.
+//! Turns multilingual websites into parallel corpora and translation memories.
+//!
+//! ```no_run
+//! let settings = diglot::Settings {
+//!     inputs: vec!["site.warc.gz".into()],
+//!     langs: vec!["en".parse()?, "fr".parse()?],
+//!     output: "out".into(),
+//!     ..Default::default()
+//! };
+//! let summary = diglot::mine(&settings, &|_event| {})?;
+//! println!("{} sentence pairs", summary.corpora[0].sentence_pairs);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod draft;
+mod error;
+mod event;
+mod extract;
+mod reader;
+mod settings;
+mod steps;
+mod summary;
+mod work;
+
+pub use diglot_core::{Lang, Loss, ParseLangError, Reason, Stage};
+pub use diglot_extract::langid::identify;
+pub use error::Error;
+pub use event::{Event, Step};
+pub use extract::{Extracted, Page, extract};
+pub use settings::{Match, Settings};
+pub use steps::mine;
+pub use summary::{Corpus, Dropped, Summary};

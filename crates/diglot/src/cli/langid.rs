@@ -1,0 +1,42 @@
+//! `diglot langid`.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::PathBuf;
+
+use anyhow::Context;
+
+use super::output;
+
+/// Print the language of each line: a BCP 47 tag (und if none), a tab and the confidence
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  echo 'Le musée est ouvert.' | diglot langid")]
+pub struct Args {
+    /// Text in UTF-8; - is standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let name = || args.file.display().to_string();
+    let source: Box<dyn Read> = match args.file.to_str() {
+        Some("-") => Box::new(io::stdin()),
+        _ => Box::new(File::open(&args.file).with_context(name)?),
+    };
+    let mut input = BufReader::with_capacity(1 << 16, source);
+    let mut out = output(args.output.as_deref())?;
+    let mut line = Vec::new();
+    while input.read_until(b'\n', &mut line).with_context(name)? > 0 {
+        let (lang, confidence) = diglot::identify(String::from_utf8_lossy(&line).trim());
+        writeln!(out, "{lang}\t{confidence:.3}")?;
+        line.clear();
+        // Whoever sends a line at a time is waiting for its answer.
+        if input.buffer().is_empty() {
+            out.flush()?;
+        }
+    }
+    Ok(out.flush()?)
+}

@@ -1,0 +1,79 @@
+//! `diglot mine`.
+
+use std::path::PathBuf;
+
+use diglot::{Lang, Match, Settings};
+
+use super::progress::Progress;
+use super::say;
+
+/// Find the pages and sentences that translate each other, and write them as TMX and TSV
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  diglot mine site.warc.gz --langs en,fr -o out")]
+pub struct Args {
+    /// WARC archives, mirror folders or JSON Lines files; - is standard input
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// Language tags; the first is paired with each of the others
+    #[arg(long, required = true, value_delimiter = ',', value_name = "A,B")]
+    langs: Vec<Lang>,
+    /// The folder to write to; a second run there reuses the work of the first
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// The evidence that may pair pages; without content, only languages confirm a pair
+    #[arg(long = "match", value_delimiter = ',', value_name = "KINDS")]
+    #[arg(default_value = "url,links,content")]
+    evidence: Vec<Match>,
+    /// Drop page pairs that score lower
+    #[arg(long, value_name = "P", default_value_t = Settings::default().min_page_score)]
+    min_page_score: f32,
+    /// Drop sentence pairs that score lower
+    #[arg(long, value_name = "P", default_value_t = Settings::default().min_score)]
+    min_score: f32,
+    /// Page pairs that are already known: source address, tab, target address
+    #[arg(long, value_name = "FILE")]
+    pairs: Option<PathBuf>,
+    /// Hosts that are one site; repeat the flag for each such site
+    #[arg(long = "site", value_name = "A,B")]
+    sites: Vec<String>,
+    /// How many threads work [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+    /// Into how many separately saved parts the sites are divided [default: by size]
+    #[arg(long, value_name = "N")]
+    shards: Option<usize>,
+    /// Mine each site without the words that the other sites taught
+    #[arg(long)]
+    no_pool: bool,
+    /// Fail on a faulty record instead of skipping it
+    #[arg(long)]
+    strict: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let hosts = |site: &String| site.split(',').map(|host| host.trim().to_owned()).collect();
+    let settings = Settings {
+        inputs: args.inputs,
+        langs: args.langs,
+        output: args.output,
+        evidence: args.evidence,
+        min_page_score: args.min_page_score,
+        min_score: args.min_score,
+        pairs: args.pairs,
+        sites: args.sites.iter().map(hosts).collect(),
+        threads: args.threads.unwrap_or(0),
+        shards: args.shards.unwrap_or(0),
+        pool: !args.no_pool,
+        strict: args.strict,
+    };
+    let summary = {
+        let progress = Progress::default();
+        diglot::mine(&settings, &|event| progress.show(event))?
+    };
+    say(format_args!(
+        "{summary}Wrote to {}: {}",
+        settings.output.display(),
+        summary.files.join(", ")
+    ));
+    Ok(())
+}

@@ -1,0 +1,57 @@
+//! The command line, a module a command.
+
+mod extract;
+mod langid;
+mod mine;
+mod progress;
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use clap::Parser;
+
+/// Turns multilingual websites into parallel corpora and translation memories.
+#[derive(Parser)]
+#[command(name = "diglot", version)]
+#[command(after_help = "Example:\n  diglot mine site.warc.gz --langs en,fr -o out")]
+enum Command {
+    Mine(mine::Args),
+    Extract(extract::Args),
+    Langid(langid::Args),
+}
+
+/// Exits with 0 when done, 1 on failure and 2 on wrong usage.
+pub fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Mine(args) => mine::run(args),
+        Command::Extract(args) => extract::run(args),
+        Command::Langid(args) => langid::run(args),
+    };
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    // The reader has seen all that it wants, as `head` does.
+    if error.downcast_ref().is_some_and(|e: &io::Error| e.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    say(format_args!("error: {error:#}"));
+    ExitCode::from(if let Some(diglot::Error::Settings(_)) = error.downcast_ref() { 2 } else { 1 })
+}
+
+/// Prints to standard error. Unlike `eprintln!` it survives a closed pipe, and crawled text in a
+/// message cannot steer the terminal.
+fn say(message: impl Display) {
+    let message = message.to_string().replace(|c: char| c.is_control() && c != '\n', " ");
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Where a command prints its result: the file given with `-o`, or else standard output.
+fn output(path: Option<&Path>) -> anyhow::Result<BufWriter<Box<dyn Write>>> {
+    let out: Box<dyn Write> = match path {
+        Some(path) => Box::new(File::create(path).with_context(|| path.display().to_string())?),
+        None => Box::new(io::stdout().lock()),
+    };
+    Ok(BufWriter::with_capacity(1 << 16, out))
+}

@@ -1,0 +1,81 @@
+//! Progress on standard error: a bar on a terminal, and plain lines for a log.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use diglot::{Event, Step};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::say;
+
+/// How often a log hears from a long step.
+const LOG_INTERVAL: Duration = Duration::from_secs(10);
+
+#[derive(Default)]
+pub struct Progress(Mutex<Option<Current>>);
+
+/// The step under way. Its bar keeps the count even where it is hidden.
+struct Current {
+    name: &'static str,
+    bar: ProgressBar,
+    logged: Instant,
+    reused: bool,
+}
+
+impl Progress {
+    pub fn show(&self, event: Event) {
+        let mut current = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        match (event, current.as_mut()) {
+            (Event::Started { step, pages }, _) => {
+                // The old bar must be cleared before the new one is drawn.
+                *current = None;
+                *current = Some(Current::start(step, pages));
+            }
+            (Event::Advanced(pages), Some(step)) => step.advance(pages),
+            (Event::Reused, Some(step)) if !step.reused => {
+                step.reused = true;
+                step.bar.suspend(|| say(format_args!("{}: reusing earlier work", step.name)));
+            }
+            (Event::Warning(warning), step) => {
+                let warn = || say(format_args!("warning: {warning}"));
+                step.map_or_else(warn, |step| step.bar.suspend(warn));
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Current {
+    fn start(step: Step, pages: Option<u64>) -> Self {
+        let name = match step {
+            Step::Read => "Reading",
+            Step::Learn => "Learning",
+            Step::Mine => "Mining",
+            _ => "Writing",
+        };
+        let (bar, template) = match pages {
+            Some(pages) => {
+                (ProgressBar::new(pages), "{spinner} {msg} [{bar:30}] {pos}/{len} pages, {elapsed}")
+            }
+            None => (ProgressBar::no_length(), "{spinner} {msg} {pos} pages, {elapsed}"),
+        };
+        let style = ProgressStyle::with_template(template).expect("the templates are valid");
+        let bar = bar.with_style(style.progress_chars("=> ")).with_message(name);
+        if bar.is_hidden() {
+            say(name);
+        } else {
+            bar.enable_steady_tick(Duration::from_millis(100));
+        }
+        let bar = bar.with_finish(ProgressFinish::AndClear);
+        Self { name, bar, logged: Instant::now(), reused: false }
+    }
+
+    fn advance(&mut self, pages: u64) {
+        self.bar.inc(pages);
+        if self.bar.is_hidden() && self.logged.elapsed() >= LOG_INTERVAL {
+            self.logged = Instant::now();
+            let total = self.bar.length().map(|total| format!(" of {total}")).unwrap_or_default();
+            say(format_args!("{}: {}{total} pages", self.name, self.bar.position()));
+        }
+    }
+}

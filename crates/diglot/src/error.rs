@@ -1,0 +1,48 @@
+//! Why a run failed.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use diglot_core::Loss;
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a run failed. A bad record is not an error but a [`Loss`].
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The settings contradict each other or lie out of range.
+    #[error("{0}")]
+    Settings(String),
+    /// An input could not be opened or is of no known kind.
+    #[error(transparent)]
+    Input(Box<dyn std::error::Error + Send + Sync>),
+    /// A file could not be read or written.
+    #[error("{}: {cause}", path.display())]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What went wrong with it.
+        cause: io::Error,
+    },
+    /// A record was faulty, and the settings are strict.
+    #[error("{}: {} ({}); without --strict it is skipped", .0.place, .0.reason.meaning(), .0.detail)]
+    Strict(Loss),
+    /// Another run holds the output folder.
+    #[error("{}: another run is using this folder", .0.display())]
+    Busy(PathBuf),
+    /// The system would not start the threads.
+    #[error("cannot start threads: {0}")]
+    Threads(String),
+}
+
+/// Names the file that an I/O error concerns.
+pub(crate) trait At<T> {
+    fn at(self, path: &Path) -> Result<T>;
+}
+
+impl<T, E: Into<io::Error>> At<T> for Result<T, E> {
+    fn at(self, path: &Path) -> Result<T> {
+        self.map_err(|cause| Error::File { path: path.to_owned(), cause: cause.into() })
+    }
+}

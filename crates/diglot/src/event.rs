@@ -1,0 +1,37 @@
+//! What a run tells its caller while it works.
+
+use serde::Serialize;
+
+/// A part of a run that takes time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Step {
+    /// Records become documents, stored by site.
+    Read,
+    /// Each site yields a lexicon, and the lexicons are pooled.
+    Learn,
+    /// Each site yields page pairs and sentence pairs.
+    Mine,
+    /// The sites' results become the output files.
+    Merge,
+}
+
+/// News from a run.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// A step begins.
+    Started {
+        /// The step.
+        step: Step,
+        /// The pages that it has to get through, where that is known.
+        pages: Option<u64>,
+    },
+    /// The current step got through this many more pages.
+    Advanced(u64),
+    /// The current step took part of its result from an earlier run.
+    Reused,
+    /// Something that the user should know, and that does not stop the run.
+    Warning(&'a str),
+}

@@ -1,0 +1,101 @@
+//! Turns one input into documents on all cores, in input order and in bounded memory.
+//!
+//! The calling thread reads records and hands batches of them to the pool. Only a few batches are
+//! under way at a time, and their results are taken in the order in which they were handed out.
+
+use std::collections::VecDeque;
+use std::mem;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError, mpsc};
+
+use diglot_core::{Document, Lang, Loss};
+use diglot_extract::Extractor;
+use diglot_ingest::Item;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::error::{Error, Result};
+
+const BATCH_BYTES: usize = 1 << 20;
+const BATCH_ITEMS: usize = 1024;
+
+/// What became of one item of an input.
+pub(crate) enum Outcome {
+    /// A page, with the identifier that its record came with.
+    Page(Document, Option<String>),
+    Loss(Loss),
+    Warning(String),
+}
+
+pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool> {
+    let pool = ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.map_err(|error| Error::Threads(error.to_string()))
+}
+
+pub(crate) struct Reader<'a> {
+    pool: &'a ThreadPool,
+    wanted: &'a [Lang],
+    /// Idle extractors. They are kept for the sake of their caches.
+    extractors: Mutex<Vec<Extractor>>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(pool: &'a ThreadPool, wanted: &'a [Lang]) -> Self {
+        Self { pool, wanted, extractors: Mutex::default() }
+    }
+
+    /// Runs `prepare` on each batch in the pool, and `consume` on its results here, until that
+    /// breaks. It must not be called from the pool, whose threads it waits for.
+    pub fn read<T: Send, B>(
+        &self,
+        input: &Path,
+        prepare: impl Fn(Vec<Outcome>) -> T + Sync,
+        mut consume: impl FnMut(T) -> ControlFlow<B>,
+    ) -> Result<ControlFlow<B>> {
+        // With one thread, reading waits for extraction, so that only one core is ever busy.
+        let window = 4 * (self.pool.current_num_threads() - 1);
+        let prepare = &prepare;
+        self.pool.in_place_scope_fifo(|scope| {
+            let mut under_way = VecDeque::new();
+            let mut hand_out = |batch: Vec<Item>, window: usize| {
+                let (sender, receiver) = mpsc::sync_channel(1);
+                scope.spawn_fifo(move |_| drop(sender.send(prepare(self.extract(batch)))));
+                under_way.push_back(receiver);
+                let due = under_way.len().saturating_sub(window);
+                // A result is missing only after a panic, which the scope passes on.
+                under_way.drain(..due).flat_map(|result| result.recv()).try_for_each(&mut consume)
+            };
+            let (mut batch, mut bytes, mut flow) = (Vec::new(), 0, ControlFlow::Continue(()));
+            diglot_ingest::read(input, &mut |item| {
+                if let Item::Capture(capture) = &item {
+                    bytes += capture.body.as_bytes().len();
+                }
+                batch.push(item);
+                if bytes >= BATCH_BYTES || batch.len() == BATCH_ITEMS {
+                    bytes = 0;
+                    flow = hand_out(mem::take(&mut batch), window);
+                }
+                if flow.is_break() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })
+            .map_err(|error| Error::Input(error.into()))?;
+            Ok(if flow.is_break() { flow } else { hand_out(batch, 0) })
+        })
+    }
+
+    fn extract(&self, batch: Vec<Item>) -> Vec<Outcome> {
+        let idle = || self.extractors.lock().unwrap_or_else(PoisonError::into_inner);
+        let extractor = idle().pop();
+        let mut extractor = extractor.unwrap_or_else(|| Extractor::new(self.wanted));
+        let outcomes = batch.into_iter().map(|item| match item {
+            Item::Capture(capture) => match extractor.extract(&capture) {
+                Ok(document) => Outcome::Page(document, capture.id),
+                Err(loss) => Outcome::Loss(loss),
+            },
+            Item::Loss(loss) => Outcome::Loss(loss),
+            Item::Warning(warning) => Outcome::Warning(warning),
+        });
+        let outcomes = outcomes.collect();
+        idle().push(extractor);
+        outcomes
+    }
+}

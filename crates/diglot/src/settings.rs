@@ -1,0 +1,157 @@
+//! Everything that a user can choose about a run.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use diglot_align::{DEFAULT_MIN_PAGE_SCORE, DEFAULT_MIN_SCORE, Options};
+use diglot_core::{Evidence, Lang, Origin};
+use serde::de::IntoDeserializer;
+use serde::de::value::Error as ValueError;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+
+/// The settings of [`mine`](crate::mine).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// Archives, mirror folders or JSON Lines files; `-` is standard input.
+    #[serde(serialize_with = "lossy_paths")]
+    pub inputs: Vec<PathBuf>,
+    /// Two or more languages. The first is paired with each of the others.
+    #[serde(with = "tags")]
+    pub langs: Vec<Lang>,
+    /// The folder for the results and the work folder.
+    #[serde(skip_serializing)]
+    pub output: PathBuf,
+    /// The evidence that may pair pages.
+    #[serde(rename = "match")]
+    pub evidence: Vec<Match>,
+    /// The lowest score of a page pair that is kept.
+    pub min_page_score: f32,
+    /// The lowest score of a sentence pair that is written.
+    pub min_score: f32,
+    /// A table of page pairs that are already known: source address, tab, target address.
+    pub pairs: Option<PathBuf>,
+    /// Groups of hosts, each of which is one site.
+    pub sites: Vec<Vec<String>>,
+    /// How many threads work; 0 is one for each core.
+    pub threads: usize,
+    /// Into how many parts the sites are divided; 0 goes by the size of the input.
+    pub shards: usize,
+    /// Whether each site also uses what the others taught.
+    pub pool: bool,
+    /// Whether a faulty record fails the run.
+    pub strict: bool,
+}
+
+/// A kind of evidence that two pages are twins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Match {
+    /// Addresses that differ only in language.
+    Url,
+    /// `hreflang` and language switchers.
+    Links,
+    /// What the pages say. Without it, only their languages confirm a pair.
+    Content,
+}
+
+impl FromStr for Match {
+    type Err = ValueError;
+
+    fn from_str(name: &str) -> Result<Self, ValueError> {
+        Self::deserialize(name.into_deserializer())
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            inputs: Vec::new(),
+            langs: Vec::new(),
+            output: PathBuf::from("out"),
+            evidence: vec![Match::Url, Match::Links, Match::Content],
+            min_page_score: DEFAULT_MIN_PAGE_SCORE,
+            min_score: DEFAULT_MIN_SCORE,
+            pairs: None,
+            sites: Vec::new(),
+            threads: 0,
+            shards: 0,
+            pool: true,
+            strict: false,
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn check(&self) -> Result<()> {
+        let Self { langs, .. } = self;
+        let repeated = langs.iter().enumerate().find(|&(i, lang)| langs[..i].contains(lang));
+        let scores = [("--min-score", self.min_score), ("--min-page-score", self.min_page_score)];
+        let out_of_range = scores.iter().find(|(_, score)| !(0.0..=1.0).contains(score));
+        Err(Error::Settings(if self.inputs.is_empty() {
+            "there is no input to mine".to_owned()
+        } else if langs.len() < 2 || langs.contains(&Lang::UND) {
+            "--langs needs at least two languages, such as en,fr".to_owned()
+        } else if let Some((_, lang)) = repeated {
+            format!("--langs names {lang} twice")
+        } else if let Some((flag, score)) = out_of_range {
+            format!("{flag} must lie between 0 and 1, not {score}")
+        } else {
+            return Ok(());
+        }))
+    }
+
+    /// The two languages of each corpus.
+    pub(crate) fn lang_pairs(&self) -> impl Iterator<Item = [Lang; 2]> {
+        self.langs[1..].iter().map(|&trg| [self.langs[0], trg])
+    }
+
+    pub(crate) fn align_options(&self, langs: [Lang; 2], given: &[Origin]) -> Options {
+        let mut options = Options::new(langs);
+        options.evidence.set(Evidence::URL, self.evidence.contains(&Match::Url));
+        options.evidence.set(Evidence::LINKS, self.evidence.contains(&Match::Links));
+        options.evidence.set(Evidence::CONTENT, self.evidence.contains(&Match::Content));
+        options.min_page_score = self.min_page_score;
+        options.given = given.to_vec();
+        options
+    }
+}
+
+/// A file name that is not Unicode must not cost the user the summary.
+fn lossy_paths<S: serde::Serializer>(paths: &[PathBuf], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(paths.iter().map(|path| path.to_string_lossy()))
+}
+
+/// Languages as people write them.
+mod tags {
+    use diglot_core::Lang;
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(langs: &[Lang], to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(langs.iter().map(Lang::to_string))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Lang>, D::Error> {
+        let tags = Vec::<String>::deserialize(from)?;
+        tags.iter().map(|tag| tag.parse().map_err(D::Error::custom)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn settings_read_as_people_write_them() {
+        let text = r#"{"langs": ["en", "pt-BR"], "match": ["url"], "min_score": 0.25}"#;
+        let settings: Settings = serde_json::from_str(text).unwrap();
+        assert_eq!(settings.langs[1].region(), Some("BR"));
+        assert_eq!((settings.evidence.as_slice(), settings.pool), (&[Match::Url][..], true));
+        let written = serde_json::to_string(&settings).unwrap();
+        assert_eq!(serde_json::from_str::<Settings>(&written).unwrap(), settings);
+        assert!(serde_json::from_str::<Settings>(r#"{"min_scor": 1}"#).is_err());
+    }
+}

@@ -1,0 +1,152 @@
+//! The merge step: the sites' results stream into the output files, and are counted on the way.
+//!
+//! It runs every time, since it is cheap and the user may have changed or removed those files.
+
+use std::path::Path;
+
+use diglot_core::{Lang, Loss, PagePair, Reason, SentencePair, Stage};
+use diglot_export::{LossWriter, TmxWriter, TsvWriter, write_page_pairs};
+
+use super::mine::Yields;
+use super::plan::Plan;
+use super::repeats::Repeats;
+use super::{Run, given, learn};
+use crate::draft::Draft;
+use crate::error::{At, Result};
+use crate::event::Event;
+use crate::summary::{Corpus, Summary};
+
+const LOSSES: &str = "losses.tsv";
+
+struct Merger<'a> {
+    run: &'a Run<'a>,
+    plan: &'a Plan<'a>,
+    yields: &'a Yields,
+    /// The output folder, which write errors name.
+    folder: &'a Path,
+    losses: LossWriter<&'a mut Draft>,
+}
+
+pub(super) fn all(run: &Run, plan: &Plan, yields: &Yields, summary: &mut Summary) -> Result<()> {
+    let folder = &run.settings.output;
+    let mut losses = Draft::create(folder.join(LOSSES))?;
+    let mut merger =
+        Merger { run, plan, yields, folder, losses: LossWriter::new(&mut losses).at(folder)? };
+    for site in &plan.sites {
+        let mut records = run.threads.install(|| site.dropped_records())?;
+        records.sort_unstable();
+        for loss in &records {
+            summary.dropped.add(loss);
+            merger.losses.write("", loss).at(folder)?;
+        }
+    }
+
+    // Nothing is published until all is written, so a failure leaves the last run's files together.
+    let mut drafts = Vec::new();
+    let mut unpaired: Vec<_> = plan.given.iter().collect();
+    for (position, langs) in run.settings.lang_pairs().enumerate() {
+        let mut corpus = Corpus { name: format!("{}-{}", langs[0], langs[1]), ..Corpus::default() };
+        let mut create = |extension| {
+            let name = format!("{}.{extension}", corpus.name);
+            summary.files.push(name.clone());
+            Draft::create(folder.join(name))
+        };
+        let [mut tmx, mut tsv] = [create("tmx")?, create("tsv")?];
+        let [mut pages, mut lexicon] = [create("pages.tsv")?, create("lexicon.tsv")?];
+
+        let mut page_pairs =
+            merger.write_corpus(position, langs, &mut corpus, &mut tmx, &mut tsv)?;
+        page_pairs.sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| urls(a).cmp(&urls(b))));
+        write_page_pairs(&mut pages, &page_pairs).at(folder)?;
+        given::strike_found(&mut unpaired, &page_pairs);
+        let learned = learn::sum((0..plan.sites.len()).map(|site| yields.lexicon(site, position)))?;
+        learned.write_tsv(&mut lexicon).at(folder)?;
+
+        corpus.why_empty = summary.explain_empty(&corpus, langs);
+        summary.corpora.push(corpus);
+        drafts.extend([tmx, tsv, pages, lexicon]);
+    }
+    if let Some(first) = unpaired.first() {
+        let (count, src, trg) = (unpaired.len(), &first.src_url, &first.trg_url);
+        let why = format!("a page is not in the input, or is in {LOSSES}");
+        run.warn(
+            summary,
+            format!("{count} of the given pairs were not made, such as {src} {trg}: {why}"),
+        );
+    }
+    summary.files.push(LOSSES.to_owned());
+    drafts.into_iter().chain([losses]).try_for_each(Draft::publish)
+}
+
+fn urls(pair: &PagePair) -> (&str, &str) {
+    (&pair.src_url, &pair.trg_url)
+}
+
+impl Merger<'_> {
+    /// Writes the sentence pairs and losses of one corpus, and returns its page pairs.
+    fn write_corpus(
+        &mut self,
+        position: usize,
+        langs: [Lang; 2],
+        corpus: &mut Corpus,
+        tmx: &mut Draft,
+        tsv: &mut Draft,
+    ) -> Result<Vec<PagePair>> {
+        let mut tmx = TmxWriter::new(tmx, langs).at(self.folder)?;
+        let mut tsv = TsvWriter::new(tsv).at(self.folder)?;
+        let mut repeats = Repeats::find(self.yields, self.plan.sites.len(), position)?;
+        let mut page_pairs = Vec::new();
+        for site in 0..self.plan.sites.len() {
+            let found = self.yields.get(site, position)?;
+            corpus.pages += found.pages;
+            page_pairs.extend(found.page_pairs);
+            // Repeats are counted below, where those within a site and across sites are one.
+            for loss in found.losses.iter().filter(|loss| loss.reason != Reason::Repeat) {
+                if loss.reason.stage() == Stage::Pair {
+                    corpus.aligned += u64::from(loss.count);
+                }
+                self.lose(corpus, loss)?;
+            }
+            for (id, pair) in self.yields.ids(site, position)?.into_iter().zip(found.sentence_pairs)
+            {
+                corpus.aligned += u64::from(pair.count);
+                if let Some(pair) = repeats.resolve(id, pair)
+                    && self.admit(corpus, &pair)?
+                {
+                    tmx.write(id, &pair).and_then(|()| tsv.write(id, &pair)).at(self.folder)?;
+                }
+            }
+            if position == 0 {
+                (self.run.notify)(Event::Advanced(self.plan.sites[site].pages()));
+            }
+        }
+        tmx.finish().at(self.folder)?;
+        corpus.page_pairs = page_pairs.len() as u64;
+        Ok(page_pairs)
+    }
+
+    /// Accounts for a pair and its repeats, and says whether it belongs in the corpus.
+    fn admit(&mut self, corpus: &mut Corpus, pair: &SentencePair) -> Result<bool> {
+        let loss = |reason, count| {
+            let place = pair.origins.first().map_or("", |origin| &origin.src_url);
+            let detail = format!("{} ||| {} ||| {:.3}", pair.src, pair.trg, pair.score);
+            Loss { count, ..Loss::new(reason, place, detail) }
+        };
+        corpus.best_score = Some(pair.score.max(corpus.best_score.unwrap_or(0.0)));
+        if pair.count > 1 {
+            self.lose(corpus, &loss(Reason::Repeat, pair.count - 1))?;
+        }
+        let admitted = pair.score >= self.run.settings.min_score;
+        if admitted {
+            corpus.sentence_pairs += 1;
+        } else {
+            self.lose(corpus, &loss(Reason::LowScore, 1))?;
+        }
+        Ok(admitted)
+    }
+
+    fn lose(&mut self, corpus: &mut Corpus, loss: &Loss) -> Result<()> {
+        corpus.dropped.add(loss);
+        self.losses.write(&corpus.name, loss).at(self.folder)
+    }
+}

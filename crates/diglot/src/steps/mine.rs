@@ -1,0 +1,59 @@
+//! The mine step: each site yields page pairs and sentence pairs. No threshold on sentence pairs
+//! applies yet, so that changing it costs only a merge.
+
+use diglot_align::{Lexicon, Mined};
+use diglot_core::{Loss, PagePair, SentencePair};
+use serde::{Deserialize, Serialize};
+
+use super::learn::Pool;
+use super::plan::Plan;
+use super::repeats::pair_id;
+use super::{Run, shard};
+use crate::error::Result;
+use crate::work::Chunk;
+
+/// What one site gave to one corpus.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Yield {
+    /// How many pages were considered.
+    pub pages: u64,
+    pub page_pairs: Vec<PagePair>,
+    /// By page, and within a page in reading order.
+    pub sentence_pairs: Vec<SentencePair>,
+    pub losses: Vec<Loss>,
+}
+
+/// The results of every site.
+pub(super) struct Yields(shard::Results<3>);
+
+impl Yields {
+    pub fn get(&self, site: usize, corpus: usize) -> Result<Yield> {
+        self.0.get(site, corpus, 0)
+    }
+
+    /// The ids of the sentence pairs, in their order. They stand apart, so that repeats can be
+    /// found without loading any text.
+    pub fn ids(&self, site: usize, corpus: usize) -> Result<Vec<u64>> {
+        self.0.get(site, corpus, 1)
+    }
+
+    pub fn lexicon(&self, site: usize, corpus: usize) -> Result<Lexicon> {
+        self.0.get(site, corpus, 2)
+    }
+}
+
+pub(super) fn all(run: &Run, plan: &Plan, pool: Option<&Pool>) -> Result<Yields> {
+    let results = shard::run_all(run, plan, "mine", pool.map(|pool| pool.key), |task| {
+        let pool = pool.filter(|_| plan.sites[task.site].can_pair());
+        let prior = pool.map(|pool| pool.prior(&task)).transpose()?.unwrap_or_default();
+        let Mined { page_pairs, mut sentence_pairs, mut losses, lexicon } =
+            diglot_align::mine(task.documents, task.options, &prior);
+        sentence_pairs.sort_by(|a, b| a.origins.first().cmp(&b.origins.first()));
+        losses.sort_unstable();
+        let ids: Vec<u64> = sentence_pairs.iter().map(pair_id).collect();
+        let found =
+            Yield { pages: task.documents.len() as u64, page_pairs, sentence_pairs, losses };
+        Ok([Chunk::new(&found), Chunk::new(&ids), Chunk::new(&lexicon)])
+    });
+    results.map(Yields)
+}

@@ -1,0 +1,103 @@
+//! A run of `mine`, a module a step: read, plan, learn, mine and merge.
+
+mod given;
+mod learn;
+mod merge;
+mod mine;
+mod plan;
+mod read;
+mod repeats;
+mod shard;
+
+use std::io::Write;
+use std::time::Instant;
+
+use diglot_extract::langid;
+use rayon::ThreadPool;
+
+use crate::draft::Draft;
+use crate::error::{At, Result};
+use crate::event::{Event, Step};
+use crate::reader::thread_pool;
+use crate::settings::Settings;
+use crate::summary::Summary;
+use crate::work::Work;
+use plan::Plan;
+
+/// What every step needs.
+struct Run<'a> {
+    settings: &'a Settings,
+    work: Work,
+    threads: ThreadPool,
+    notify: &'a (dyn Fn(Event) + Sync),
+}
+
+impl Run<'_> {
+    /// Announces and times a step.
+    fn step<T>(
+        &self,
+        step: Step,
+        summary: &mut Summary,
+        body: impl FnOnce(&mut Summary) -> Result<T>,
+    ) -> Result<T> {
+        let pages = (step != Step::Read).then_some(summary.pages);
+        (self.notify)(Event::Started { step, pages });
+        let start = Instant::now();
+        let result = body(summary)?;
+        summary.seconds.insert(step, start.elapsed().as_millis() as f64 / 1000.0);
+        Ok(result)
+    }
+
+    fn warn(&self, summary: &mut Summary, warning: String) {
+        (self.notify)(Event::Warning(&warning));
+        summary.warnings.push(warning);
+    }
+}
+
+/// Mines the inputs, and writes the corpora and their accounts to the output folder.
+///
+/// Work that an earlier run left in that folder is reused where its inputs and settings are the
+/// same. `notify` hears of progress and warnings.
+pub fn mine(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> Result<Summary> {
+    settings.check()?;
+    let given = settings.pairs.as_deref().map(given::read).transpose()?.unwrap_or_default();
+    let inputs = read::survey(settings)?;
+    let work = Work::open(&settings.output)?;
+    let run = Run { settings, work, threads: thread_pool(settings.threads)?, notify };
+    let summary = &mut Summary {
+        format: Summary::FORMAT,
+        version: env!("CARGO_PKG_VERSION"),
+        settings: settings.clone(),
+        ..Summary::default()
+    };
+    for lang in settings.langs.iter().filter(|&&lang| !langid::knows(lang)) {
+        let warning = "so the site's own labels are trusted for it";
+        run.warn(summary, format!("the language identifier does not know {lang}, {warning}"));
+    }
+
+    let spills = run.step(Step::Read, summary, |summary| read::all(&run, &inputs, summary))?;
+    let plan = Plan::new(&spills, settings, &given);
+    summary.sites = plan.sites.iter().filter(|site| site.pages() > 0).count() as u64;
+    let pool = if settings.pool && plan.sites.iter().filter(|site| site.can_pair()).count() > 1 {
+        Some(run.step(Step::Learn, summary, |_| learn::pool(&run, &plan))?)
+    } else {
+        None
+    };
+    let mined = run.step(Step::Mine, summary, |_| mine::all(&run, &plan, pool.as_ref()))?;
+    drop(pool);
+    run.step(Step::Merge, summary, |summary| merge::all(&run, &plan, &mined, summary))?;
+
+    write_summary(settings, summary)?;
+    run.work.sweep()?;
+    Ok(std::mem::take(summary))
+}
+
+fn write_summary(settings: &Settings, summary: &mut Summary) -> Result<()> {
+    const NAME: &str = "summary.json";
+    summary.files.push(NAME.to_owned());
+    let path = settings.output.join(NAME);
+    let mut draft = Draft::create(path.clone())?;
+    serde_json::to_writer_pretty(&mut draft, summary).at(&path)?;
+    draft.write_all(b"\n").at(&path)?;
+    draft.publish()
+}

@@ -1,0 +1,101 @@
+//! Sentence pairs that several sites have in common.
+
+use std::collections::hash_map::Entry;
+
+use diglot_core::SentencePair;
+use foldhash::{HashMap, HashSet};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::mine::Yields;
+use crate::error::Result;
+
+/// A hash of the two texts, with every run of white space as one space. Users store these ids, so
+/// the recipe must never change.
+pub(super) fn pair_id(pair: &SentencePair) -> u64 {
+    let mut text = String::with_capacity(pair.src.len() + pair.trg.len() + 4);
+    for side in [&pair.src, &pair.trg] {
+        for word in side.split_whitespace() {
+            text.push_str(word);
+            text.push(' ');
+        }
+        text.push('\t');
+    }
+    xxh3_64(text.as_bytes())
+}
+
+/// The pairs that occur more than once, each merged into one until it is taken.
+///
+/// Finding them costs eight bytes for every pair, and only their own text is held in memory.
+pub(super) struct Repeats(HashMap<u64, Option<SentencePair>>);
+
+impl Repeats {
+    pub fn find(yields: &Yields, sites: usize, corpus: usize) -> Result<Self> {
+        let mut ids = Vec::new();
+        for site in 0..sites {
+            ids.extend(yields.ids(site, corpus)?);
+        }
+        ids.sort_unstable();
+        let repeated: HashSet<u64> =
+            ids.windows(2).filter(|w| w[0] == w[1]).map(|w| w[0]).collect();
+        let mut merged = HashMap::default();
+        for site in 0..sites {
+            let ids = yields.ids(site, corpus)?;
+            if !ids.iter().any(|id| repeated.contains(id)) {
+                continue;
+            }
+            let pairs = ids.into_iter().zip(yields.get(site, corpus)?.sentence_pairs);
+            for (id, pair) in pairs.filter(|(id, _)| repeated.contains(id)) {
+                match merged.entry(id) {
+                    Entry::Occupied(mut first) => absorb(first.get_mut(), pair),
+                    Entry::Vacant(place) => drop(place.insert(pair)),
+                }
+            }
+        }
+        Ok(Self(merged.into_iter().map(|(id, pair)| (id, Some(pair))).collect()))
+    }
+
+    /// What to write in the place of `pair`: itself, or all its repeats in one, or nothing if those
+    /// have been written.
+    pub fn resolve(&mut self, id: u64, pair: SentencePair) -> Option<SentencePair> {
+        self.0.get_mut(&id).map_or(Some(pair), Option::take)
+    }
+}
+
+/// The better-scored of the two gives the wording and the first origin.
+fn absorb(kept: &mut SentencePair, mut other: SentencePair) {
+    if other.score > kept.score {
+        std::mem::swap(kept, &mut other);
+    }
+    kept.count = kept.count.saturating_add(other.count);
+    kept.origins.extend(other.origins);
+    kept.origins.truncate(SentencePair::MAX_ORIGINS);
+}
+
+#[cfg(test)]
+mod tests {
+    use diglot_core::{Flags, Origin};
+
+    use super::*;
+
+    fn pair(src: &str, trg: &str, score: f32, url: &str) -> SentencePair {
+        let origins = vec![Origin { src_url: url.into(), trg_url: url.into() }];
+        let (src, trg) = (src.into(), trg.into());
+        SentencePair { src, trg, score, bead: (1, 1), flags: Flags::empty(), count: 1, origins }
+    }
+
+    #[test]
+    fn ids_ignore_the_kind_of_space_and_nothing_else() {
+        let id = |src, trg| pair_id(&pair(src, trg, 1.0, ""));
+        assert_eq!(id("Take 5 mg.", "Prenez 5\u{a0}mg."), xxh3_64(b"Take 5 mg. \tPrenez 5 mg. \t"));
+        assert_ne!(id("Take 5 mg.", "Prenez 5 mg."), id("Take 50 mg.", "Prenez 50 mg."));
+        assert_ne!(id("a b", "c"), id("a", "b c"));
+    }
+
+    #[test]
+    fn a_merged_pair_has_the_best_score_and_both_origins() {
+        let mut kept = pair("Yes", "Oui", 0.91, "a");
+        absorb(&mut kept, pair("Yes", "Oui", 0.910_000_1, "b"));
+        assert_eq!((kept.score, kept.count), (0.910_000_1, 2));
+        assert_eq!(kept.origins.iter().map(|o| &*o.src_url).collect::<Vec<_>>(), ["b", "a"]);
+    }
+}

@@ -1,0 +1,191 @@
+//! The accounts of a run, which `summary.json` holds.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fmt;
+
+use diglot_core::{Lang, Loss, Reason, Stage};
+use serde::{Serialize, Serializer};
+
+use crate::event::Step;
+use crate::settings::Settings;
+
+/// What a run found, and where the rest went.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The version of this layout.
+    pub format: u32,
+    /// The version of diglot.
+    pub version: &'static str,
+    /// The settings of the run.
+    pub settings: Settings,
+    /// The files written, relative to the output folder.
+    pub files: Vec<String>,
+    /// Records in the inputs: the pages and the dropped records.
+    pub records: u64,
+    /// Records that are pages.
+    pub pages: u64,
+    /// Records that are not.
+    pub dropped: Dropped,
+    /// Sites that have a page.
+    pub sites: u64,
+    /// Pages by language tag.
+    pub languages: BTreeMap<String, u64>,
+    /// The accounts of each pair of languages.
+    pub corpora: Vec<Corpus>,
+    /// What the user was warned of.
+    pub warnings: Vec<String>,
+    /// How long each step took.
+    pub seconds: BTreeMap<Step, f64>,
+}
+
+/// The accounts of one pair of languages.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Corpus {
+    /// The name of its files, such as `en-fr`.
+    pub name: String,
+    /// All pages but those in the run's other languages: two for each page pair, and the dropped.
+    pub pages: u64,
+    /// Page pairs written.
+    pub page_pairs: u64,
+    /// Sentence pairs that alignment proposed: the written and the dropped.
+    pub aligned: u64,
+    /// Sentence pairs written.
+    pub sentence_pairs: u64,
+    /// The best score of a sentence pair, written or not.
+    pub best_score: Option<f32>,
+    /// Pages, sentences and sentence pairs that were dropped.
+    pub dropped: Dropped,
+    /// If there is no sentence pair, the stage that came up empty and why.
+    pub why_empty: Option<String>,
+}
+
+/// Counts of what was dropped, by reason.
+#[derive(Clone, Debug, Default)]
+pub struct Dropped(BTreeMap<Reason, u64>);
+
+impl Dropped {
+    /// Counts a loss.
+    pub fn add(&mut self, loss: &Loss) {
+        *self.0.entry(loss.reason).or_default() += u64::from(loss.count);
+    }
+
+    /// How many were dropped for one reason.
+    pub fn count(&self, reason: Reason) -> u64 {
+        self.0.get(&reason).copied().unwrap_or(0)
+    }
+
+    /// How many were dropped at one stage.
+    pub fn total(&self, stage: Stage) -> u64 {
+        self.at(stage).map(|(_, count)| count).sum()
+    }
+
+    /// The counts of one stage in words, largest first: `12 no-twin, 3 empty`.
+    pub fn describe(&self, stage: Stage) -> String {
+        by_size(self.at(stage).map(|(reason, count)| (reason.name(), count)), usize::MAX)
+    }
+
+    fn at(&self, stage: Stage) -> impl Iterator<Item = (Reason, u64)> {
+        self.0.iter().map(|(&reason, &n)| (reason, n)).filter(move |(r, _)| r.stage() == stage)
+    }
+}
+
+impl Serialize for Dropped {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut stages = BTreeMap::<_, BTreeMap<_, _>>::new();
+        for (reason, count) in &self.0 {
+            let stage = match reason.stage() {
+                Stage::Record => "records",
+                Stage::Page => "pages",
+                Stage::Sentence => "sentences",
+                Stage::Pair => "sentence_pairs",
+            };
+            stages.entry(stage).or_default().insert(reason.name(), count);
+        }
+        stages.serialize(serializer)
+    }
+}
+
+/// Lists the `most` largest counts, and sums the rest.
+fn by_size<'a>(counts: impl Iterator<Item = (&'a str, u64)>, most: usize) -> String {
+    let mut counts: Vec<_> = counts.collect();
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+    if counts.len() > most {
+        let rest = counts.drain(most..).map(|(_, count)| count).sum();
+        counts.push(("other", rest));
+    }
+    counts.iter().map(|(name, count)| format!("{count} {name}")).collect::<Vec<_>>().join(", ")
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+impl Summary {
+    pub(crate) const FORMAT: u32 = 1;
+
+    fn languages_seen(&self) -> String {
+        by_size(self.languages.iter().map(|(tag, &pages)| (tag.as_str(), pages)), 6)
+    }
+
+    /// Names the first stage that left `corpus` with nothing.
+    pub(crate) fn explain_empty(&self, corpus: &Corpus, langs: [Lang; 2]) -> Option<String> {
+        let seen =
+            |lang: Lang| self.languages.keys().flat_map(|t| t.parse()).any(|t| lang.accepts(t));
+        let languages = format!("Pages by language: {}.", self.languages_seen());
+        Some(if corpus.sentence_pairs > 0 {
+            return None;
+        } else if self.pages == 0 {
+            format!("Reading found no page in {}.", counted(self.records, "record"))
+        } else if let (0, Some(lang)) = (corpus.page_pairs, langs.iter().find(|&&l| !seen(l))) {
+            format!("Language identification found no page in {lang}. {languages}")
+        } else if corpus.page_pairs == 0 {
+            let hint = if corpus.dropped.count(Reason::WeakTwin) > 0 {
+                " A lower --min-page-score keeps the weak ones."
+            } else if self.sites > 1 {
+                " If the translations are on another host, join the hosts with --site."
+            } else {
+                ""
+            };
+            format!("Page pairing found no twins. {languages}{hint}")
+        } else if let Some(best) = corpus.best_score {
+            format!(
+                "The threshold dropped {}: the best score was {best:.3}, and --min-score is {}.",
+                counted(corpus.dropped.count(Reason::LowScore), "sentence pair"),
+                self.settings.min_score
+            )
+        } else {
+            format!("Sentence alignment found no translation in the paired pages. {languages}")
+        })
+    }
+}
+
+/// A few lines for people.
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lost = |f: &mut fmt::Formatter<'_>, dropped: &Dropped, stage, noun| match dropped
+            .total(stage)
+        {
+            0 => Ok(()),
+            n => writeln!(f, "  {} dropped: {}", counted(n, noun), dropped.describe(stage)),
+        };
+        write!(f, "{} on {}", counted(self.pages, "page"), counted(self.sites, "site"))?;
+        match self.pages {
+            0 => writeln!(f)?,
+            _ => writeln!(f, ": {}", self.languages_seen())?,
+        }
+        lost(f, &self.dropped, Stage::Record, "record")?;
+        for corpus in &self.corpora {
+            let pages = counted(corpus.page_pairs, "page pair");
+            let sentences = counted(corpus.sentence_pairs, "sentence pair");
+            writeln!(f, "{}: {pages}, {sentences}", corpus.name)?;
+            lost(f, &corpus.dropped, Stage::Page, "page")?;
+            lost(f, &corpus.dropped, Stage::Sentence, "sentence")?;
+            lost(f, &corpus.dropped, Stage::Pair, "sentence pair")?;
+            corpus.why_empty.iter().try_for_each(|why| writeln!(f, "  {why}"))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,206 @@
+//! The work folder, where steps leave their results for later steps and later runs.
+//!
+//! A result is one file, named after its step and a hash of all that it depends on. It is renamed
+//! into place when complete, so a file that exists is finished and current, and its step can be
+//! skipped. The file is a run of compressed chunks, then an index, then the index's `Span`.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::SystemTime;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+
+use crate::draft::Draft;
+use crate::error::{At, Error, Result};
+
+/// The version of the stored format. Files of another version are never read, only swept away.
+const FORMAT: u32 = 1;
+const EXTENSION: &str = "step";
+
+/// A work folder, locked against other runs.
+pub(crate) struct Work {
+    folder: PathBuf,
+    /// Two builds of one version can give different results, so the executable's age counts too.
+    build: (&'static str, Option<SystemTime>),
+    used: Mutex<BTreeSet<PathBuf>>,
+    _lock: File,
+}
+
+impl Work {
+    pub fn open(output: &Path) -> Result<Self> {
+        let folder = output.join("work");
+        fs::create_dir_all(&folder).at(output)?;
+        let lock = File::create(folder.join("lock")).at(&folder)?;
+        // Some network file systems have no locks, which is no reason to refuse to work.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            return Err(Error::Busy(output.to_owned()));
+        }
+        let built = std::env::current_exe().and_then(fs::metadata).and_then(|exe| exe.modified());
+        let build = (env!("CARGO_PKG_VERSION"), built.ok());
+        Ok(Self { folder, build, used: Mutex::default(), _lock: lock })
+    }
+
+    /// The file for the result of `step`, given all that the result depends on.
+    pub fn file(&self, step: &str, depends_on: &impl Serialize) -> StepFile {
+        let key = xxh3_128(&to_bytes(&(format!("{:?}", self.build), depends_on)));
+        let path = self.folder.join(format!("v{FORMAT}-{step}-{key:032x}.{EXTENSION}"));
+        self.used.lock().unwrap_or_else(PoisonError::into_inner).insert(path.clone());
+        StepFile { path, key }
+    }
+
+    /// Removes the results that this run had no use for, and whatever killed runs left unfinished.
+    pub fn sweep(&self) -> Result<()> {
+        let used = self.used.lock().unwrap_or_else(PoisonError::into_inner);
+        for entry in fs::read_dir(&self.folder).at(&self.folder)? {
+            let path = entry.at(&self.folder)?.path();
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let ours = name.trim_end_matches(".tmp").ends_with(&format!(".{EXTENSION}"));
+            if ours && !used.contains(&path) {
+                fs::remove_file(&path).at(&path)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn to_bytes(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("stored types are plain data of known length")
+}
+
+/// A value, serialised and compressed. Any thread can make one, so the writer only copies.
+pub(crate) struct Chunk {
+    bytes: Vec<u8>,
+    checksum: u64,
+}
+
+impl Chunk {
+    pub fn new(value: &impl Serialize) -> Self {
+        let bytes = lz4_flex::block::compress_prepend_size(&to_bytes(value));
+        Self { checksum: xxh3_64(&bytes), bytes }
+    }
+}
+
+/// Where a chunk lies in its file.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Span {
+    offset: u64,
+    length: u64,
+    checksum: u64,
+}
+
+impl Span {
+    const SIZE: usize = 24;
+
+    fn to_trailer(self) -> Vec<u8> {
+        [self.offset, self.length, self.checksum].map(u64::to_le_bytes).concat()
+    }
+
+    fn from_trailer(trailer: [u8; Self::SIZE]) -> Self {
+        let field = |i: usize| u64::from_le_bytes(trailer.as_chunks().0[i]);
+        Self { offset: field(0), length: field(1), checksum: field(2) }
+    }
+}
+
+/// The result of one step, which may not exist yet.
+#[derive(Debug)]
+pub(crate) struct StepFile {
+    path: PathBuf,
+    /// The hash of all that it depends on, for the steps that in turn depend on it.
+    pub key: u128,
+}
+
+impl StepFile {
+    /// The index of the finished file. A file that is missing or cut short has none.
+    pub fn index<T: DeserializeOwned>(&self) -> Option<T> {
+        let mut file = File::open(&self.path).ok()?;
+        let end = file.seek(SeekFrom::End(-(Span::SIZE as i64))).ok()?;
+        let mut trailer = [0; Span::SIZE];
+        file.read_exact(&mut trailer).ok()?;
+        let span = Span::from_trailer(trailer);
+        (span.offset.checked_add(span.length)? == end).then(|| self.get(span).ok())?
+    }
+
+    /// The value in one chunk.
+    pub fn get<T: DeserializeOwned>(&self, span: Span) -> Result<T> {
+        let mut bytes = vec![0; span.length as usize];
+        let mut file = File::open(&self.path).at(&self.path)?;
+        file.seek(SeekFrom::Start(span.offset)).at(&self.path)?;
+        file.read_exact(&mut bytes).at(&self.path)?;
+        (xxh3_64(&bytes) == span.checksum)
+            .then(|| lz4_flex::block::decompress_size_prepended(&bytes).ok())
+            .flatten()
+            .and_then(|plain| postcard::from_bytes(&plain).ok())
+            .ok_or_else(|| io::Error::other("damaged; remove it and run again"))
+            .at(&self.path)
+    }
+
+    /// Writes the file: `fill` puts the chunks and returns their index.
+    pub fn write<T: Serialize>(&self, fill: impl FnOnce(&mut Writer) -> Result<T>) -> Result<T> {
+        let draft = Draft::create(self.path.clone())?;
+        let mut writer = Writer { draft, path: &self.path, offset: 0 };
+        let index = fill(&mut writer)?;
+        let span = writer.put(&Chunk::new(&index))?;
+        writer.draft.write_all(&span.to_trailer()).at(&self.path)?;
+        writer.draft.publish()?;
+        Ok(index)
+    }
+}
+
+/// Appends chunks to a [`StepFile`].
+pub(crate) struct Writer<'a> {
+    draft: Draft,
+    path: &'a Path,
+    offset: u64,
+}
+
+impl Writer<'_> {
+    pub fn put(&mut self, chunk: &Chunk) -> Result<Span> {
+        self.draft.write_all(&chunk.bytes).at(self.path)?;
+        let length = chunk.bytes.len() as u64;
+        let span = Span { offset: self.offset, length, checksum: chunk.checksum };
+        self.offset += length;
+        Ok(span)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_result_is_found_only_when_finished_and_current() {
+        let output = tempfile::tempdir().unwrap();
+        let work = Work::open(output.path()).unwrap();
+        let file = work.file("read", &1);
+        assert!(file.write::<Span>(|_| Err(Error::Settings(String::new()))).is_err());
+        assert!(file.index::<Span>().is_none());
+        file.write(|writer| writer.put(&Chunk::new(&"text"))).unwrap();
+        assert_eq!(file.get::<String>(file.index().unwrap()).unwrap(), "text");
+        assert!(work.file("read", &2).index::<Span>().is_none());
+    }
+
+    #[test]
+    fn damage_is_noticed() {
+        let output = tempfile::tempdir().unwrap();
+        let file = Work::open(output.path()).unwrap().file("read", &1);
+        let span = file.write(|writer| writer.put(&Chunk::new(&"some text"))).unwrap();
+        let mut bytes = fs::read(&file.path).unwrap();
+        bytes[8] ^= 1;
+        fs::write(&file.path, &bytes).unwrap();
+        assert!(file.get::<String>(span).unwrap_err().to_string().contains("damaged"));
+        fs::write(&file.path, &bytes[..bytes.len() - 1]).unwrap();
+        assert!(file.index::<Span>().is_none());
+    }
+
+    #[test]
+    fn two_runs_cannot_share_a_folder() {
+        let output = tempfile::tempdir().unwrap();
+        let _first = Work::open(output.path()).unwrap();
+        assert!(matches!(Work::open(output.path()), Err(Error::Busy(_))));
+    }
+}

@@ -1,0 +1,47 @@
+//! What a run says of what it dropped. Every run in these tests also has its sums checked.
+
+use crate::output::validate;
+use crate::support::{DE, EN, Folder, twin, twins};
+
+#[test]
+fn a_missing_language_is_named_with_those_that_were_found() {
+    let folder = Folder::with(&[twin("a.example", "en", &EN), twin("a.example", "de", &DE)]);
+    let why = "Language identification found no page in fr. Pages by language: 1 de, 1 en.";
+    assert!(folder.mine("in.jsonl --langs en,fr").contains(why));
+    assert_eq!(folder.summary()["corpora"][0]["why_empty"], why);
+}
+
+#[test]
+fn a_threshold_that_no_pair_reaches_gives_valid_empty_files_and_the_best_score() {
+    let folder = Folder::with(&twins("a.example"));
+    let stderr = folder.mine("in.jsonl --langs en,fr --min-score 1");
+    let best = folder.summary()["corpora"][0]["best_score"].as_f64().unwrap();
+    let why = format!("dropped 3 sentence pairs: the best score was {best:.3}");
+    assert!(stderr.contains(&why), "{stderr}");
+    assert!(folder.rows("en-fr.tsv").is_empty());
+    assert_eq!(folder.lost("low-score").len(), 3);
+    validate(&folder, "en-fr.tmx");
+}
+
+#[test]
+fn an_input_without_pages_is_explained() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("empty")).unwrap();
+    assert!(folder.mine("empty --langs en,fr").contains("Reading found no page in 0 records."));
+}
+
+#[test]
+fn a_damaged_record_is_skipped_unless_strict() {
+    let pages = twins("a.example");
+    let folder = Folder::new();
+    folder.write("in.jsonl", format!("{}\n{{\"url\": \n{}\n", pages[0], pages[1]));
+    let strict = || folder.run("mine in.jsonl --langs en,fr -o out --strict");
+    assert_eq!(strict().code, Some(1));
+    assert!(!folder.path("out/en-fr.tsv").exists());
+
+    assert!(folder.mine("in.jsonl --langs en,fr").contains("1 record dropped: 1 damaged"));
+    assert_eq!(folder.sentence_pairs("en-fr").len(), 3);
+    assert!(strict().stderr.contains("error: in.jsonl"), "also when the reading is reused");
+    assert_eq!(folder.run("extract in.jsonl").stdout.lines().count(), 2);
+    assert_eq!(folder.run("extract in.jsonl --strict").code, Some(1));
+}

@@ -1,0 +1,11 @@
+//! Tests through the real binary. They are one crate, a module a topic, so that they link once.
+
+mod accounts;
+mod archives;
+mod commands;
+mod example;
+mod output;
+mod pages;
+mod reruns;
+mod sentences;
+mod support;

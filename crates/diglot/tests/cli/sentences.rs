@@ -1,0 +1,65 @@
+//! Which sentence pairs are written.
+
+use crate::support::{EN, FR, Folder, page, twin, twins};
+
+/// English and French twins with one more paragraph or several on each side.
+fn mined_with(en: &[&str], fr: &[&str]) -> Folder {
+    let (en, fr) = ([&EN[..1], en, &EN[1..]].concat(), [&FR[..1], fr, &FR[1..]].concat());
+    Folder::mined(&[twin("a.example", "en", &en), twin("a.example", "fr", &fr)], "--langs en,fr")
+}
+
+#[test]
+fn a_unit_is_one_whole_sentence_wherever_the_source_wraps() {
+    let en = twin("a.example", "en", &["We open at nine. We close at five."]);
+    let de = twin("a.example", "de", &["Wir öffnen um\nneun. Wir schließen um fünf."]);
+    let folder = Folder::mined(&[en, de], "--langs en,de");
+    let expected = [
+        ["We open at nine.", "Wir öffnen um neun."],
+        ["We close at five.", "Wir schließen um fünf."],
+    ];
+    assert_eq!(folder.sentence_pairs("en-de"), expected);
+    assert!(folder.rows("en-de.tsv").iter().all(|row| row[6] == "1:1"));
+}
+
+#[test]
+fn a_merge_is_labelled_as_one() {
+    let en = "The tower has 132 steps. It is 40 metres high.";
+    let fr = "La tour compte 132 marches et mesure 40 mètres de haut.";
+    let rows = mined_with(&[en], &[fr]).rows("en-fr.tsv");
+    assert_eq!([&rows[1][2], &rows[1][3], &rows[1][6]], [en, fr, "2:1"]);
+}
+
+#[test]
+fn short_segments_are_kept() {
+    let pairs =
+        mined_with(&["Sign in", "Thank you."], &["Se connecter", "Merci."]).sentence_pairs("en-fr");
+    assert_eq!(pairs[1..3], [["Sign in", "Se connecter"], ["Thank you.", "Merci."]]);
+}
+
+#[test]
+fn pairs_that_differ_only_in_a_number_are_both_kept() {
+    let folder = mined_with(&["Take 5 mg.", "Take 50 mg."], &["Prenez 5 mg.", "Prenez 50 mg."]);
+    let expected = [["Take 5 mg.", "Prenez 5 mg."], ["Take 50 mg.", "Prenez 50 mg."]];
+    assert_eq!(folder.sentence_pairs("en-fr")[1..3], expected);
+}
+
+#[test]
+fn a_repeated_pair_stands_once_with_both_sources_within_a_site_and_across_sites() {
+    let en = [EN[0], "Bus 27 leaves the station every 30 minutes during the summer."];
+    let spaced = FR[0].replace("9 ", "9\u{a0}");
+    let fr = [&spaced, "Le bus 27 part de la gare toutes les 30 minutes pendant l’été."];
+    for host in ["a.example", "b.example"] {
+        let (en_url, fr_url) = (format!("http://{host}/en/b"), format!("http://{host}/fr/b"));
+        let mut pages = twins("a.example");
+        pages.extend([page(&en_url, "en", "", &en), page(&fr_url, "fr", "", &fr)]);
+        let folder = Folder::mined(&pages, "--langs en,fr");
+        let rows = folder.rows("en-fr.tsv");
+        let counts: Vec<_> = rows.iter().filter(|row| row[2] == EN[0]).map(|row| &row[8]).collect();
+        assert_eq!(counts, ["2"]);
+        assert_eq!(rows.len(), 4);
+        let tmx = folder.output("en-fr.tmx");
+        let unit = tmx.split("<tu ").find(|unit| unit.contains(EN[0])).unwrap();
+        assert!(unit.contains("http://a.example/en/a") && unit.contains(&en_url), "{unit}");
+        assert_eq!(folder.summary()["corpora"][0]["dropped"]["sentence_pairs"]["repeat"], 1);
+    }
+}
