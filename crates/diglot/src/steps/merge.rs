@@ -82,6 +82,11 @@ fn urls(pair: &PagePair) -> (&str, &str) {
     (&pair.src_url, &pair.trg_url)
 }
 
+fn dropped(reason: Reason, pair: &SentencePair) -> Loss {
+    let place = pair.origins.first().map_or("", |origin| &origin.src_url);
+    Loss::new(reason, place, format!("{} ||| {} ||| {:.3}", pair.src, pair.trg, pair.score))
+}
+
 impl Merger<'_> {
     /// Writes the sentence pairs and losses of one corpus, and returns its page pairs.
     fn write_corpus(
@@ -100,21 +105,27 @@ impl Merger<'_> {
             let found = self.yields.get(site, position)?;
             corpus.pages += found.pages;
             page_pairs.extend(found.page_pairs);
-            // Repeats are counted below, where those within a site and across sites are one.
-            for loss in found.losses.iter().filter(|loss| loss.reason != Reason::Repeat) {
+            for loss in &found.losses {
                 if loss.reason.stage() == Stage::Pair {
                     corpus.aligned += u64::from(loss.count);
                 }
                 self.lose(corpus, loss)?;
             }
-            for (id, pair) in self.yields.ids(site, position)?.into_iter().zip(found.sentence_pairs)
+            for (id, mut pair) in
+                self.yields.ids(site, position)?.into_iter().zip(found.sentence_pairs)
             {
-                corpus.aligned += u64::from(pair.count);
-                if let Some(pair) = repeats.resolve(id, pair)
-                    && self.admit(corpus, &pair)?
-                {
-                    tmx.write(id, &pair).and_then(|()| tsv.write(id, &pair)).at(self.folder)?;
+                corpus.aligned += 1;
+                if !repeats.stands_for_all(id, &mut pair) {
+                    self.lose(corpus, &dropped(Reason::Repeat, &pair))?;
+                    continue;
                 }
+                corpus.best_score = Some(pair.score.max(corpus.best_score.unwrap_or(0.0)));
+                if pair.score < self.run.settings.min_score {
+                    self.lose(corpus, &dropped(Reason::LowScore, &pair))?;
+                    continue;
+                }
+                corpus.sentence_pairs += 1;
+                tmx.write(id, &pair).and_then(|()| tsv.write(id, &pair)).at(self.folder)?;
             }
             if position == 0 {
                 (self.run.notify)(Event::Advanced(self.plan.sites[site].pages()));
@@ -123,26 +134,6 @@ impl Merger<'_> {
         tmx.finish().at(self.folder)?;
         corpus.page_pairs = page_pairs.len() as u64;
         Ok(page_pairs)
-    }
-
-    /// Accounts for a pair and its repeats, and says whether it belongs in the corpus.
-    fn admit(&mut self, corpus: &mut Corpus, pair: &SentencePair) -> Result<bool> {
-        let loss = |reason, count| {
-            let place = pair.origins.first().map_or("", |origin| &origin.src_url);
-            let detail = format!("{} ||| {} ||| {:.3}", pair.src, pair.trg, pair.score);
-            Loss { count, ..Loss::new(reason, place, detail) }
-        };
-        corpus.best_score = Some(pair.score.max(corpus.best_score.unwrap_or(0.0)));
-        if pair.count > 1 {
-            self.lose(corpus, &loss(Reason::Repeat, pair.count - 1))?;
-        }
-        let admitted = pair.score >= self.run.settings.min_score;
-        if admitted {
-            corpus.sentence_pairs += 1;
-        } else {
-            self.lose(corpus, &loss(Reason::LowScore, 1))?;
-        }
-        Ok(admitted)
     }
 
     fn lose(&mut self, corpus: &mut Corpus, loss: &Loss) -> Result<()> {

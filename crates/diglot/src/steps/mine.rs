@@ -46,10 +46,8 @@ pub(super) fn all(run: &Run, plan: &Plan, pool: Option<&Pool>) -> Result<Yields>
     let results = shard::run_all(run, plan, "mine", pool.map(|pool| pool.key), |task| {
         let pool = pool.filter(|_| plan.sites[task.site].can_pair());
         let prior = pool.map(|pool| pool.prior(&task)).transpose()?.unwrap_or_default();
-        let Mined { page_pairs, mut sentence_pairs, mut losses, lexicon } =
+        let Mined { page_pairs, sentence_pairs, losses, lexicon } =
             diglot_align::mine(task.documents, task.options, &prior);
-        sentence_pairs.sort_by(|a, b| a.origins.first().cmp(&b.origins.first()));
-        losses.sort_unstable();
         let ids: Vec<u64> = sentence_pairs.iter().map(pair_id).collect();
         let found =
             Yield { pages: task.documents.len() as u64, page_pairs, sentence_pairs, losses };

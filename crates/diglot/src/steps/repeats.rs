@@ -14,13 +14,26 @@ use crate::error::Result;
 pub(super) fn pair_id(pair: &SentencePair) -> u64 {
     let mut text = String::with_capacity(pair.src.len() + pair.trg.len() + 4);
     for side in [&pair.src, &pair.trg] {
-        for word in side.split_whitespace() {
-            text.push_str(word);
-            text.push(' ');
+        if is_plainly_spaced(side.as_bytes()) {
+            text.extend([side, " "]);
+        } else {
+            text.extend(side.split_whitespace().flat_map(|word| [word, " "]));
         }
         text.push('\t');
     }
     xxh3_64(text.as_bytes())
+}
+
+/// Whether the only white space is single spaces between words. This loop vectorises, and splitting
+/// into words does not.
+fn is_plainly_spaced(text: &[u8]) -> bool {
+    let (Some(&first), Some(&last)) = (text.first(), text.last()) else { return false };
+    // The bytes that begin the white space beyond ASCII.
+    let may_be_space = |byte: u8| (byte < b' ') | (byte == 0xc2) | (0xe1..=0xe3).contains(&byte);
+    let is_odd = |(&a, &b): (&u8, &u8)| may_be_space(a) | ((a == b' ') & (b == b' '));
+    first != b' '
+        && last > b' '
+        && !text.iter().zip(&text[1..]).fold(false, |any, two| any | is_odd(two))
 }
 
 /// The pairs that occur more than once, each merged into one until it is taken.
@@ -54,10 +67,10 @@ impl Repeats {
         Ok(Self(merged.into_iter().map(|(id, pair)| (id, Some(pair))).collect()))
     }
 
-    /// What to write in the place of `pair`: itself, or all its repeats in one, or nothing if those
-    /// have been written.
-    pub fn resolve(&mut self, id: u64, pair: SentencePair) -> Option<SentencePair> {
-        self.0.get_mut(&id).map_or(Some(pair), Option::take)
+    /// Whether `pair` is the first of its id. If so, it is replaced by all of them merged.
+    pub fn stands_for_all(&mut self, id: u64, pair: &mut SentencePair) -> bool {
+        let Some(merged) = self.0.get_mut(&id) else { return true };
+        merged.take().map(|merged| *pair = merged).is_some()
     }
 }
 
@@ -88,6 +101,11 @@ mod tests {
         let id = |src, trg| pair_id(&pair(src, trg, 1.0, ""));
         assert_eq!(id("Take 5 mg.", "Prenez 5\u{a0}mg."), xxh3_64(b"Take 5 mg. \tPrenez 5 mg. \t"));
         assert_ne!(id("Take 5 mg.", "Prenez 5 mg."), id("Take 50 mg.", "Prenez 50 mg."));
+        for space in (char::MIN..=char::MAX).filter(|c| c.is_whitespace()) {
+            for text in [format!("a{space} b"), format!("{space}a b"), format!("a b{space}")] {
+                assert_eq!(pair_id(&pair(&text, "c", 1.0, "")), id("a b", "c"), "{text:?}");
+            }
+        }
         assert_ne!(id("a b", "c"), id("a", "b c"));
     }
 
