@@ -30,6 +30,7 @@ fn control(c: char) -> Option<&'static str> {
 
 /// Whether `byte` can begin a character that is replaced. It has no branches, so that a loop over
 /// it vectorises.
+#[inline]
 fn is_suspect(byte: u8) -> bool {
     (byte < b' ')
         | (byte == b'&')
