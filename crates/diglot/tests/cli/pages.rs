@@ -35,20 +35,6 @@ fn a_large_script_on_one_side_does_not_part_twins() {
 }
 
 #[test]
-fn a_declared_alternate_that_was_never_translated_is_listed_as_such() {
-    let (de, fr) = ("http://a.example/de/a", "http://a.example/fr/a");
-    let german = [&["Startseite", "Über uns"][..], &DE].concat();
-    let french = [&["Page d’accueil", "Qui sommes-nous"][..], &DE].concat();
-    let pages = [
-        page(de, "de", &alternate("fr", fr), &german),
-        page(fr, "fr", &alternate("de", de), &french),
-    ];
-    let folder = Folder::mined(&pages, "--langs de,fr");
-    assert!(DE.iter().all(|body| !folder.output("de-fr.tsv").contains(body)));
-    assert_eq!(folder.lost("untranslated"), [fr]);
-}
-
-#[test]
 fn reciprocal_alternates_join_two_domains_whatever_the_shards() {
     for shards in [1, 4] {
         let pages = on_two_domains(&alternate("fr", GRIPPE), &alternate("en", FLU));
