@@ -140,11 +140,14 @@ impl Splitter {
 
     /// Skips a quotation mark of a kind that can also open, if here it closes.
     fn skip_quote<'a>(&self, before: &str, rest: &'a str) -> Option<&'a str> {
+        let is_open = || before.chars().rev().take(400).filter(|&c| c == '"').count() % 2 == 1;
         if let Some(after) = rest.strip_prefix(['"', '\'', '“', '‘', '«', '»', '‹', '›'])
         {
-            let is_open = || before.chars().rev().take(400).filter(|&c| c == '"').count() % 2 == 1;
             let opens = after.starts_with(char::is_alphanumeric);
             return (!opens || (rest.starts_with('"') && is_open())).then_some(after);
+        }
+        if rest.starts_with(" \" ") && is_open() {
+            return Some(&rest[2..]);
         }
         // French sets its guillemets off with spaces.
         let after = rest.trim_start().strip_prefix(['»', '›', '”'])?;
@@ -163,7 +166,7 @@ impl Splitter {
             Stop::Spaced if !spaced => {
                 ending.starts_with(['!', '?'])
                     && before.ends_with(is_unspaced)
-                    && next.starts_with(is_unspaced)
+                    && next.starts_with(|c| is_unspaced(c) || "「『“".contains(c))
                     && !runs_on(before, ending, next)
             }
             Stop::Point if !spaced => false,
@@ -192,7 +195,7 @@ impl Splitter {
                 return false;
             }
         }
-        if ending.len() > 1 {
+        if ending != "." {
             return true;
         }
         let before_number = next.starts_with(char::is_numeric);
@@ -268,9 +271,11 @@ fn is_dotted(word: &str) -> bool {
 /// Whether a sentence goes on past a mark that would otherwise end it.
 fn runs_on(before: &str, ending: &str, next: &str) -> bool {
     let is_quoted = ending.ends_with(['」', '』', '）', ')', '”', '"']);
+    // `ところ` starts like the particle `と`, but opens a sentence.
+    let is_quoted = is_quoted && !next.starts_with("ところ");
     let is_decimal = ending == "．" && next.starts_with(|c: char| !is_unspaced(c));
     let is_khmer_etc = ending == "។" && (next.starts_with("ល។") || before.ends_with("។ល"));
-    (is_quoted && next.starts_with(['と', 'っ', 'の', 'を', 'が', 'は', 'に', 'で', 'な', '的']))
+    (is_quoted && next.starts_with(['と', 'っ', 'の', 'を', 'が', 'は', 'に', 'で', '的']))
         || is_decimal
         || is_khmer_etc
 }

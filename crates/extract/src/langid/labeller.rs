@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{MODEL, Reader, Reading, knows};
 
 /// The characters read of each block. The priors do the work of a longer sample.
-const SAMPLE_LENGTH: usize = 96;
+const SAMPLE_LENGTH: usize = 64;
 /// The cache is emptied at this size, about 3 MB.
 const CACHED_TEXTS: usize = 28_000;
 /// Text shorter than this says little: a heading, a name, a button.
@@ -15,12 +15,12 @@ const SHORT: u32 = 24;
 const WORD_OR_TWO: u32 = 16;
 
 // Priors, in nats. A language that is wanted, declared or English is expected.
-const EXPECTED: i64 = 4;
+const EXPECTED: i64 = 5;
 /// What an expected language gains besides on a block of one letter, falling to nothing at twice
 /// [`SHORT`]. Among so many languages, a name or a term always looks like one of them.
-const EXPECTED_IF_SHORT: i64 = 12;
+const EXPECTED_IF_SHORT: i64 = 16;
 const DECLARED: i64 = 1;
-const MAIN: i64 = 2;
+const MAIN: i64 = 3;
 /// The lead over every other language that shows text to be plainly in one.
 const PLAIN: i64 = 3;
 

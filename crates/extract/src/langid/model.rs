@@ -9,6 +9,8 @@
 //!
 //! The rows come first so that aligning the file keeps each within one cache line.
 
+use std::hint::black_box;
+
 use diglot_core::Lang;
 
 use super::features::BUCKETS;
@@ -53,21 +55,37 @@ impl<'a> Model<'a> {
 
     /// The sum of the buckets' rows over the root of their number.
     pub fn embed(&self, buckets: &[u32]) -> Embedding {
+        // The rows are far apart in memory. Touching them all in a tight loop first lets the
+        // processor fetch many at once.
+        black_box(
+            buckets.iter().fold(0, |touched, &bucket| touched ^ self.rows[bucket as usize][0]),
+        );
         let mut total = [0i32; WIDTH];
-        // 16-bit lanes are twice as fast, and hold the sum of 256 rows.
         for chunk in buckets.chunks(256) {
-            let mut sum = [0i16; WIDTH];
-            for &bucket in chunk {
-                for (sum, &value) in sum.iter_mut().zip(&self.rows[bucket as usize]) {
-                    *sum += i16::from(value.cast_signed());
-                }
-            }
-            for (total, sum) in total.iter_mut().zip(sum) {
-                *total += i32::from(sum);
+            let (even, odd) = self.sum_rows(chunk);
+            for (i, pair) in total.chunks_exact_mut(2).enumerate() {
+                pair[0] += i32::from(even[i]);
+                pair[1] += i32::from(odd[i]);
             }
         }
         let scale = (i64::from(GAIN) << 24) / ((buckets.len().max(1) as i64) << 16).isqrt();
         total.map(|total| ((i64::from(total) * scale) >> 16).clamp(-32_000, 32_000) as i16)
+    }
+
+    /// The sums of the even and the odd columns of at most 256 rows. Reading two bytes as one
+    /// 16-bit lane vectorises on any processor, which widening each byte does not.
+    #[inline(never)]
+    fn sum_rows(&self, buckets: &[u32]) -> ([i16; WIDTH / 2], [i16; WIDTH / 2]) {
+        let (mut even, mut odd) = ([0; WIDTH / 2], [0; WIDTH / 2]);
+        for &bucket in buckets {
+            let (pairs, _) = self.rows[bucket as usize].as_chunks();
+            for i in 0..WIDTH / 2 {
+                let pair = i16::from_le_bytes(pairs[i]);
+                even[i] += (pair << 8) >> 8;
+                odd[i] += pair >> 8;
+            }
+        }
+        (even, odd)
     }
 
     /// The log-probability of `label`, up to a constant, in units of which [`Self::nat`] make one.
