@@ -7,12 +7,14 @@ use diglot_core::{Body, Capture, Document, Lang, Loss, Reason};
 
 use crate::blocks::Blocks;
 use crate::decode::decode;
+use crate::langid::Labeller;
 use crate::{html, plain};
 
 /// Turns captures into documents. It reuses its buffers, so keep one for each thread.
 pub struct Extractor {
     wanted: Vec<Lang>,
     blocks: Blocks,
+    labeller: Labeller,
 }
 
 enum Format {
@@ -24,11 +26,10 @@ impl Extractor {
     /// An extractor that knows the codes of the `wanted` languages, however rare, in addresses and
     /// in the wording of links.
     pub fn new(wanted: &[Lang]) -> Self {
-        Self { wanted: wanted.to_vec(), blocks: Blocks::default() }
+        Self { wanted: wanted.to_vec(), blocks: Blocks::default(), labeller: Labeller::new(wanted) }
     }
 
-    /// The text, links and declared language of a capture. Its blocks are not yet labelled by
-    /// language, and a page without text has none.
+    /// The text, links and languages of a capture. A page without text has no blocks.
     pub fn extract(&mut self, capture: &Capture) -> Result<Document, Loss> {
         let content_type = capture.content_type.as_deref().unwrap_or_default();
         let (text, format) = match &capture.body {
@@ -52,6 +53,7 @@ impl Extractor {
         }
         document.blocks = self.blocks.take();
         document.declared = self.declared(capture, document.declared);
+        self.labeller.label(&mut document);
         Ok(document)
     }
 

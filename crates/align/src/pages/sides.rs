@@ -10,6 +10,8 @@ use crate::text::{SRC, TRG};
 
 /// The share of a page's own text that makes a language count as present.
 const PRESENT: f32 = 0.12;
+/// A block of this size is no mere label.
+const PROSE_BYTES: f32 = 60.0;
 /// A block on this many pages is furniture, whose language is the template's.
 const FURNITURE_PAGES: u32 = 8;
 
@@ -85,8 +87,10 @@ fn shares(page: &Document, langs: [Lang; 2], holders: &HashMap<&str, u32>) -> [S
         let (side, pages) = (side.unwrap_or(OTHER), holders[block.text.as_str()]);
         // Bytes are a fair enough measure: scripts that need more of them need fewer letters.
         let size = block.text.len() as f32 * if block.kind == BlockKind::Code { 0.05 } else { 1.0 };
+        // Menus and titles are translated where the body is not, so prose has the greater say.
+        let prose = (size / PROSE_BYTES).min(1.0);
         // An untranslated block stands on two pages, and still counts in full.
-        own.0[side] += size / (pages.max(2) as f32).sqrt();
+        own.0[side] += size * prose / (pages.max(2) as f32).sqrt();
         if pages >= FURNITURE_PAGES {
             furniture.0[side] += size;
         }

@@ -4,13 +4,24 @@ use crate::output::validate;
 use crate::support::{Folder, example_site};
 
 #[test]
-fn the_example_site_yields_its_lists_and_merges_but_not_its_omissions() {
+fn the_example_site_shows_what_its_readme_says() {
     let folder = Folder::new();
     let mut command = folder.command("mine --langs en,fr -o out");
     assert!(command.arg(example_site()).output().unwrap().status.success());
     validate(&folder, "en-fr.tmx");
 
-    assert!(folder.lost("no-twin").iter().any(|url| url.ends_with("/en/volunteers.html")));
+    let url = |page| format!("http://lighthouse.example/{page}.html");
+    let mut pairs = folder.page_pairs("en-fr");
+    pairs.sort();
+    let expected = [
+        ["en/history", "fr/histoire"],
+        ["en/index", "fr/index"],
+        ["en/schools", "fr/ecoles"],
+        ["en/visit", "fr/visite"],
+    ];
+    assert_eq!(pairs, expected.map(|pair| pair.map(url)));
+    assert_eq!(folder.lost("untranslated"), [url("fr/boutique")]);
+    assert!(folder.lost("no-twin").contains(&url("en/volunteers")));
 
     let corpus = folder.output("en-fr.tsv");
     assert!(corpus.contains("\tAdults pay 8 euros.\tLes adultes paient 8 euros.\t"));

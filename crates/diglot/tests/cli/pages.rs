@@ -78,3 +78,17 @@ fn the_first_language_is_paired_with_each_of_the_others() {
     assert_eq!(folder.sentence_pairs("en-de"), zipped(&EN, &DE));
     assert_eq!(folder.lost("other-language"), ["http://a.example/pt/a"; 2]);
 }
+
+#[test]
+fn a_declared_alternate_that_was_never_translated_is_listed_as_such() {
+    let (de, fr) = ("http://a.example/de/a", "http://a.example/fr/a");
+    let german = [&["Startseite", "Über uns"][..], &DE].concat();
+    let french = [&["Page d’accueil", "Qui sommes-nous"][..], &DE].concat();
+    let pages = [
+        page(de, "de", &alternate("fr", fr), &german),
+        page(fr, "fr", &alternate("de", de), &french),
+    ];
+    let folder = Folder::mined(&pages, "--langs de,fr");
+    assert!(DE.iter().all(|body| !folder.output("de-fr.tsv").contains(body)));
+    assert_eq!(folder.lost("untranslated"), [fr]);
+}
