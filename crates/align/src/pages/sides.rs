@@ -90,7 +90,7 @@ fn shares(page: &Document, langs: [Lang; 2], holders: &HashMap<&str, u32>) -> [S
         // Menus and titles are translated where the body is not, so prose has the greater say.
         let prose = (size / PROSE_BYTES).min(1.0);
         // An untranslated block stands on two pages, and still counts in full.
-        own.0[side] += size * prose / (pages.max(2) as f32).sqrt();
+        own.0[side] += size * prose / (pages.max(2) - 1) as f32;
         if pages >= FURNITURE_PAGES {
             furniture.0[side] += size;
         }
