@@ -5,6 +5,11 @@
 pub struct Capture {
     /// The address, spelled as the input gave it.
     pub url: String,
+    /// What relative links start from, if not `url`: a mirror may have moved the file and
+    /// rewritten them.
+    pub base: Option<String>,
+    /// Who crawled it, where a record says so.
+    pub team: Option<String>,
     /// The identifier that a JSON record came with, as JSON text.
     pub id: Option<String>,
     /// When it was fetched, in RFC 3339 form.

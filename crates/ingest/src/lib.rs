@@ -62,6 +62,17 @@ pub fn read(input: &Path, sink: &mut dyn FnMut(Item) -> ControlFlow<()>) -> Resu
     }
 }
 
+/// Like [`read`], for bytes from anywhere. `name` stands for their file in addresses and messages.
+pub fn read_stream(
+    mut input: impl io::Read,
+    name: &str,
+    sink: &mut dyn FnMut(Item) -> ControlFlow<()>,
+) {
+    let source = Source { place: name, url: &format!("file:///{name}"), named: true };
+    // The only halt that gets this far is the caller's own.
+    let _ = stream::read(&mut input, source, &mut Sink::new(sink));
+}
+
 fn read_file(path: &Path, url: &str, named: bool, sink: &mut Sink) -> Result<(), Halt> {
     let source = Source { place: &path.to_string_lossy(), url, named };
     stream::read(&mut File::open(path)?, source, sink)

@@ -7,7 +7,8 @@ pub(crate) fn type_by_extension(url: &str) -> Option<&'static str> {
     let (_, extension) = url.split('?').next()?.rsplit_once('.')?;
     Some(match extension.to_ascii_lowercase().as_str() {
         "html" | "htm" | "xhtml" | "shtml" => "text/html",
-        "txt" | "md" => "text/plain",
+        "txt" => "text/plain",
+        "md" | "markdown" => "text/markdown",
         "css" => "text/css",
         "js" | "mjs" => "text/javascript",
         "json" | "map" | "webmanifest" => "application/json",
@@ -37,8 +38,7 @@ pub(crate) fn admit_bytes(url: &str, bytes: &[u8]) -> Result<(), Loss> {
     let detail = match head {
         // UTF-16, and markup with a stray control character.
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'<', ..] => return Ok(()),
-        [b'%', b'P', b'D', b'F', b'-', ..] => "PDF is not supported",
-        [b'P', b'K', 3, 4, ..] => "zip and office files are not supported",
+        [b'%', b'P', b'D', b'F', b'-', ..] | [b'P', b'K', 3, 4, ..] => return Ok(()),
         _ if head.iter().filter(is_binary).count() > 1 + head.len() / 64 => "binary data",
         _ => return Ok(()),
     };

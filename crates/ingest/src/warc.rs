@@ -110,12 +110,12 @@ impl Record {
         media::admit_bytes(url, &body)?;
         Ok(Some(Capture {
             url: url.to_owned(),
-            id: None,
             date: self.warc.get("WARC-Date").map(str::to_owned),
             content_type: content_type.map(str::to_owned),
             language: headers.get("Content-Language").map(str::to_owned),
             link_headers: headers.all("Link").map(str::to_owned).collect(),
             body: Body::Bytes(body),
+            ..Capture::default()
         }))
     }
 }
