@@ -35,6 +35,8 @@ pub struct Block {
     pub kind: BlockKind,
     /// Its language; [`Lang::UND`] if it has no words to tell by.
     pub lang: Lang,
+    /// The probability that it is furniture, such as a menu or a running head, and not content.
+    pub boilerplate: f32,
 }
 
 /// The role of a block. Translations tend to keep it.

@@ -72,6 +72,8 @@ reasons! {
     Record HttpError "http-error" "the server answered with an error",
     Record Revisit "revisit" "refers to an earlier capture that is not in the input",
     Record NotText "not-text" "an image, script or other file that is not a document",
+    Record Scan "scan" "holds pictures of its pages, and no text",
+    Record Encrypted "encrypted" "is protected by a password",
     Page Empty "empty" "has no text",
     Page Duplicate "duplicate" "has the same text as another page",
     Page OtherLanguage "other-language" "is in a language that was not asked for",

@@ -1,6 +1,6 @@
 //! Gathers pieces of text into clean blocks.
 
-use diglot_core::{Block, BlockKind, Lang};
+use diglot_core::{Block, BlockKind};
 
 /// The blocks of a document so far, and the one that is being written.
 #[derive(Default)]
@@ -67,7 +67,7 @@ impl Blocks {
     pub fn end(&mut self) {
         let text = self.text.trim_matches(is_blank);
         if !text.is_empty() {
-            self.done.push(Block { text: text.to_owned(), kind: self.kind, lang: Lang::UND });
+            self.done.push(Block { text: text.to_owned(), kind: self.kind, ..Block::default() });
         }
         self.text.clear();
         self.line_break = None;
@@ -78,6 +78,23 @@ impl Blocks {
         let mut title = Self::default();
         title.push(text, BlockKind::Title);
         self.done.splice(..0, title.take());
+    }
+
+    /// Removes the first block if it is of this kind.
+    pub fn remove_leading(&mut self, kind: BlockKind) {
+        if self.done.first().is_some_and(|block| block.kind == kind) {
+            self.done.remove(0);
+        }
+    }
+
+    /// How many blocks are finished.
+    pub fn len(&self) -> usize {
+        self.done.len()
+    }
+
+    /// Marks all but the first `kept` blocks as furniture.
+    pub fn mark_boilerplate_from(&mut self, kept: usize) {
+        self.done[kept..].iter_mut().for_each(|block| block.boilerplate = 1.0);
     }
 
     /// The finished blocks. This starts a new document.

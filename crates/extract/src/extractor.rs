@@ -1,25 +1,23 @@
 //! From a capture to a document, by way of the reader for its type.
 
-use std::borrow::Cow;
-
 use diglot_address::marked_language;
 use diglot_core::{Body, Capture, Document, Lang, Loss, Reason};
 
 use crate::blocks::Blocks;
-use crate::decode::decode;
+use crate::decode::{decode, repair};
+use crate::format::{Binary, Markup};
 use crate::langid::Labeller;
-use crate::{html, plain};
+use crate::refusal::Refusal;
+use crate::{html, markdown, office, plain};
+
+/// The most bytes in one block. A long novel with no line break has a fifth of this.
+const MAX_BLOCK: usize = 16 << 20;
 
 /// Turns captures into documents. It reuses its buffers, so keep one for each thread.
 pub struct Extractor {
     wanted: Vec<Lang>,
     blocks: Blocks,
     labeller: Labeller,
-}
-
-enum Format {
-    Html,
-    Plain,
 }
 
 impl Extractor {
@@ -31,30 +29,45 @@ impl Extractor {
 
     /// The text, links and languages of a capture. A page without text has no blocks.
     pub fn extract(&mut self, capture: &Capture) -> Result<Document, Loss> {
-        let content_type = capture.content_type.as_deref().unwrap_or_default();
-        let (text, format) = match &capture.body {
-            Body::Html(html) => (Cow::from(html), Format::Html),
-            Body::Text(text) => (Cow::from(text), Format::Plain),
-            Body::Bytes(bytes) => {
-                let text = decode(bytes, content_type, &capture.url);
-                let format = sniff(&text, content_type)
-                    .map_err(|detail| Loss::new(Reason::NotText, &capture.url, detail))?;
-                (text, format)
-            }
-        };
         let mut document = Document {
             url: capture.url.clone(),
             date: capture.date.clone(),
             ..Document::default()
         };
-        match format {
-            Format::Html => html::read(&text, &self.wanted, &mut self.blocks, &mut document),
-            Format::Plain => plain::read(&text, &mut self.blocks),
-        }
+        let outcome = self.read(capture, &mut document);
         document.blocks = self.blocks.take();
+        outcome.map_err(|refusal| refusal.at(&capture.url))?;
+        if document.blocks.iter().any(|block| block.text.len() > MAX_BLOCK) {
+            return Err(Loss::new(Reason::OverLimit, &capture.url, "a block of over 16 MiB"));
+        }
         document.declared = self.declared(capture, document.declared);
         self.labeller.label(&mut document);
         Ok(document)
+    }
+
+    fn read(&mut self, capture: &Capture, document: &mut Document) -> Result<(), Refusal> {
+        let Self { wanted, blocks, .. } = self;
+        let (text, markup) = match &capture.body {
+            Body::Html(html) => (repair(html.into()), Markup::Html),
+            Body::Text(text) => (repair(text.into()), Markup::Plain),
+            Body::Bytes(bytes) => match Binary::sniff(bytes) {
+                Some(Binary::Pdf) => return Err(Refusal::new(Reason::NotText, "PDF is not read")),
+                Some(Binary::Package) => return office::read(bytes, wanted, blocks, document),
+                Some(Binary::Compound) => return Err(office::refuse_compound(bytes)),
+                None => {
+                    let content_type = capture.content_type.as_deref().unwrap_or_default();
+                    let text = decode(bytes, content_type, &capture.url);
+                    let markup = Markup::sniff(&text, content_type, &capture.url);
+                    (text, markup.map_err(|what| Refusal::new(Reason::NotText, what))?)
+                }
+            },
+        };
+        match markup {
+            Markup::Html => html::read(&text, wanted, blocks, document)?,
+            Markup::Markdown => markdown::read(&text, wanted, blocks, document)?,
+            Markup::Plain => plain::read(&text, blocks),
+        }
+        Ok(())
     }
 
     /// Weighs what the record, the markup and the address each say of the language.
@@ -75,26 +88,5 @@ impl Extractor {
             is_wanted && in_record.is_none()
         };
         Some(if address_wins { marked } else { stated })
-    }
-}
-
-/// The format of a decoded body, or what it is instead of a document.
-fn sniff(text: &str, content_type: &str) -> Result<Format, &'static str> {
-    let head = text[..text.floor_char_boundary(1024)].trim_start().to_ascii_lowercase();
-    let content_type = content_type.to_ascii_lowercase();
-    let opens = |starts: &[&str]| starts.iter().any(|start| head.starts_with(start));
-    let holds = |parts: &[&str]| parts.iter().any(|part| head.contains(part));
-    if head.starts_with("%pdf-") {
-        Err("PDF is not supported")
-    } else if opens(&["<!doctype html", "<html"]) || content_type.contains("html") {
-        Ok(Format::Html)
-    } else if content_type.starts_with("text/plain") {
-        Ok(Format::Plain)
-    } else if opens(&["<?xml", "<svg"]) || content_type.contains("xml") {
-        if holds(&["<html", "<!doctype html"]) { Ok(Format::Html) } else { Err("XML data") }
-    } else if opens(&["<"]) || holds(&["<html", "<body", "<p>", "</p>", "<br", "</div>"]) {
-        Ok(Format::Html)
-    } else {
-        Ok(Format::Plain)
     }
 }

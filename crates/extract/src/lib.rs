@@ -3,8 +3,12 @@
 mod blocks;
 mod decode;
 mod extractor;
+mod format;
 mod html;
 pub mod langid;
+mod markdown;
+mod office;
 mod plain;
+mod refusal;
 
 pub use extractor::Extractor;

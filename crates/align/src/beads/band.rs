@@ -18,17 +18,18 @@ impl Band {
     /// It spans each anchor's two neighbours, so one false anchor cannot hold the path. A gap of
     /// any size is a thin rectangle, which costs only its length.
     pub fn around(chain: &[[usize; 2]], size: [usize; 2], slack: usize) -> Self {
-        let mut rows = vec![usize::MAX..0; size[0] + 1];
+        let mut rows = vec![Range { start: usize::MAX, end: 0 }; size[0] + 1];
         let posts: Vec<[usize; 2]> = [&[[0, 0]; 2], chain, &[size; 2]].concat();
         for span in posts.windows(2).chain(posts.windows(3)) {
             let ([top, left], [bottom, right]) = (span[0], span[span.len() - 1]);
             let (height, width) = (bottom - top, right - left);
             let reach = DRIFT * slack * width.div_ceil(height.max(1)).max(1);
-            for i in top.saturating_sub(slack - 1)..=(bottom + slack - 1).min(size[0]) {
+            let first = top.saturating_sub(slack - 1);
+            for (i, row) in (first..bottom + slack).zip(&mut rows[first..]) {
                 let diagonal = left + (i.clamp(top, bottom) - top) * width / height.max(1);
                 let start = diagonal.saturating_sub(reach).max(left).saturating_sub(slack - 1);
                 let end = ((diagonal + reach).min(right) + slack).min(size[1] + 1);
-                rows[i] = rows[i].start.min(start)..rows[i].end.max(end);
+                *row = row.start.min(start)..row.end.max(end);
             }
         }
         let mut firsts = vec![0];

@@ -60,10 +60,11 @@ fn nearest(outlines: &[Outline], others: &[Outline]) -> Vec<Option<usize>> {
         let at =
             others.partition_point(|other| (other.roots.len(), other.size) < (count, outline.size));
         let (mut best, mut second) = ((f32::INFINITY, 0), f32::INFINITY);
-        for j in at.saturating_sub(NEIGHBOURS)..(at + NEIGHBOURS).min(others.len()) {
-            if others[j].roots.len() == count {
+        let first = at.saturating_sub(NEIGHBOURS);
+        for (j, other) in (first..at + NEIGHBOURS).zip(&others[first..]) {
+            if other.roots.len() == count {
                 let differences =
-                    outline.roots.iter().zip(&others[j].roots).map(|(a, b)| (a - b).abs());
+                    outline.roots.iter().zip(&other.roots).map(|(a, b)| (a - b).abs());
                 let distance = differences.sum::<f32>() / count as f32;
                 second = second.min(distance.max(best.0));
                 best = if distance < best.0 { (distance, j) } else { best };

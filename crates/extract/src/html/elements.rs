@@ -56,6 +56,11 @@ impl Elements {
         Self { stack, innermost: [0; Tag::COUNT], boundary: false }
     }
 
+    /// How many elements are open.
+    pub fn len(&self) -> usize {
+        self.stack.len() - 1
+    }
+
     /// The element that text now falls in.
     pub fn current(&self) -> &Element {
         &self.stack[self.stack.len() - 1]

@@ -7,7 +7,7 @@ mod tokenizer;
 
 use std::borrow::Cow;
 
-use diglot_core::{BlockKind, Document, Lang};
+use diglot_core::{BlockKind, Document, Lang, Reason};
 
 use self::elements::Elements;
 use self::metadata::Metadata;
@@ -16,9 +16,18 @@ use self::tag::RAW;
 pub(crate) use self::tag::Tag;
 pub(crate) use self::tokenizer::{Token, Tokenizer};
 use crate::blocks::Blocks;
+use crate::refusal::Refusal;
+
+/// Elements may nest this deep. Tags that are never closed make real pages thousands deep.
+const MAX_DEPTH: usize = 1_000_000;
 
 /// Writes a page's text to `blocks`, and its links and what it says of itself to `document`.
-pub(crate) fn read(html: &str, wanted: &[Lang], blocks: &mut Blocks, document: &mut Document) {
+pub(crate) fn read(
+    html: &str,
+    wanted: &[Lang],
+    blocks: &mut Blocks,
+    document: &mut Document,
+) -> Result<(), Refusal> {
     let mut page = Page {
         tokens: Tokenizer::new(html),
         elements: Elements::new(),
@@ -33,8 +42,12 @@ pub(crate) fn read(html: &str, wanted: &[Lang], blocks: &mut Blocks, document: &
             Token::End(Tag::BR) => page.start(Tag::BR, false),
             Token::End(tag) => page.end(tag),
         }
+        if page.elements.len() > MAX_DEPTH {
+            return Err(Refusal::new(Reason::OverLimit, format!("nested {MAX_DEPTH} deep")));
+        }
     }
     page.metadata.end_anchor();
+    Ok(())
 }
 
 struct Page<'a> {

@@ -1,0 +1,25 @@
+//! What comes out of each kind of document. One binary, to link once.
+
+mod encodings;
+mod limits;
+mod office;
+mod pages;
+mod tree;
+
+use diglot_core::{Body, Capture, Document, Loss};
+use diglot_extract::Extractor;
+
+/// Reads bytes as a server might have sent them.
+fn read(url: &str, content_type: &str, bytes: impl Into<Vec<u8>>) -> Result<Document, Loss> {
+    let capture = Capture {
+        url: url.into(),
+        content_type: Some(content_type.into()),
+        body: Body::Bytes(bytes.into()),
+        ..Capture::default()
+    };
+    Extractor::new(&[]).extract(&capture)
+}
+
+fn texts(document: &Document) -> Vec<&str> {
+    document.blocks.iter().map(|block| block.text.as_str()).collect()
+}
