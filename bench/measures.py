@@ -8,6 +8,7 @@ import json
 import lzma
 import os
 import random
+import re
 import shutil
 import statistics
 import subprocess
@@ -22,6 +23,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from make_sites import unpack
 from score_sites import read_pairs, score_docs, score_pairs
 
 HERE = Path(__file__).resolve().parent
@@ -223,6 +225,34 @@ def archives(bench: Bench, check: Check) -> Figures:
     return {"complete": complete / len(rows)}
 
 
+def pdf(bench: Bench, check: Check) -> Figures:
+    """The share of the running-text pairs of a book's HTML edition that its PDFs give too.
+
+    Running text has five words or more on each side and ends like a sentence. Both sides must
+    match in all their letters. Digits and punctuation are left out, since the editions write
+    footnote calls, section numbers and quotation marks differently.
+    """
+    packages = [unpack(name, bench.cache / "packages") for name in check["packages"]]
+
+    def mined(suffix: str) -> list[tuple[str, str]]:
+        folder = bench.scratch / suffix / "book.example"
+        folder.mkdir(parents=True)
+        for file in (file for package in packages for file in package.rglob(f"*.{suffix}")):
+            shutil.copy(file, folder)
+        run(*bench.mine_command(check, folder.parent))
+        return bench.mined(check, "tsv", (3, 4))
+
+    def letters(pair: tuple[str, str]) -> tuple[str, ...]:
+        return tuple("".join(filter(str.isalpha, side)) for side in pair)
+
+    def is_running(text: str) -> bool:
+        return len(text.split()) >= 5 and bool(re.search(r"[.!?:]\W*(\[\d+\])?$", text))
+
+    wanted = {letters(pair) for pair in mined("html") if all(map(is_running, pair))}
+    found = wanted & set(map(letters, mined("pdf")))
+    return {"recovered": len(found) / max(len(wanted), 1), "html_pairs": len(wanted)}
+
+
 def rcapture(bench: Bench, check: Check) -> Figures:
     """The share of Rcapture's abundance estimates that are matched to one part in 100,000."""
     matches = []
@@ -304,6 +334,6 @@ KINDS: dict[str, Callable[[Bench, Check], Figures]] = {
     measure.__name__: measure
     for measure in (
         *(site, collection, addresses, articles, beads, extraction, boilernet),
-        *(langid, archives, rcapture, crawl, speed),
+        *(langid, archives, pdf, rcapture, crawl, speed),
     )
 }

@@ -24,6 +24,7 @@ mod work;
 
 pub use diglot_core::{Lang, Loss, ParseLangError, Reason, Stage};
 pub use diglot_extract::langid::identify;
+pub use diglot_pdf::set_worker as set_pdf_worker;
 pub use error::Error;
 pub use event::{Event, Step};
 pub use extract::{Extracted, Page, extract};

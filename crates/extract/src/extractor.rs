@@ -18,13 +18,19 @@ pub struct Extractor {
     wanted: Vec<Lang>,
     blocks: Blocks,
     labeller: Labeller,
+    pdfs: diglot_pdf::Reader,
 }
 
 impl Extractor {
     /// An extractor that knows the codes of the `wanted` languages, however rare, in addresses and
     /// in the wording of links.
     pub fn new(wanted: &[Lang]) -> Self {
-        Self { wanted: wanted.to_vec(), blocks: Blocks::default(), labeller: Labeller::new(wanted) }
+        Self {
+            wanted: wanted.to_vec(),
+            blocks: Blocks::default(),
+            labeller: Labeller::new(wanted),
+            pdfs: diglot_pdf::Reader::default(),
+        }
     }
 
     /// The text, links and languages of a capture. A page without text has no blocks.
@@ -51,7 +57,7 @@ impl Extractor {
             Body::Html(html) => (repair(html.into()), Markup::Html),
             Body::Text(text) => (repair(text.into()), Markup::Plain),
             Body::Bytes(bytes) => match Binary::sniff(bytes) {
-                Some(Binary::Pdf) => return Err(Refusal::new(Reason::NotText, "PDF is not read")),
+                Some(Binary::Pdf) => return self.read_pdf(bytes),
                 Some(Binary::Package) => return office::read(bytes, wanted, blocks, document),
                 Some(Binary::Compound) => return Err(office::refuse_compound(bytes)),
                 None => {
@@ -66,6 +72,19 @@ impl Extractor {
             Markup::Html => html::read(&text, wanted, blocks, document)?,
             Markup::Markdown => markdown::read(&text, wanted, blocks, document)?,
             Markup::Plain => plain::read(&text, blocks),
+        }
+        Ok(())
+    }
+
+    fn read_pdf(&mut self, pdf: &[u8]) -> Result<(), Refusal> {
+        let text = self.pdfs.read(pdf).map_err(|why| Refusal::new(why.reason, why.detail))?;
+        for block in text.blocks {
+            let before = self.blocks.len();
+            self.blocks.push(&block.text, block.kind);
+            self.blocks.end();
+            if block.boilerplate > 0.0 {
+                self.blocks.mark_boilerplate_from(before);
+            }
         }
         Ok(())
     }

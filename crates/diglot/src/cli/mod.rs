@@ -3,6 +3,7 @@
 mod extract;
 mod langid;
 mod mine;
+mod pdf_worker;
 mod progress;
 
 use std::fmt::Display;
@@ -22,14 +23,18 @@ enum Command {
     Mine(mine::Args),
     Extract(extract::Args),
     Langid(langid::Args),
+    #[command(name = diglot_pdf::WORKER_COMMAND, hide = true)]
+    PdfWorker,
 }
 
 /// Exits with 0 when done, 1 on failure and 2 on wrong usage.
 pub fn main() -> ExitCode {
+    pdf_worker::register();
     let result = match Command::parse() {
         Command::Mine(args) => mine::run(args),
         Command::Extract(args) => extract::run(args),
         Command::Langid(args) => langid::run(args),
+        Command::PdfWorker => pdf_worker::run(),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     // The reader has seen all that it wants, as `head` does.

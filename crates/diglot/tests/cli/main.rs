@@ -6,6 +6,7 @@ mod commands;
 mod example;
 mod output;
 mod pages;
+mod pdf;
 mod reruns;
 mod sentences;
 mod support;

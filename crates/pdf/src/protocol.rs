@@ -1,0 +1,64 @@
+//! What a reader and its worker say to each other: messages, each behind a mark and its length.
+
+use std::io::{self, Read, Write};
+use std::time::Duration;
+
+use diglot_core::{Block, Reason};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+/// Blocks and reasons are stored by position, so both ends must be of one version.
+const MARK: &[u8] = concat!("diglot-pdf ", env!("CARGO_PKG_VERSION"), "\n").as_bytes();
+
+/// The text of a PDF.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Text {
+    /// The running text, then the footnotes, then the running heads. They have no language yet,
+    /// and their white space is not yet cleaned.
+    pub blocks: Vec<Block>,
+    /// The pages, counted from 1, that could not be read to their end.
+    pub bad_pages: Vec<u32>,
+}
+
+/// Why a PDF gave no text.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Failure {
+    /// The kind of loss.
+    pub reason: Reason,
+    /// The cause in words.
+    pub detail: String,
+}
+
+impl Failure {
+    pub(crate) fn new(reason: Reason, detail: impl Into<String>) -> Self {
+        Self { reason, detail: detail.into() }
+    }
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) enum Parser {
+    BuiltIn,
+    Pdftotext { deadline: Duration },
+}
+
+pub(crate) type Request = (Parser, Vec<u8>);
+pub(crate) type Reply = Result<Text, Failure>;
+
+pub(crate) fn send(out: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
+    let bytes = postcard::to_stdvec(message).map_err(io::Error::other)?;
+    out.write_all(MARK)?;
+    out.write_all(&(bytes.len() as u64).to_le_bytes())?;
+    out.write_all(&bytes)?;
+    out.flush()
+}
+
+pub(crate) fn receive<T: DeserializeOwned>(input: &mut impl Read) -> io::Result<T> {
+    let (mut mark, mut length, mut bytes) = ([0; MARK.len()], [0; 8], Vec::new());
+    input.read_exact(&mut mark)?;
+    if mark != MARK {
+        return Err(io::ErrorKind::InvalidData.into());
+    }
+    input.read_exact(&mut length)?;
+    input.take(u64::from_le_bytes(length)).read_to_end(&mut bytes)?;
+    postcard::from_bytes(&bytes).map_err(io::Error::other)
+}
