@@ -1,38 +1,14 @@
 //! One site and one language pair, from documents to sentence pairs.
 
-use diglot_core::{Document, Evidence, Flags, Lang, Loss, Origin, PagePair, Reason, SentencePair};
+use diglot_core::{Document, Loss, PagePair, Reason, SentencePair};
 
+use crate::Options;
 use crate::lexicon::Lexicon;
-use crate::pages::{Site, Twins, pair_pages};
+use crate::outside::{Knowledge, OutsideError};
+use crate::pages::{Part, Site, Twins, pair_pages};
 use crate::pairs::{Aligned, harvest};
 use crate::text::{SRC, TRG};
-use crate::training::Learner;
-
-/// Page pairs that are more likely right than wrong are kept.
-pub const DEFAULT_MIN_PAGE_SCORE: f32 = 0.5;
-/// Sentence pairs that are more likely right than wrong are kept.
-pub const DEFAULT_MIN_SCORE: f32 = 0.5;
-
-/// How to mine a site.
-#[derive(Clone, Debug)]
-pub struct Options {
-    /// The source language and the target language.
-    pub langs: [Lang; 2],
-    /// The evidence that may pair pages. Without content, only their languages confirm a pair.
-    pub evidence: Evidence,
-    /// The least score of a page pair.
-    pub min_page_score: f32,
-    /// Page pairs that the user already knows.
-    pub given: Vec<Origin>,
-}
-
-impl Options {
-    /// The defaults for a language pair.
-    pub fn new(langs: [Lang; 2]) -> Self {
-        let min_page_score = DEFAULT_MIN_PAGE_SCORE;
-        Self { langs, evidence: Evidence::all(), min_page_score, given: Vec::new() }
-    }
-}
+use crate::training::{Learner, inform};
 
 /// What a site gave.
 #[derive(Debug, Default)]
@@ -47,60 +23,60 @@ pub struct Mined {
     pub lexicon: Lexicon,
 }
 
-/// The lexicon that a site teaches on its own. The order of `documents` does not matter.
-pub fn learn(documents: &[Document], options: &Options) -> Lexicon {
-    let site = Site::new(documents, options.langs);
-    let mut learner = Learner::new(&site.corpus, &Lexicon::default());
+/// The lexicon that a site teaches. The order of `documents` does not matter.
+pub fn learn(
+    documents: &[Document],
+    options: &Options,
+    knowledge: Knowledge,
+) -> Result<Lexicon, OutsideError> {
+    let mut site = Site::new(documents, options.langs);
+    inform(&mut site.corpus, knowledge)?;
+    let mut learner = Learner::new(&site.corpus, knowledge);
     pair_pages(&site, options, &mut learner);
-    learner.lexicon()
+    Ok(learner.lexicon())
 }
 
-/// Pairs a site's pages and sentences, with what it teaches on top of `prior`.
+/// Pairs a site's pages and sentences, with what it teaches on top of `knowledge`.
 ///
 /// The order of `documents` does not matter, nor does the number of threads.
-pub fn mine(documents: &[Document], options: &Options, prior: &Lexicon) -> Mined {
-    let site = Site::new(documents, options.langs);
-    let mut learner = Learner::new(&site.corpus, prior);
+pub fn mine(
+    documents: &[Document],
+    options: &Options,
+    knowledge: Knowledge,
+) -> Result<Mined, OutsideError> {
+    let mut site = Site::new(documents, options.langs);
+    inform(&mut site.corpus, knowledge)?;
+    let mut learner = Learner::new(&site.corpus, knowledge);
     let (mut twins, weak): (Vec<Twins>, Vec<Twins>) = pair_pages(&site, options, &mut learner)
         .into_iter()
         .partition(|twins| twins.score() >= options.min_page_score);
     twins.sort_by(|a, b| b.log_odds.total_cmp(&a.log_odds));
     let page_pairs = twins.iter().map(|twins| {
-        let Origin { src_url, trg_url } = origin(&site, twins);
+        let [src_url, trg_url] = standing(&site, twins).map(|document| document.url.clone());
         PagePair { src_url, trg_url, score: twins.score(), evidence: twins.proposal.evidence }
     });
     let page_pairs = page_pairs.collect();
 
     twins.sort_by_key(|twins| twins.pages);
-    let aligned: Vec<Aligned> = twins.iter().map(|twins| aligned(&site, twins)).collect();
+    let lines: Vec<_> = twins.iter().map(|twins| site.lines(twins.pages)).collect();
+    let mut alignments = twins.iter_mut().map(|twins| std::mem::take(&mut twins.matches)).collect();
+    learner.deepen(&lines, &mut alignments)?;
+    let aligned = twins.iter().zip(lines).zip(&alignments).map(|((twins, lines), matches)| {
+        Aligned::new(standing(&site, twins), lines, matches, twins.score())
+    });
+    let aligned: Vec<Aligned> = aligned.collect();
     let ((sentence_pairs, sentence_losses), lexicon) =
-        rayon::join(|| harvest(&site.corpus, &aligned), || learner.lexicon());
+        rayon::join(|| harvest(&site.corpus, &aligned, &options.keep), || learner.lexicon());
     let mut losses = site.losses.clone();
     losses.extend(page_losses(&site, &twins, &weak));
     losses.sort();
     losses.extend(sentence_losses);
-    Mined { page_pairs, sentence_pairs, losses, lexicon }
+    Ok(Mined { page_pairs, sentence_pairs, losses, lexicon })
 }
 
 /// The documents that stand for a pair of pages.
-fn documents<'a>(site: &Site<'a>, twins: &Twins) -> [&'a Document; 2] {
+fn standing<'a>(site: &Site<'a>, twins: &Twins) -> [&'a Document; 2] {
     [SRC, TRG].map(|side| site.page(side, twins.pages[side]).copies[twins.proposal.copies[side]])
-}
-
-fn origin(site: &Site, twins: &Twins) -> Origin {
-    let [src_url, trg_url] = documents(site, twins).map(|document| document.url.clone());
-    Origin { src_url, trg_url }
-}
-
-fn aligned<'a>(site: &'a Site, twins: &'a Twins) -> Aligned<'a> {
-    let by_machine = documents(site, twins).iter().any(|document| document.machine_translated);
-    Aligned {
-        lines: site.lines(twins.pages),
-        matches: &twins.matches,
-        origin: origin(site, twins),
-        score: twins.score(),
-        flags: if by_machine { Flags::MACHINE_TRANSLATED } else { Flags::empty() },
-    }
 }
 
 /// A loss for each document on either side that does not stand in a kept pair.
@@ -113,17 +89,21 @@ fn page_losses(site: &Site, kept: &[Twins], weak: &[Twins]) -> Vec<Loss> {
         {
             fates[twins.pages[side] as usize] = Some((twins, is_kept));
         }
-        for (page, fate) in site.pages[side].iter().zip(fates) {
-            let standing = fate.map_or(0, |(twins, _)| twins.proposal.copies[side]);
+        for (page, fate) in
+            site.pages[side].iter().zip(fates).filter(|(page, _)| page.part != Part::Spare)
+        {
+            let kept_copy = fate.map_or(0, |(twins, _)| twins.proposal.copies[side]);
             for (copy, document) in page.copies.iter().enumerate() {
                 let (reason, detail) = match fate {
-                    Some((_, true)) if copy == standing => continue,
+                    Some((_, true)) if copy == kept_copy => continue,
                     _ if site.is_untranslated(side, document) => {
                         (Reason::Untranslated, format!("the text is in {}", site.langs[side]))
                     }
-                    _ if copy != standing => (Reason::Duplicate, page.copies[standing].url.clone()),
+                    _ if copy != kept_copy => {
+                        (Reason::Duplicate, page.copies[kept_copy].url.clone())
+                    }
                     Some((twins, _)) => {
-                        let other = &documents(site, twins)[1 - side].url;
+                        let other = &standing(site, twins)[1 - side].url;
                         (Reason::WeakTwin, format!("{other} scored {:.3}", twins.score()))
                     }
                     None => (Reason::NoTwin, site.langs[side].to_string()),

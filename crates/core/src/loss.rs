@@ -84,6 +84,12 @@ reasons! {
     Pair Copy "copy" "both sides are the same text",
     Pair NoWords "no-words" "one side has no words",
     Pair WrongLanguage "wrong-language" "one side is not in its language",
+    Pair Garbled "garbled" "one side has undecodable characters or leftover markup",
+    Pair TooLong "too-long" "one side has over 2,000 characters",
+    Pair LengthRatio "length-ratio" "one side is over three times as long as the other",
+    Pair Outscored "outscored" "one side has a much better translation elsewhere",
+    Pair Flagged "flagged" "has a flag that was asked to be dropped",
+    Pair Excluded "excluded" "one side is in the file of sentences to keep out",
     Pair Repeat "repeat" "was already found elsewhere",
     Pair LowScore "low-score" "scored under the threshold",
 }

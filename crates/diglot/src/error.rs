@@ -28,6 +28,9 @@ pub enum Error {
     /// A record was faulty, and the settings are strict.
     #[error("{}: {} ({}); without --strict it is skipped", .0.place, .0.reason.meaning(), .0.detail)]
     Strict(Loss),
+    /// A translator or an encoder failed.
+    #[error(transparent)]
+    Outside(Box<dyn std::error::Error + Send + Sync>),
     /// Another run holds the output folder.
     #[error("{}: another run is using this folder", .0.display())]
     Busy(PathBuf),

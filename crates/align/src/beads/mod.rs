@@ -7,28 +7,38 @@ mod anchors;
 mod band;
 mod model;
 mod moved;
+mod scale;
 mod scorer;
 mod search;
 
 use std::ops::Range;
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 pub use self::model::Model;
-use self::{anchors::Anchors, band::Band, scorer::Scorer, search::Search};
+pub use self::scale::Scale;
+use self::{anchors::Anchor, anchors::Anchors, band::Band, scorer::Scorer, search::Search};
 use crate::lexicon::{Example, Table};
+
 use crate::text::{Corpus, Line, SRC, TRG};
 
 /// Cells that one call may search beyond those it must. Small inputs get a wide band for nothing.
 const SPARE_CELLS: usize = 150_000;
 
+/// The positions of a bead's source lines and target lines.
+pub type Lines = [Range<usize>; 2];
+
+/// Further evidence, in nats, on some of the possible beads of a pair of documents.
+pub type Opinions = HashMap<Lines, f32>;
+
 /// A bead with both sides, and the evidence for it, in nats.
 #[derive(Clone, Debug)]
 pub struct Match {
-    pub lines: [Range<usize>; 2],
-    /// How much likelier the words are as a translation than as unrelated text.
+    pub lines: Lines,
+    /// How much likelier the wording is as a translation than as unrelated text.
     pub lexical: f32,
-    /// The same for words, lengths and structure together.
+    /// The same for wording, lengths and structure together.
     pub evidence: f32,
     /// How much better the alignment is with this bead than the best one without it.
     pub margin: f32,
@@ -48,21 +58,81 @@ pub struct Aligner<'a> {
     pub corpus: &'a Corpus<'a>,
     pub table: Table,
     pub model: Model,
+    /// What the cosine of the corpus's embeddings proves, if it has any.
+    pub scale: Scale,
 }
 
 impl Aligner<'_> {
     /// The matches of each pair of documents, in the order of the source.
     pub fn align(&self, pairs: &[Example]) -> Vec<Vec<Match>> {
+        self.align_with(pairs, &[])
+    }
+
+    /// Like [`Self::align`], given `opinions` on each pair, or on none.
+    pub fn align_with<'o>(
+        &'o self,
+        pairs: &[Example],
+        opinions: &'o [Opinions],
+    ) -> Vec<Vec<Match>> {
+        self.each(pairs, |tools, number, pair| {
+            tools.scorer.load(pair, opinions.get(number));
+            let (anchors, _, in_order) = tools.search(pair);
+            moved::recover(&mut tools.scorer, &mut tools.anchors, pair, anchors, in_order)
+        })
+    }
+
+    /// For each pair, the rival beads wherever another reading is within `doubt` nats of the best.
+    pub fn doubts(&self, pairs: &[Example], doubt: f32) -> Vec<Vec<Lines>> {
+        self.each(pairs, |tools, _, pair| {
+            tools.scorer.load(pair, None);
+            let (_, band, in_order) = tools.search(pair);
+            tools.search.contenders(&band, &in_order, doubt)
+        })
+    }
+
+    /// The evidence for pairs of single lines, with nothing around them to go by.
+    pub fn weigh(&self, pairs: &[Example]) -> Vec<Match> {
+        self.each(pairs, |Tools { scorer, .. }, _, pair| {
+            let (lines, mut cells) = ([0..1, 0..1], Vec::new());
+            scorer.load(pair, None);
+            scorer.compare(0, 0..1, &mut cells);
+            let lexical = scorer.lexical(&lines, |_, _| &cells[0]);
+            let evidence = lexical + scorer.form(&lines);
+            Match { lines, lexical, evidence, margin: 0.0, moved: false }
+        })
+    }
+
+    fn each<'o, T: Send>(
+        &'o self,
+        pairs: &[Example],
+        work: impl Fn(&mut Tools<'o>, usize, Example) -> T + Sync,
+    ) -> Vec<T> {
         let lines: usize = pairs.iter().map(|[src, trg]| src.len() + trg.len()).sum();
-        let slack = (SPARE_CELLS / lines.max(1)).clamp(1, 16);
-        let tools = || (Scorer::new(self), Anchors::new(self), Search::default());
-        let align = |(scorer, anchors, search): &mut (Scorer, Anchors, Search), &pair: &Example| {
-            scorer.load(pair);
-            let found = anchors.find(pair, |_, _| true);
-            let band = Band::around(&anchors::chain(&found), pair.map(<[Line]>::len), slack);
-            let in_order = search.best_path(scorer, &band);
-            moved::recover(scorer, anchors, pair, found, in_order)
+        let tools = || Tools {
+            scorer: Scorer::new(self),
+            anchors: Anchors::new(self),
+            search: Search::default(),
+            slack: (SPARE_CELLS / lines.max(1)).clamp(1, 16),
         };
-        pairs.par_iter().map_init(tools, align).collect()
+        let numbered = pairs.par_iter().enumerate();
+        numbered.map_init(tools, |tools, (number, &pair)| work(tools, number, pair)).collect()
+    }
+}
+
+/// One thread's working memory.
+struct Tools<'a> {
+    scorer: Scorer<'a>,
+    anchors: Anchors<'a>,
+    search: Search,
+    slack: usize,
+}
+
+impl Tools<'_> {
+    /// Aligns the loaded pair in order.
+    fn search(&mut self, pair: Example) -> (Vec<Anchor>, Band, Vec<Match>) {
+        let anchors = self.anchors.find(pair, |_, _| true);
+        let band = Band::around(&anchors::chain(&anchors), pair.map(<[Line]>::len), self.slack);
+        let in_order = self.search.best_path(&mut self.scorer, &band);
+        (anchors, band, in_order)
     }
 }

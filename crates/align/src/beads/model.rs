@@ -135,7 +135,7 @@ impl Model {
     pub fn guess(corpus: &Corpus, pairs: &[Example]) -> Self {
         let lines: usize = pairs.iter().map(|[src, trg]| src.len().min(trg.len())).sum();
         let ratios = pairs.iter().map(|pair| {
-            let [src, trg] = pair.map(|lines| length(corpus, lines) as f32 + 1.0);
+            let [src, trg] = pair.map(|lines| corpus.length(lines) as f32 + 1.0);
             trg / src
         });
         // A ratio far from one is a missing part, not a wordy language.
@@ -198,10 +198,6 @@ impl Model {
     }
 }
 
-fn length(corpus: &Corpus, lines: &[Line]) -> u32 {
-    lines.iter().fold(0, |sum, line| sum.saturating_add(corpus.sentence(line).length))
-}
-
 /// How often the kinds differ when each bead's target is swapped for a later one's.
 fn kinds_differ_by_chance(beads: &[Example]) -> f32 {
     let shifted = beads.iter().zip(beads.iter().skip(3));
@@ -210,7 +206,7 @@ fn kinds_differ_by_chance(beads: &[Example]) -> f32 {
 }
 
 fn fit_lengths(corpus: &Corpus, beads: &[Example], prior_ratio: f32) -> Lengths {
-    let sizes = || beads.iter().map(|bead| bead.map(|lines| length(corpus, lines)));
+    let sizes = || beads.iter().map(|bead| bead.map(|lines| corpus.length(lines)));
     let total = |side: usize| sizes().map(|size| u64::from(size[side])).sum::<u64>() as f32;
     let prior = PRIOR_BEADS * 30.0;
     let mut lengths =

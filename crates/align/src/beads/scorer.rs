@@ -8,11 +8,11 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::Aligner;
 use super::model::{Extent, MAX_SIDE};
+use super::{Aligner, Lines, Opinions};
 use crate::lexicon::{Example, UNITS_PER_NAT};
 use crate::odds::ln;
-use crate::text::{Line, SRC, TRG, WordId};
+use crate::text::{Embeddings, Line, SRC, TRG, Vector, WordId, dot};
 
 /// Distinct words of a sentence that are compared. Few sentences have more.
 const SLOTS: usize = 64;
@@ -23,8 +23,13 @@ const LEXICAL_WEIGHT: f32 = 0.4;
 type Slots = [u8; SLOTS];
 
 /// What each word of a source line and a target line finds in the other.
-pub type Cell = [Slots; 2];
-pub const EMPTY_CELL: Cell = [[0; SLOTS]; 2];
+pub struct Cell {
+    found: [Slots; 2],
+    /// The product of their weighted embeddings.
+    product: f32,
+}
+
+pub const EMPTY_CELL: Cell = Cell { found: [[0; SLOTS]; 2], product: 0.0 };
 
 /// What a word loses by having so many words to find its translation in.
 static CROWDING: LazyLock<Vec<u8>> = LazyLock::new(|| {
@@ -40,20 +45,31 @@ struct Span {
     /// The evidence against it if no word is found, in units.
     misses: u32,
     crowding: u8,
+    /// The norm of the sum of its weighted embeddings.
+    norm: f32,
 }
 
-struct Profile {
+struct Profile<'a> {
     line: Line,
+    /// Its embedding, and the weight that makes it count by its length in a merge.
+    vector: (&'a Vector, f32),
     hash: u64,
     misses: Slots,
     /// The spans of one line, two lines and so on that end with this line.
     spans: [Span; MAX_SIDE],
 }
 
+impl Profile<'_> {
+    fn product(&self, other: &Self) -> f32 {
+        dot(self.vector.0, other.vector.0) * self.vector.1 * other.vector.1
+    }
+}
+
 /// Scores beads of one pair of documents at a time.
 pub struct Scorer<'a> {
     pub aligner: &'a Aligner<'a>,
-    profiles: [Vec<Profile>; 2],
+    profiles: [Vec<Profile<'a>>; 2],
+    opinions: Option<&'a Opinions>,
     /// For each target term, the evidence and slot of the best word for it in the current source line.
     offers: Vec<(u8, u8)>,
     sharpness: f32,
@@ -64,6 +80,7 @@ impl<'a> Scorer<'a> {
         Self {
             aligner,
             profiles: [Vec::new(), Vec::new()],
+            opinions: None,
             offers: vec![(0, 0); aligner.corpus.vocabulary.term_count()],
             sharpness: aligner.model.lengths.sharpness(),
         }
@@ -75,8 +92,9 @@ impl<'a> Scorer<'a> {
     }
 
     /// Turns to a new pair of documents.
-    pub fn load(&mut self, pair: Example) {
-        let Aligner { corpus, table, model } = self.aligner;
+    pub fn load(&mut self, pair: Example, opinions: Option<&'a Opinions>) {
+        let Aligner { corpus, table, model, .. } = self.aligner;
+        self.opinions = opinions;
         let crowding = &*CROWDING;
         for (side, lines) in pair.into_iter().enumerate() {
             self.profiles[side].clear();
@@ -95,11 +113,37 @@ impl<'a> Scorer<'a> {
                         missed += self.profiles[side][position - before].spans[0].misses;
                     }
                     let extent = model.lengths.extent(side, length, before + 1);
-                    *span = Span { extent, layout, misses: missed, crowding: crowding[words] };
+                    *span = Span {
+                        extent,
+                        layout,
+                        misses: missed,
+                        crowding: crowding[words],
+                        norm: 0.0,
+                    };
                     layout += if first.opens { model.inner_break } else { 0.0 };
                 }
                 let hash = corpus.sentence(&line).hash;
-                self.profiles[side].push(Profile { line, hash, misses, spans });
+                self.profiles[side].push(Profile { line, vector: (&[], 0.0), hash, misses, spans });
+            }
+            if let Some(embeddings) = &corpus.embeddings {
+                self.embed(side, &embeddings[side]);
+            }
+        }
+    }
+
+    fn embed(&mut self, side: usize, embeddings: &'a Embeddings) {
+        let profiles = &mut self.profiles[side];
+        for last in 0..profiles.len() {
+            let sentence = self.aligner.corpus.sentence(&profiles[last].line);
+            let vector = embeddings.get(sentence.text);
+            let weight = ((sentence.length + 5) as f32 / dot(vector, vector).max(1.0)).sqrt();
+            profiles[last].vector = (vector, weight);
+            let mut square = 0.0;
+            for before in 0..MAX_SIDE.min(last + 1) {
+                let first = &profiles[last - before];
+                let later = profiles[last - before + 1..=last].iter().map(|p| first.product(p));
+                square += first.product(first) + 2.0 * later.sum::<f32>();
+                profiles[last].spans[before].norm = square.max(1e-6).sqrt();
             }
         }
     }
@@ -120,7 +164,7 @@ impl<'a> Scorer<'a> {
             }
         }
         for trg in &self.profiles[TRG][lines] {
-            let [mut src_found, mut trg_found] = EMPTY_CELL;
+            let [mut src_found, mut trg_found] = EMPTY_CELL.found;
             for (found, &word) in trg_found.iter_mut().zip(self.words(&trg.line)) {
                 for term in corpus.vocabulary.keys(word) {
                     let (weight, slot) = self.offers[term as usize];
@@ -129,7 +173,8 @@ impl<'a> Scorer<'a> {
                     *found = weight.max(*found);
                 }
             }
-            cells.push([refund(&src_found, &src.misses), refund(&trg_found, &trg.misses)]);
+            let found = [refund(&src_found, &src.misses), refund(&trg_found, &trg.misses)];
+            cells.push(Cell { found, product: src.product(trg) });
         }
         for &word in src_words {
             table.translations[word]
@@ -145,7 +190,7 @@ impl<'a> Scorer<'a> {
 
     /// The evidence of a bead's lengths and layout.
     #[inline]
-    pub fn form(&self, [src, trg]: &[Range<usize>; 2]) -> f32 {
+    pub fn form(&self, [src, trg]: &Lines) -> f32 {
         let model = &self.aligner.model;
         let [a, b] = [self.span(SRC, src), self.span(TRG, trg)];
         let [x, y] = [self.profiles[SRC][src.start].line, self.profiles[TRG][trg.start].line];
@@ -154,11 +199,11 @@ impl<'a> Scorer<'a> {
         self.sharpness + a.extent.evidence(b.extent) + layout
     }
 
-    /// The evidence of a bead's words, given the cell of any source and target line in it.
+    /// The evidence of a bead's wording, given the cell of any source and target line in it.
     #[inline]
     pub fn lexical<'c>(
         &self,
-        [src, trg]: &[Range<usize>; 2],
+        lines @ [src, trg]: &Lines,
         cell: impl Fn(usize, usize) -> &'c Cell,
     ) -> f32 {
         let [a, b] = [self.span(SRC, src), self.span(TRG, trg)];
@@ -170,12 +215,19 @@ impl<'a> Scorer<'a> {
         }
         let mut gained = 0;
         for i in src.clone() {
-            gained += gain(trg.clone().map(|j| &cell(i, j)[SRC]), b.crowding);
+            gained += gain(trg.clone().map(|j| &cell(i, j).found[SRC]), b.crowding);
         }
         for j in trg.clone() {
-            gained += gain(src.clone().map(|i| &cell(i, j)[TRG]), a.crowding);
+            gained += gain(src.clone().map(|i| &cell(i, j).found[TRG]), a.crowding);
         }
-        (gained as f32 - (a.misses + b.misses) as f32) * (LEXICAL_WEIGHT / UNITS_PER_NAT)
+        let mut evidence =
+            (gained as f32 - (a.misses + b.misses) as f32) * (LEXICAL_WEIGHT / UNITS_PER_NAT);
+        if self.aligner.corpus.embeddings.is_some() {
+            let products = src.clone().flat_map(|i| trg.clone().map(move |j| (i, j)));
+            let cosine = products.map(|(i, j)| cell(i, j).product).sum::<f32>() / (a.norm * b.norm);
+            evidence += self.aligner.scale.evidence(cosine, [src.len(), trg.len()]);
+        }
+        evidence + self.opinions.and_then(|opinions| opinions.get(lines)).unwrap_or(&0.0)
     }
 }
 

@@ -5,10 +5,10 @@
 
 use std::ops::Range;
 
-use super::Match;
 use super::band::Band;
 use super::model::{MAX_SIDE, SHAPES};
 use super::scorer::{Cell, EMPTY_CELL, Scorer};
+use super::{Lines, Match};
 use crate::text::{SRC, TRG};
 
 /// A merge whose shape, lengths and layout score under this is not worth reading.
@@ -71,6 +71,25 @@ impl Search {
         matches
     }
 
+    /// After [`Self::best_path`], the beads of any path within `doubt` nats of the best, but for the
+    /// `best` that no such path goes without.
+    pub fn contenders(&self, band: &Band, best: &[Match], doubt: f32) -> Vec<Lines> {
+        let least = self.forward[band.cell_count() - 1].any - i64::from(steps(doubt));
+        let cells =
+            band.rows().iter().enumerate().flat_map(|(i, row)| row.clone().map(move |j| [i, j]));
+        let beads = cells.enumerate().flat_map(|(cell, at)| {
+            let edges = &self.edges[self.first_edges[cell]..self.first_edges[cell + 1]];
+            Self::beads_into(edges, band, at).filter(move |(edge, _, from)| {
+                self.forward[*from].any + i64::from(edge.score) + self.backward[cell].any >= least
+            })
+        });
+        let is_sure = |lines: &Lines| {
+            let at = best.binary_search_by_key(&lines[SRC].start, |found| found.lines[SRC].start);
+            at.is_ok_and(|at| best[at].margin > doubt)
+        };
+        beads.map(|(_, lines, _)| lines).filter(|lines| !is_sure(lines)).collect()
+    }
+
     /// The best score of omitting a line next to a cell that scores `neighbour`.
     fn omit(&self, neighbour: Best) -> i64 {
         (neighbour.any + self.gap_open).max(neighbour.gap + self.gap_extend)
@@ -123,7 +142,7 @@ impl Search {
         edges: &'s [Edge],
         band: &'s Band,
         [i, j]: [usize; 2],
-    ) -> impl Iterator<Item = (Edge, [Range<usize>; 2], usize)> + 's {
+    ) -> impl Iterator<Item = (Edge, Lines, usize)> + 's {
         edges.iter().map(move |&edge| {
             let [rows, columns] = SHAPES[usize::from(edge.shape)].0;
             let from = band.cell(i - rows, j - columns).unwrap_or(NO_CELL);

@@ -93,7 +93,8 @@ impl Lexicon {
         let vocabulary = &corpus.vocabulary;
         // Numbers, marks and sounds stand for themselves, which needs no entry.
         let is_news = |&&(src, trg, _): &&(u32, u32, u32)| {
-            src != trg || vocabulary.kind(src) <= TermKind::Stem
+            let published = corpus.is_attested(SRC, src) && corpus.is_attested(TRG, trg);
+            published && (src != trg || vocabulary.kind(src) <= TermKind::Stem)
         };
         let entries = counts.links.iter().filter(is_news).map(|&(src, trg, links)| {
             let seen = [counts.seen[SRC][src as usize], counts.seen[TRG][trg as usize]];

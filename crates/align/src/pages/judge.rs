@@ -1,22 +1,23 @@
 //! Turning the evidence for a pair of pages into log odds, on each site's own scale.
 //!
 //! A cosine of .5 is a sure twin in loosely translated news and a mere sibling in a manual. So each
-//! site is asked what a wrong pair looks like there: a decoy is the pair that a page would have
-//! made had its twin been missing. A logistic regression tells the best pairs from the decoys, as
-//! Percolator does for peptides (Käll et al., 2007), leaning on fixed weights where pages are few.
+//! site is asked what a wrong pair looks like there: a decoy is the pair that a page would have made
+//! had its twin been missing.
 
 use diglot_core::Evidence;
 
 use super::confirm::Fit;
-use crate::odds::{log_odds, probability, quantile};
+use crate::calibration::Belief;
+use crate::odds::quantile;
 
-const FEATURES: usize = 5;
-type Features = [f32; FEATURES];
-
-/// The weights before a site is seen, for the features of [`Likeness::features`].
-const USUAL_WEIGHTS: Features = [-8.5, 5.0, 14.0, 7.0, 2.0];
-/// How firmly each weight is held to its usual value.
-const STIFFNESS: Features = [0.15, 0.04, 0.02, 0.04, 0.1];
+/// What is believed of the weights of [`Likeness::features`] before a site is seen.
+pub const BELIEFS: [Belief; 5] = [
+    Belief { weight: -8.5, stiffness: 0.15 },
+    Belief { weight: 5.0, stiffness: 0.04 },
+    Belief { weight: 14.0, stiffness: 0.02 },
+    Belief { weight: 7.0, stiffness: 0.04 },
+    Belief { weight: 2.0, stiffness: 0.1 },
+];
 
 /// How alike two pages are.
 #[derive(Clone, Copy, Debug)]
@@ -28,72 +29,10 @@ pub struct Likeness {
 }
 
 impl Likeness {
-    fn features(&self) -> Features {
+    pub fn features(&self) -> [f32; 5] {
         let lead = (self.cosine - self.background) / (self.cosine + 0.2);
         [1.0, self.cosine, lead, self.fit.mean_covered(), self.fit.density.clamp(-1.0, 1.5)]
     }
-}
-
-/// Judges pairs that only content proposed.
-pub struct ContentJudge {
-    weights: Features,
-    /// The log odds of a best pair being right before it is looked at.
-    prior: f32,
-}
-
-impl ContentJudge {
-    /// Learns from the `best` pairs, most of which are right, and from `decoys`, which are not.
-    pub fn fit(best: &[Likeness], decoys: &[Likeness]) -> Self {
-        let mut judge = Self { weights: USUAL_WEIGHTS, prior: 0.0 };
-        for _ in 0..ROUNDS {
-            let beliefs: Vec<f32> =
-                best.iter().map(|pair| probability(judge.log_odds(pair))).collect();
-            let right: f32 = beliefs.iter().sum();
-            judge.prior = log_odds((right + 2.0) / (best.len() as f32 + 4.0));
-            // Equal weight for both classes makes the regression's output a likelihood ratio.
-            let balance = (decoys.len() as f32 / right.max(1.0)).min(1.0);
-            let positives =
-                best.iter().zip(beliefs).map(|(pair, p)| (pair.features(), 1.0, p * balance));
-            judge.improve(positives.chain(decoys.iter().map(|pair| (pair.features(), 0.0, 1.0))));
-        }
-        judge
-    }
-
-    pub fn log_odds(&self, pair: &Likeness) -> f32 {
-        dot(self.weights, pair.features()) + self.prior
-    }
-
-    /// One damped Newton step on features, labels and example weights.
-    fn improve(&mut self, examples: impl Iterator<Item = (Features, f32, f32)>) {
-        let mut system = [[0.0; FEATURES + 1]; FEATURES];
-        for (k, row) in system.iter_mut().enumerate() {
-            row[k] = STIFFNESS[k];
-            row[FEATURES] = STIFFNESS[k] * (USUAL_WEIGHTS[k] - self.weights[k]);
-        }
-        for (features, label, weight) in examples {
-            let belief = probability(dot(self.weights, features));
-            // The floor keeps a far-off start from overshooting.
-            let curvature = (belief * (1.0 - belief)).max(0.1 * (label - belief).abs());
-            for (row, x) in system.iter_mut().zip(features) {
-                (0..FEATURES).for_each(|k| row[k] += weight * curvature * x * features[k]);
-                row[FEATURES] += weight * (label - belief) * x;
-            }
-        }
-        // The matrix is positive definite, so elimination needs no pivoting.
-        for k in 0..FEATURES {
-            let pivot = system[k].map(|value| value / system[k][k]);
-            system = system
-                .map(|row| std::array::from_fn(|column| row[column] - row[k] * pivot[column]));
-            system[k] = pivot;
-        }
-        self.weights.iter_mut().zip(system).for_each(|(weight, row)| *weight += row[FEATURES]);
-    }
-}
-
-const ROUNDS: usize = 20;
-
-fn dot(a: Features, b: Features) -> f32 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 /// The log odds that this evidence alone gives a pair of pages in the right languages.
@@ -119,9 +58,19 @@ impl ProposalJudge {
         0.3 * fit.covered[0] + 0.7 * fit.covered[1]
     }
 
-    /// What the alignment adds to the log odds. A few sentences cannot say much either way.
+    /// What the alignment adds to the log odds.
     pub fn evidence(&self, fit: &Fit) -> f32 {
-        let firmness = (6.0 * fit.sentences.sqrt()).min(20.0);
-        firmness * (Self::covered(fit) / self.typical - 0.6).min(0.4)
+        firmness(fit) * (Self::covered(fit) / self.typical - 0.6).min(0.4)
     }
+}
+
+/// The log odds that the two halves of a page translate each other. On a half-translated page they
+/// share a subject, but do not line up.
+pub fn judge_halves(fit: &Fit) -> f32 {
+    firmness(fit) * (fit.covered[0] - 0.55)
+}
+
+/// How much it means that pages line up or do not. A few sentences cannot say much either way.
+fn firmness(fit: &Fit) -> f32 {
+    (6.0 * fit.sentences.sqrt()).min(20.0)
 }

@@ -5,6 +5,7 @@
 
 mod confirm;
 mod judge;
+mod neighbours;
 mod outline;
 mod pairing;
 mod proposals;
@@ -13,4 +14,7 @@ mod site;
 mod vectors;
 
 pub use pairing::{Twins, pair_pages};
-pub use site::Site;
+pub use site::{Part, Site};
+
+/// A source page and a target page, by number.
+type Pair = [u32; 2];

@@ -6,21 +6,21 @@ use diglot_core::Evidence;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::Pair;
 use super::confirm::Fit;
-use super::judge::{ContentJudge, Likeness, ProposalJudge, trust};
+use super::judge::{BELIEFS, Likeness, ProposalJudge, judge_halves, trust};
+use super::neighbours::{clear_pairs, contenders, decoys, is_mutual, likeness};
 use super::outline::alike_in_outline;
 use super::proposals::{Proposal, propose};
-use super::site::Site;
+use super::site::{Part, Site};
 use super::vectors::{Neighbours, neighbours};
 use crate::Options;
 use crate::beads::Match;
+use crate::calibration::Calibration;
 use crate::lexicon::Example;
 use crate::odds::{probability, quantile};
-use crate::text::{SRC, TRG};
+use crate::text::SRC;
 use crate::training::Learner;
-
-/// A source page and a target page, by number.
-type Pair = [u32; 2];
 
 /// Source lines aligned for learning in each round; the last figure holds for later rounds.
 /// Early rounds need only the common words.
@@ -30,6 +30,8 @@ const MAX_ROUNDS: usize = 8;
 const SETTLED_SHARE: f32 = 0.02;
 /// A proposed pair with these log odds leaves the search by content.
 const CONFIRMED: f32 = 4.0;
+/// Where addresses or links pair nearly all pages, the log odds against a pair that they do not.
+const LEFT_OVER: f32 = 3.0;
 /// Decoys that are aligned to learn what a wrong pair looks like.
 const MAX_DECOYS: usize = 400;
 
@@ -51,30 +53,44 @@ impl Twins {
 pub fn pair_pages<'a>(site: &'a Site, options: &Options, learner: &mut Learner<'a>) -> Vec<Twins> {
     let mut pairing = Pairing { site, learner, proposals: propose(site, options), rounds: 0 };
     let use_content = options.evidence.contains(Evidence::CONTENT);
-    let proposed = pairing.learn_from_proposals(use_content);
+    let (proposed, by_proposal) = pairing.learn_from_proposals(use_content);
     if !use_content {
         return one_to_one(site, proposed);
     }
     let confirmed = proposed.into_iter().filter(|twins| twins.log_odds >= CONFIRMED);
     let mut twins = one_to_one(site, confirmed.collect());
-    let mut open = site.pages.each_ref().map(|pages| vec![true; pages.len()]);
+    let mut open: Open = site.pages.each_ref().map(|pages| vec![true; pages.len()]);
     for Twins { pages, .. } in &twins {
         (0..2).for_each(|side| open[side][pages[side] as usize] = false);
     }
-    let room = open.iter().map(|open| open.iter().filter(|&&open| open).count()).min().unwrap_or(0);
-    if room == 0 {
-        return twins;
+    let mut halves = site.halves();
+    halves.retain(|pair| is_open(&open, pair));
+    for (open, pages) in open.iter_mut().zip(&site.pages) {
+        open.iter_mut().zip(pages).for_each(|(open, page)| *open &= page.part != Part::Spare);
     }
-    let found = if 4 * room > twins.len() {
-        let known: Vec<Pair> = twins.iter().map(|twins| twins.pages).collect();
+    let room = open.iter().map(|open| open.iter().filter(|&&open| open).count()).min().unwrap_or(0);
+    let has_much_to_learn = 4 * room.max(halves.len()) > twins.len();
+    let found = if has_much_to_learn {
+        let mut known: Vec<Pair> = twins.iter().map(|twins| twins.pages).collect();
+        // Where they are few, pages in two languages are more often half translated than bilingual.
+        known.extend(halves.iter().filter(|_| halves.len() > room));
         let found = pairing.learn_from_content(&known, &open);
-        twins.iter_mut().zip(pairing.align(&known)).for_each(|(twins, new)| twins.matches = new);
+        let alignments = pairing.align(&known[..twins.len()]);
+        twins.iter_mut().zip(alignments).for_each(|(twins, new)| twins.matches = new);
         found
     } else {
         neighbours(&pairing.learner.aligner, &open)
     };
-    twins.extend(pairing.judge_by_content(&found, &open));
+    twins.extend(pairing.judge_by_content(&found, &open, &by_proposal, !has_much_to_learn));
+    twins.extend(pairing.judge_halves(&halves));
     one_to_one(site, twins)
+}
+
+/// For each side and page, whether it is still to be paired.
+type Open = [Vec<bool>; 2];
+
+fn is_open(open: &Open, pair: &Pair) -> bool {
+    (0..2).all(|side| open[side][pair[side] as usize])
 }
 
 struct Pairing<'p, 'a> {
@@ -102,6 +118,9 @@ impl<'a> Pairing<'_, 'a> {
 
     /// Aligns as many of `pairs` as this round affords, and learns from those that line up.
     fn teach(&mut self, pairs: &[Pair]) {
+        if pairs.is_empty() {
+            return;
+        }
         let mut budget = LESSON_LINES[self.rounds.min(LESSON_LINES.len() - 1)];
         let affordable = |&&pair: &&Pair| {
             let had_room = budget > 0;
@@ -123,10 +142,7 @@ impl<'a> Pairing<'_, 'a> {
     }
 
     /// Learns from the proposed pairs, and then judges them all.
-    fn learn_from_proposals(&mut self, use_content: bool) -> Vec<Twins> {
-        if self.proposals.is_empty() {
-            return Vec::new();
-        }
+    fn learn_from_proposals(&mut self, use_content: bool) -> (Vec<Twins>, ProposalJudge) {
         let pairs = shuffled(self.proposals.keys().copied());
         self.teach(&pairs);
         self.teach(&pairs);
@@ -139,16 +155,16 @@ impl<'a> Pairing<'_, 'a> {
             proposal.evidence.set(Evidence::CONTENT, content > 0.0);
             Twins { pages, proposal, log_odds: trust(proposal.evidence) + content, matches }
         });
-        judged.collect()
+        (judged.collect(), judge)
     }
 
     /// Learns from the `known` pairs and the clearest of the `open` pages' until little changes.
-    fn learn_from_content(&mut self, known: &[Pair], open: &[Vec<bool>; 2]) -> Neighbours {
+    fn learn_from_content(&mut self, known: &[Pair], open: &Open) -> Neighbours {
         let mut found = neighbours(&self.learner.aligner, open);
         let mut sure = clear_pairs(&found);
-        let is_open = |pair: &Pair| (0..2).all(|side| open[side][pair[side] as usize]);
+
         let mut seeds = alike_in_outline(self.site);
-        seeds.retain(is_open);
+        seeds.retain(|pair| is_open(open, pair));
         for round in 0..MAX_ROUNDS {
             // The first lessons are the clearest pairs; later ones must be typical of the site.
             let share = (0.4 + 0.3 * round as f32).min(1.0);
@@ -167,10 +183,17 @@ impl<'a> Pairing<'_, 'a> {
     }
 
     /// Aligns and judges the near neighbours among the open pages, and their unconfirmed proposals.
-    fn judge_by_content(&self, found: &Neighbours, open: &[Vec<bool>; 2]) -> Vec<Twins> {
-        let is_open = |pair: &&Pair| (0..2).all(|side| open[side][pair[side] as usize]);
+    ///
+    /// A few `left_over` pages are too few to calibrate on, so they must also line up as proposals do.
+    fn judge_by_content(
+        &self,
+        found: &Neighbours,
+        open: &Open,
+        by_proposal: &ProposalJudge,
+        left_over: bool,
+    ) -> Vec<Twins> {
         let mut pairs = contenders(found);
-        pairs.extend(self.proposals.keys().filter(is_open));
+        pairs.extend(self.proposals.keys().filter(|pair| is_open(open, pair)));
         pairs.sort_unstable();
         pairs.dedup();
         let alignments = self.align(&pairs);
@@ -178,24 +201,25 @@ impl<'a> Pairing<'_, 'a> {
         let likenesses: Vec<Likeness> =
             pairs.iter().zip(&fits).map(|(&pair, &fit)| likeness(found, pair, 0, fit)).collect();
         let best = pairs.iter().zip(&likenesses).filter(|&(&pair, _)| is_mutual(found, pair));
-        let best: Vec<Likeness> = best.map(|(_, &likeness)| likeness).collect();
+        let best: Vec<_> = best.map(|(_, likeness)| likeness.features()).collect();
 
         let mut decoys = shuffled(decoys(found));
         decoys.truncate(MAX_DECOYS);
         let decoy_fits = self.fits(&decoys, &self.align(&decoys));
         let wrong = decoys.iter().zip(decoy_fits).map(|(&pair, fit)| likeness(found, pair, 1, fit));
-        let wrong: Vec<Likeness> = wrong.collect();
-        let by_content = ContentJudge::fit(&best, &wrong);
-        let by_proposal = ProposalJudge::fit(&fits);
+        let wrong: Vec<_> = wrong.map(|likeness| likeness.features()).collect();
+        let by_content = Calibration::fit(BELIEFS, &best, &wrong);
 
         let judged =
             pairs.into_iter().zip(alignments).zip(likenesses).map(|((pages, matches), like)| {
                 let mut proposal = self.proposals.get(&pages).copied().unwrap_or_default();
-                let mut log_odds = by_content.log_odds(&like);
+                let mut log_odds = by_content.log_odds(like.features());
                 let proposed = !proposal.evidence.is_empty();
                 if proposed {
                     log_odds =
                         trust(proposal.evidence) + log_odds.max(by_proposal.evidence(&like.fit));
+                } else if left_over {
+                    log_odds = log_odds.min(by_proposal.evidence(&like.fit) - LEFT_OVER);
                 }
                 proposal
                     .evidence
@@ -203,6 +227,22 @@ impl<'a> Pairing<'_, 'a> {
                 Twins { pages, proposal, log_odds, matches }
             });
         judged.collect()
+    }
+
+    /// Aligns and judges the two halves of bilingual pages.
+    fn judge_halves(&self, halves: &[Pair]) -> Vec<Twins> {
+        let alignments = self.align(halves);
+        let fits = self.fits(halves, &alignments);
+        let proposal = Proposal { evidence: Evidence::CONTENT, copies: [0, 0] };
+        let judged = halves.iter().zip(alignments).zip(fits);
+        judged
+            .map(|((&pages, matches), fit)| Twins {
+                pages,
+                proposal,
+                log_odds: judge_halves(&fit),
+                matches,
+            })
+            .collect()
     }
 }
 
@@ -212,69 +252,6 @@ fn shuffled(pairs: impl Iterator<Item = Pair>) -> Vec<Pair> {
     pairs.sort_by_cached_key(|&pair| (xxh3_64(pair.map(u32::to_le_bytes).as_flattened()), pair));
     pairs.dedup();
     pairs
-}
-
-/// Each source page with each of its neighbours, and their cosine.
-fn all_pairs(found: &Neighbours) -> impl Iterator<Item = (Pair, f32)> {
-    let lists = (0..).zip(&found[SRC]);
-    lists.flat_map(|(src, list)| list.iter().map(move |&(trg, cosine)| ([src, trg], cosine)))
-}
-
-/// The cosine of one page of `pair` with its neighbour of this rank; zero if it has none.
-fn ranked(found: &Neighbours, pair: Pair, side: usize, rank: usize) -> f32 {
-    found[side][pair[side] as usize].get(rank).map_or(0.0, |neighbour| neighbour.1)
-}
-
-fn is_mutual(found: &Neighbours, pair: Pair) -> bool {
-    (0..2)
-        .all(|side| found[side][pair[side] as usize].first().is_some_and(|n| n.0 == pair[1 - side]))
-}
-
-/// The pages that are each other's nearest by some way, the clearest first.
-fn clear_pairs(found: &Neighbours) -> Vec<Pair> {
-    const MIN_LEAD: f32 = 0.03;
-    let mutual = all_pairs(found).filter(|&(pair, _)| is_mutual(found, pair));
-    let lead = |pair, cosine| cosine - ranked(found, pair, SRC, 1).max(ranked(found, pair, TRG, 1));
-    let mut leads: Vec<(Pair, f32)> = mutual.map(|(pair, c)| (pair, lead(pair, c))).collect();
-    leads.retain(|&(_, lead)| lead >= MIN_LEAD);
-    leads.sort_by(|a, b| b.1.total_cmp(&a.1));
-    leads.into_iter().map(|(pair, _)| pair).collect()
-}
-
-/// The pairs near enough to the best of both their pages that alignment might prefer them, and
-/// those that pages would fall back on whose first choices are taken.
-fn contenders(found: &Neighbours) -> Vec<Pair> {
-    const NEAR: f32 = 0.88;
-    let mut pairs: Vec<(Pair, f32)> = all_pairs(found).collect();
-    pairs.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let mut claims = found.each_ref().map(|pages| vec![None; pages.len()]);
-    pairs.retain(|&(pair, cosine)| {
-        let held: [Option<f32>; 2] = [SRC, TRG].map(|side| claims[side][pair[side] as usize]);
-        if held == [None; 2] {
-            (0..2).for_each(|side| claims[side][pair[side] as usize] = Some(cosine));
-        }
-        held.into_iter().flatten().all(|claim| cosine >= NEAR * claim)
-    });
-    pairs.into_iter().map(|(pair, _)| pair).collect()
-}
-
-/// The pairs that would be made if each page's nearest neighbour were missing.
-fn decoys(found: &Neighbours) -> impl Iterator<Item = Pair> {
-    (0..).zip(&found[SRC]).filter_map(|(src, list)| {
-        let (first, second) = (list.first()?.0, list.get(1)?.0);
-        let is_first_choice = found[TRG][second as usize].first()?.0 == src;
-        (is_mutual(found, [src, first]) && !is_first_choice).then_some([src, second])
-    })
-}
-
-/// How alike a pair is, with the `hidden` nearest neighbours of each page taken to be missing.
-fn likeness(found: &Neighbours, pair: Pair, hidden: usize, fit: Fit) -> Likeness {
-    let list = |side: usize| found[side][pair[side] as usize].iter();
-    let own = (0..2).find_map(|side| list(side).find(|neighbour| neighbour.0 == pair[1 - side]));
-    let others =
-        |side: usize| list(side).skip(hidden).filter(move |n| n.0 != pair[1 - side]).take(2);
-    let background = others(SRC).chain(others(TRG)).map(|neighbour| neighbour.1).sum::<f32>() / 4.0;
-    Likeness { cosine: own.map_or(0.0, |neighbour| neighbour.1), background, fit }
 }
 
 /// The best pairs that share no page, best first.

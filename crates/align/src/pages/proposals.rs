@@ -6,7 +6,7 @@ use diglot_address::{canonical, resolve, twins};
 use diglot_core::{Document, Evidence, LinkKind};
 use foldhash::HashMap;
 
-use super::site::Site;
+use super::site::{Part, Site};
 use crate::Options;
 use crate::text::{SRC, TRG};
 
@@ -26,9 +26,14 @@ pub struct Proposal {
 /// The proposals for a site, by source page and target page.
 pub fn propose(site: &Site, options: &Options) -> BTreeMap<[u32; 2], Proposal> {
     let documents: [Vec<(Place, &Document)>; 2] = site.pages.each_ref().map(|pages| {
-        let copies = (0..).zip(pages).flat_map(|(number, page)| {
-            page.copies.iter().enumerate().map(move |(copy, &document)| ((number, copy), document))
-        });
+        let copies = (0..).zip(pages).filter(|(_, page)| page.part != Part::Spare).flat_map(
+            |(number, page)| {
+                page.copies
+                    .iter()
+                    .enumerate()
+                    .map(move |(copy, &document)| ((number, copy), document))
+            },
+        );
         copies.collect()
     });
     let mut proposals = BTreeMap::new();

@@ -3,13 +3,15 @@
 //! Half-translated pages are common, so the commonest language of a page does not tell: a page
 //! that is one third Japanese and otherwise English is a Japanese page.
 
-use diglot_core::{BlockKind, Document, Lang};
+use diglot_core::{BlockKind, Document, Lang, text_length};
 use foldhash::HashMap;
 
 use crate::text::{SRC, TRG};
 
 /// The share of a page's own text that makes a language count as present.
 const PRESENT: f32 = 0.12;
+/// The share of its text, found on no other page, that each language has on a bilingual page.
+const HALF: f32 = 0.33;
 /// A block of this size is no mere label.
 const PROSE_BYTES: f32 = 60.0;
 /// A block on this many pages is furniture, whose language is the template's.
@@ -27,18 +29,26 @@ impl Shares {
     }
 }
 
-/// The side of each page, or `None` for one in another language.
-pub fn sides(pages: &[&Document], langs: [Lang; 2]) -> Vec<Option<usize>> {
+/// Where a page belongs.
+#[derive(Clone, Copy)]
+pub struct Placement {
+    pub side: usize,
+    /// Whether it has about as much text of its own in each language, and so may translate itself.
+    pub bilingual: bool,
+}
+
+/// The place of each page, or `None` for one in another language.
+pub fn sides(pages: &[&Document], langs: [Lang; 2]) -> Vec<Option<Placement>> {
     let mut holders: HashMap<&str, u32> = HashMap::default();
     for block in pages.iter().flat_map(|page| &page.blocks) {
         *holders.entry(&block.text).or_default() += 1;
     }
-    let profiles: Vec<[Shares; 2]> =
+    let profiles: Vec<[Shares; 3]> =
         pages.iter().map(|page| shares(page, langs, &holders)).collect();
     let present = |own: Shares| [SRC, TRG].map(|side| own.of(side) >= PRESENT);
     let pure = [[true, false], [false, true]]
-        .map(|only| profiles.iter().filter(|[own, _]| present(*own) == only).count() as f32);
-    let side = |(page, &[own, furniture]): (&&Document, &[Shares; 2])| {
+        .map(|only| profiles.iter().filter(|[own, ..]| present(*own) == only).count() as f32);
+    let side = |(page, &[own, furniture, unique]): (&&Document, &[Shares; 3])| {
         if own.of(OTHER) > own.of(SRC) + own.of(TRG) {
             return None;
         }
@@ -55,7 +65,8 @@ pub fn sides(pages: &[&Document], langs: [Lang; 2]) -> Vec<Option<usize>> {
         let wanted = langs[side];
         let other_variant =
             page.declared.is_some_and(|l| wanted.same_language(l) && !wanted.accepts(l));
-        (!other_variant).then_some(side)
+        let bilingual = present(own) == [true; 2] && unique.of(SRC).min(unique.of(TRG)) >= HALF;
+        (!other_variant).then_some(Placement { side, bilingual })
     };
     pages.iter().zip(&profiles).map(side).collect()
 }
@@ -74,9 +85,9 @@ fn side_of(lang: Lang, langs: [Lang; 2]) -> Option<usize> {
     }
 }
 
-/// The languages of a page's own text, and of its furniture.
-fn shares(page: &Document, langs: [Lang; 2], holders: &HashMap<&str, u32>) -> [Shares; 2] {
-    let [mut own, mut furniture] = [Shares::default(); 2];
+/// The languages of a page's own text, of its furniture, and of what no other page has.
+fn shares(page: &Document, langs: [Lang; 2], holders: &HashMap<&str, u32>) -> [Shares; 3] {
+    let [mut own, mut furniture, mut unique] = [Shares::default(); 3];
     for block in page.blocks.iter().filter(|block| block.lang != Lang::UND) {
         // Only the site's label can tell pt-BR from pt-PT.
         let side = if langs.iter().all(|wanted| wanted.accepts(block.lang)) {
@@ -93,7 +104,9 @@ fn shares(page: &Document, langs: [Lang; 2], holders: &HashMap<&str, u32>) -> [S
         own.0[side] += size * prose / (pages.max(2) - 1) as f32;
         if pages >= FURNITURE_PAGES {
             furniture.0[side] += size;
+        } else if pages == 1 {
+            unique.0[side] += text_length(&block.text) as f32;
         }
     }
-    [own, furniture]
+    [own, furniture, unique]
 }

@@ -4,7 +4,7 @@ use diglot_core::{Document, Lang, Loss, Reason};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::sides::{declared_side, sides};
+use super::sides::{Placement, declared_side, sides};
 use crate::lexicon::Example;
 use crate::rows::Rows;
 use crate::text::{Corpus, Passage, SRC, TRG};
@@ -23,6 +23,17 @@ pub struct Site<'a> {
 pub struct Page<'a> {
     /// Never empty. The first has the best claim to stand for the rest.
     pub copies: Vec<&'a Document>,
+    pub part: Part,
+}
+
+/// How much of its document a page is. A bilingual document is a page on each side.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Whole,
+    /// The half on the document's own side, with the number of the other half.
+    Main(u32),
+    /// The other half, which is paired with the main one or not at all.
+    Spare,
 }
 
 impl<'a> Site<'a> {
@@ -34,8 +45,8 @@ impl<'a> Site<'a> {
         let distinct = merge_duplicates(documents);
         let firsts: Vec<&Document> = distinct.iter().map(|page| page.copies[0]).collect();
         let mut pages = [Vec::new(), Vec::new()];
-        for (mut page, side) in distinct.into_iter().zip(sides(&firsts, langs)) {
-            let Some(side) = side else {
+        for (mut page, placement) in distinct.into_iter().zip(sides(&firsts, langs)) {
+            let Some(Placement { side, bilingual }) = placement else {
                 let label =
                     |d: &Document| d.declared.filter(|l| l.same_language(d.lang)).unwrap_or(d.lang);
                 let lost = page.copies.iter();
@@ -43,23 +54,37 @@ impl<'a> Site<'a> {
                 continue;
             };
             page.copies.sort_by_key(|copy| declared_side(copy, langs) != Some(side));
+            if bilingual {
+                page.part = Part::Main(pages[1 - side].len() as u32);
+                pages[1 - side].push(Page { copies: page.copies.clone(), part: Part::Spare });
+            }
             pages[side].push(page);
         }
-        let passages = |page: &Page<'a>| {
-            page.copies[0].blocks.iter().map(|block| Passage {
-                text: &block.text,
-                kind: block.kind,
-                lang: block.lang,
-                whole: false,
-            })
-        };
-        let passages: [Rows<Passage>; 2] =
-            pages.each_ref().map(|p| p.iter().map(passages).collect());
+        let passages: [Rows<Passage>; 2] = [SRC, TRG].map(|side| {
+            let passages = |page: &Page<'a>| {
+                let (blocks, is_whole) = (page.copies[0].blocks.iter(), page.part == Part::Whole);
+                let own =
+                    blocks.filter(move |block| is_whole || !langs[1 - side].accepts(block.lang));
+                own.map(|block| Passage::new(block, false))
+            };
+            pages[side].iter().map(passages).collect()
+        });
         Self { langs, pages, corpus: Corpus::new(&passages, langs), losses }
     }
 
     pub fn page(&self, side: usize, number: u32) -> &Page<'a> {
         &self.pages[side][number as usize]
+    }
+
+    /// The two halves of each bilingual document.
+    pub fn halves(&self) -> Vec<[u32; 2]> {
+        let of_side = |side: usize| {
+            (0..).zip(&self.pages[side]).filter_map(move |(main, page)| match page.part {
+                Part::Main(spare) => Some(if side == SRC { [main, spare] } else { [spare, main] }),
+                Part::Whole | Part::Spare => None,
+            })
+        };
+        of_side(SRC).chain(of_side(TRG)).collect()
     }
 
     /// The lines of a source page and a target page.
@@ -85,8 +110,9 @@ fn merge_duplicates(documents: &[Document]) -> Vec<Page<'_>> {
         (hash, mislabelled, d.url.len(), &d.url, &d.date, d.declared)
     });
     let same_text = hashed.chunk_by(|a, b| a.0 == b.0);
-    let mut pages: Vec<Page> =
-        same_text.map(|run| Page { copies: run.iter().map(|copy| copy.1).collect() }).collect();
+    let mut pages: Vec<Page> = same_text
+        .map(|run| Page { copies: run.iter().map(|copy| copy.1).collect(), part: Part::Whole })
+        .collect();
     pages.sort_by_key(|page| &page.copies[0].url);
     pages
 }

@@ -28,6 +28,9 @@ pub type Neighbours = [Vec<Vec<(u32, f32)>>; 2];
 
 /// The neighbours of the pages that are `open`, by side and number, among each other.
 pub fn neighbours(aligner: &Aligner, open: &[Vec<bool>; 2]) -> Neighbours {
+    if open.iter().any(|open| !open.contains(&true)) {
+        return open.each_ref().map(|pages| vec![Vec::new(); pages.len()]);
+    }
     let terms = aligner.corpus.vocabulary.term_count();
     let mut vectors = [SRC, TRG].map(|side| term_counts(aligner, side, &open[side]));
     let weights = term_weights(&vectors, terms);

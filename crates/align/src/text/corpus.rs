@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use diglot_core::{BlockKind, Lang, split_sentences, text_length};
+use diglot_core::{Block, BlockKind, Lang, split_sentences, text_length};
 use foldhash::HashMap;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::embeddings::Embeddings;
 use super::terms::{NO_TERM, TermId, Vocabulary, WordId};
 use super::tokens::for_each_token;
 use crate::rows::Rows;
@@ -24,6 +25,12 @@ pub struct Passage<'a> {
     pub whole: bool,
 }
 
+impl<'a> Passage<'a> {
+    pub fn new(block: &'a Block, whole: bool) -> Self {
+        Self { text: &block.text, kind: block.kind, lang: block.lang, whole }
+    }
+}
+
 /// One sentence of a distinct block.
 pub struct Sentence<'a> {
     pub text: &'a str,
@@ -32,6 +39,8 @@ pub struct Sentence<'a> {
     pub length: u32,
     /// Whether white space, or the end of the block, follows it.
     pub spaced: bool,
+    /// How many of its words a translator added.
+    added_words: u32,
 }
 
 /// A sentence where it stands in a document.
@@ -58,7 +67,7 @@ impl Line {
 pub struct Corpus<'a> {
     pub vocabulary: Vocabulary,
     pub sentences: Vec<Sentence<'a>>,
-    /// The distinct words of each sentence.
+    /// The distinct words of each sentence, after any that a translator added.
     pub words: Rows<WordId>,
     /// The lines of each side's documents.
     pub documents: [Rows<Line>; 2],
@@ -66,6 +75,10 @@ pub struct Corpus<'a> {
     pub frequencies: [Vec<u32>; 2],
     /// For each side, how many such sentences there are, and how many words they hold.
     pub totals: [(u32, u64); 2],
+    /// An encoder's vector for each sentence of each side.
+    pub embeddings: Option<[Embeddings; 2]>,
+    /// The frequencies from before a translator's words were added, if they were.
+    own_frequencies: Option<[Vec<u32>; 2]>,
 }
 
 struct DistinctBlock<'a> {
@@ -87,6 +100,8 @@ impl<'a> Corpus<'a> {
             documents: [Rows::new(), Rows::new()],
             frequencies: Default::default(),
             totals: Default::default(),
+            embeddings: None,
+            own_frequencies: None,
         };
         corpus.split(&mut blocks);
         let mut numbers = numbers.into_iter();
@@ -116,6 +131,40 @@ impl<'a> Corpus<'a> {
     /// The terms of a line's words. A stem that two of them share comes twice.
     pub fn terms(&self, line: &Line) -> impl Iterator<Item = TermId> + Clone {
         self.words[line.sentence].iter().flat_map(|&word| self.vocabulary.terms(word))
+    }
+
+    /// A line's words as published, without a translator's.
+    pub fn own_words(&self, line: &Line) -> &[WordId] {
+        &self.words[line.sentence][self.sentence(line).added_words as usize..]
+    }
+
+    /// Whether a term is in the published text of a side.
+    pub fn is_attested(&self, side: usize, term: TermId) -> bool {
+        let frequencies = self.own_frequencies.as_ref().unwrap_or(&self.frequencies);
+        frequencies[side].get(term as usize).is_some_and(|&sentences| sentences > 0)
+    }
+
+    pub fn length(&self, lines: &[Line]) -> u32 {
+        lines.iter().fold(0, |sum, line| sum.saturating_add(self.sentence(line).length))
+    }
+
+    /// Gives each sentence that has a `translation` the words of that too.
+    pub(super) fn add_words<'t>(&mut self, translation: impl Fn(&str) -> Option<&'t str>) {
+        let mut known: HashMap<&str, WordId> = HashMap::default();
+        let (mut words, mut added) = (Rows::new(), Vec::new());
+        for (sentence, own) in self.sentences.iter_mut().zip(self.words.iter()) {
+            for_each_token(translation(sentence.text).unwrap_or_default(), |token| {
+                added.push(*known.entry(token).or_insert_with(|| self.vocabulary.add_word(token)));
+            });
+            added.sort_unstable();
+            added.dedup();
+            added.retain(|word| !own.contains(word));
+            sentence.added_words = added.len() as u32;
+            words.push(added.drain(..).chain(own.iter().copied()));
+        }
+        self.words = words;
+        self.own_frequencies = Some(self.frequencies.clone());
+        (0..2).for_each(|side| self.count_terms(side));
     }
 
     /// The published text of neighbouring lines.
@@ -158,6 +207,7 @@ impl<'a> Corpus<'a> {
     fn count_terms(&mut self, side: usize) {
         let mut frequencies = vec![0; self.vocabulary.term_count()];
         let mut counted = vec![false; self.sentences.len()];
+        self.totals[side] = (0, 0);
         for line in self.documents[side].iter().flatten().filter(|line| !line.foreign) {
             if !std::mem::replace(&mut counted[line.sentence as usize], true) {
                 let words = &self.words[line.sentence];
@@ -237,7 +287,7 @@ impl<'a> Chunk<'a> {
                 });
                 chunk.tokens.push(tokens.drain(..));
                 let (hash, length) = (xxh3_64(text.as_bytes()), text_length(text));
-                chunk.sentences.push(Sentence { text, hash, length, spaced });
+                chunk.sentences.push(Sentence { text, hash, length, spaced, added_words: 0 });
             }
             chunk.blocks.push(first..chunk.sentences.len() as u32);
         }

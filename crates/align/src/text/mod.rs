@@ -1,12 +1,16 @@
 //! Text as the comparisons see it: each distinct block split once, into sentences of numbered words.
 
 mod corpus;
+mod embeddings;
 mod terms;
 mod tokens;
+mod translation;
 
 pub use corpus::{Corpus, Line, Passage};
+pub use embeddings::{Embeddings, Vector, cosine, dot};
 pub use terms::{NO_TERM, TermId, TermKind, WordId};
 pub use tokens::numbers;
+pub use translation::add_translations;
 
 /// The index of the source language in every array of two.
 pub const SRC: usize = 0;

@@ -1,11 +1,11 @@
 //! The learn and pool steps: each site yields a lexicon, and their sum helps every other site.
 
-use diglot_align::Lexicon;
+use diglot_align::{Knowledge, Lexicon};
 
 use super::Run;
 use super::plan::Plan;
 use super::shard::{self, Results, Task};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::work::Chunk;
 
 /// The most entries in a lexicon that sums several sites'.
@@ -29,7 +29,8 @@ impl Pool {
 
 pub(super) fn pool(run: &Run, plan: &Plan) -> Result<Pool> {
     let own = shard::run_all(run, plan, "learn", (), |task| {
-        Ok([Chunk::new(&diglot_align::learn(task.documents, task.options))])
+        let learned = diglot_align::learn(task.documents, task.options, Knowledge::default());
+        Ok([Chunk::new(&learned.map_err(Error::Outside)?)])
     })?;
     let file = run.work.file("pool", &own.keys());
     let of_corpus = |corpus| sum((0..plan.sites.len()).map(|site| own.get(site, corpus, 0)));

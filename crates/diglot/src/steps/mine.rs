@@ -1,7 +1,7 @@
 //! The mine step: each site yields page pairs and sentence pairs. No threshold on sentence pairs
 //! applies yet, so that changing it costs only a merge.
 
-use diglot_align::{Lexicon, Mined};
+use diglot_align::{Knowledge, Lexicon, Mined};
 use diglot_core::{Loss, PagePair, SentencePair};
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +9,7 @@ use super::learn::Pool;
 use super::plan::Plan;
 use super::repeats::pair_id;
 use super::{Run, shard};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::work::Chunk;
 
 /// What one site gave to one corpus.
@@ -46,8 +46,12 @@ pub(super) fn all(run: &Run, plan: &Plan, pool: Option<&Pool>) -> Result<Yields>
     let results = shard::run_all(run, plan, "mine", pool.map(|pool| pool.key), |task| {
         let pool = pool.filter(|_| plan.sites[task.site].can_pair());
         let prior = pool.map(|pool| pool.prior(&task)).transpose()?.unwrap_or_default();
-        let Mined { page_pairs, sentence_pairs, losses, lexicon } =
-            diglot_align::mine(task.documents, task.options, &prior);
+        let Mined { page_pairs, sentence_pairs, losses, lexicon } = diglot_align::mine(
+            task.documents,
+            task.options,
+            Knowledge { lexicon: Some(&prior), ..Knowledge::default() },
+        )
+        .map_err(Error::Outside)?;
         let ids: Vec<u64> = sentence_pairs.iter().map(pair_id).collect();
         let found =
             Yield { pages: task.documents.len() as u64, page_pairs, sentence_pairs, losses };

@@ -1,0 +1,96 @@
+//! Aligning documents that are known to translate each other.
+
+use std::ops::Range;
+
+use diglot_core::{Bead, Document, Loss, SentencePair};
+
+use crate::Options;
+use crate::beads::Match;
+use crate::lexicon::Example;
+use crate::outside::{Knowledge, OutsideError};
+use crate::pairs::{Aligned, confidence, harvest};
+use crate::rows::Rows;
+use crate::text::{Corpus, Passage, SRC, TRG};
+use crate::training::{Learner, inform};
+
+/// Rounds of aligning and learning. Long texts have taught all that they can after fewer.
+const ROUNDS: usize = 4;
+const ROUNDS_IF_LONG: usize = 2;
+const LONG: usize = 30_000;
+
+/// What a block of a document is to the aligner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Segments {
+    /// Running text, to be split into sentences.
+    Blocks,
+    /// One sentence, which may even be empty, so that beads count as the lines of a file do.
+    Lines,
+}
+
+/// The alignment of two documents.
+#[derive(Debug)]
+pub struct Alignment {
+    /// Every sentence of both documents in one bead, in the order of the source.
+    pub beads: Vec<Bead>,
+    /// The distinct sentence pairs that break no rule, however low their scores.
+    pub sentence_pairs: Vec<SentencePair>,
+    /// The sentences that are in no such pair.
+    pub losses: Vec<Loss>,
+}
+
+/// Aligns each source document with its target, learning from all of them together.
+pub fn align(
+    pairs: &[[&Document; 2]],
+    segments: Segments,
+    options: &Options,
+    knowledge: Knowledge,
+) -> Result<Vec<Alignment>, OutsideError> {
+    let passages: [Rows<Passage>; 2] = [SRC, TRG].map(|side| {
+        let blocks = pairs.iter().map(|pair| pair[side].blocks.iter());
+        blocks
+            .map(|blocks| blocks.map(|block| Passage::new(block, segments == Segments::Lines)))
+            .collect()
+    });
+    let mut corpus = Corpus::new(&passages, options.langs);
+    inform(&mut corpus, knowledge)?;
+    let lines = |number| [SRC, TRG].map(|side| &corpus.documents[side][number]);
+    let lines: Vec<Example> = (0..pairs.len() as u32).map(lines).collect();
+    let mut learner = Learner::new(&corpus, knowledge);
+    learner.expect(&lines);
+    let is_long = lines.iter().map(|pair| pair[SRC].len()).sum::<usize>() > LONG;
+    for _ in 0..if is_long { ROUNDS_IF_LONG } else { ROUNDS } {
+        learner.learn(&lines, &learner.aligner.align(&lines));
+    }
+    let mut alignments = learner.aligner.align(&lines);
+    learner.deepen(&lines, &mut alignments)?;
+
+    let finish = |((pair, lines), matches): ((&[&Document; 2], Example), Vec<Match>)| {
+        let aligned = Aligned::new(*pair, lines, &matches, 1.0);
+        let (sentence_pairs, losses) = harvest(&corpus, &[aligned], &options.keep);
+        Alignment { beads: beads(&corpus, lines, &matches), sentence_pairs, losses }
+    };
+    Ok(pairs.iter().zip(lines.iter().copied()).zip(alignments).map(finish).collect())
+}
+
+/// The matches, with a one-sided bead for each line that is in none.
+fn beads(corpus: &Corpus, lines: Example, matches: &[Match]) -> Vec<Bead> {
+    let mut omitted = lines.map(|lines| vec![true; lines.len()]);
+    for found in matches {
+        (0..2).for_each(|side| omitted[side][found.lines[side].clone()].fill(false));
+    }
+    let omissions = |beads: &mut Vec<Bead>, from: [usize; 2]| {
+        let run = |side: usize| from[side]..lines[side].len();
+        let alone = |src: Range<usize>, trg: Range<usize>| Bead { src, trg, score: 0.0 };
+        beads.extend(run(SRC).take_while(|&i| omitted[SRC][i]).map(|i| alone(i..i + 1, 0..0)));
+        beads.extend(run(TRG).take_while(|&j| omitted[TRG][j]).map(|j| alone(0..0, j..j + 1)));
+    };
+    let mut beads = Vec::new();
+    omissions(&mut beads, [0, 0]);
+    for found in matches {
+        let [src, trg] = found.lines.clone();
+        let ends = [src.end, trg.end];
+        beads.push(Bead { src, trg, score: confidence(corpus, found.sides(lines), found, 1.0) });
+        omissions(&mut beads, ends);
+    }
+    beads
+}

@@ -1,0 +1,43 @@
+//! Knowledge from outside the site. It is all optional, and it all feeds the same comparisons.
+//!
+//! A lexicon adds to the counts that the site teaches. A translator adds its words to each sentence
+//! of one side. An encoder adds the cosine of a bead's two sides to the evidence of its words.
+
+use crate::lexicon::Lexicon;
+
+/// Why a translator or an encoder failed.
+pub type OutsideError = Box<dyn std::error::Error + Send + Sync>;
+
+/// A machine translator between the two languages, in either direction.
+pub trait Translator: Sync {
+    /// A translation for each of the distinct `sentences`, in order; empty where it has none.
+    fn translate(&self, sentences: &[&str]) -> Result<Vec<String>, OutsideError>;
+}
+
+/// A model that gives a text and its translation like vectors.
+pub trait Encoder: Sync {
+    /// A vector for each text, in order, all of one length. They need not be normalised.
+    fn encode(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, OutsideError>;
+}
+
+/// Whatever is known of a language pair before the site is read.
+#[derive(Clone, Copy, Default)]
+pub struct Knowledge<'a> {
+    /// Word translations from a dictionary, an earlier run or other sites.
+    pub lexicon: Option<&'a Lexicon>,
+    /// A translator. Which way it goes is found by trying it.
+    pub translator: Option<&'a dyn Translator>,
+    /// An encoder that is cheap enough to run on every sentence.
+    pub encoder: Option<&'a dyn Encoder>,
+    /// A dearer one, which is asked only where the alignment is in doubt.
+    pub deep_encoder: Option<&'a dyn Encoder>,
+}
+
+/// Passes on a list that has an answer for each question.
+pub fn one_each<T>(answers: Vec<T>, questions: usize, who: &str) -> Result<Vec<T>, OutsideError> {
+    if answers.len() == questions {
+        Ok(answers)
+    } else {
+        Err(format!("the {who} was given {questions} texts and returned {}", answers.len()).into())
+    }
+}

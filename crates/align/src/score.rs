@@ -1,0 +1,113 @@
+//! Scoring pairs that something else aligned.
+
+use diglot_core::{Block, Flags, Reason, SentencePair};
+
+use crate::Options;
+use crate::beads::Match;
+use crate::calibration::{Belief, Calibration};
+use crate::lexicon::Example;
+use crate::odds::probability;
+use crate::outside::{Knowledge, OutsideError};
+use crate::pairs::{Candidate, judge};
+use crate::rows::Rows;
+use crate::text::{Corpus, Passage, SRC, TRG};
+use crate::training::{Learner, inform};
+
+/// Rounds of learning from the pairs that look right.
+const ROUNDS: usize = 3;
+/// Wrong pairs that are made to learn what one looks like.
+const MAX_DECOYS: usize = 3000;
+
+const BELIEFS: [Belief; 4] = [
+    Belief { weight: 0.3, stiffness: 0.5 },
+    Belief { weight: 0.5, stiffness: 8.0 },
+    Belief { weight: 0.7, stiffness: 8.0 },
+    Belief { weight: 1.0, stiffness: 0.3 },
+];
+
+/// A pair with its score, and with no origins.
+#[derive(Debug)]
+pub struct Scored {
+    /// The pair.
+    pub pair: SentencePair,
+    /// The rule that it breaks, if any.
+    pub broken: Option<Reason>,
+}
+
+/// Scores each pair of a source text and a target text, learning from all of them together.
+///
+/// The order of the pairs is no evidence. Repeats are scored alike, and are not merged.
+pub fn score(
+    pairs: &[[Block; 2]],
+    options: &Options,
+    knowledge: Knowledge,
+) -> Result<Vec<Scored>, OutsideError> {
+    let passages: [Rows<Passage>; 2] =
+        [SRC, TRG].map(|side| pairs.iter().map(|pair| [Passage::new(&pair[side], true)]).collect());
+    let mut corpus = Corpus::new(&passages, options.langs);
+    inform(&mut corpus, knowledge)?;
+    let example = |numbers: [u32; 2]| [SRC, TRG].map(|side| &corpus.documents[side][numbers[side]]);
+    let count = pairs.len() as u32;
+    let examples: Vec<Example> = (0..count).map(|number| example([number; 2])).collect();
+    let decoys = decoys(&corpus, &examples);
+
+    let mut learner = Learner::new(&corpus, knowledge);
+    learner.expect(&examples);
+    let mut round = 0;
+    let (matches, log_odds) = loop {
+        let matches = learner.aligner.weigh(&examples);
+        let all = |examples: &[Example], matches: &[Match]| -> Vec<[f32; 4]> {
+            examples
+                .iter()
+                .zip(matches)
+                .map(|(&sides, found)| features(&corpus, sides, found))
+                .collect()
+        };
+        let (given, wrong) =
+            (all(&examples, &matches), all(&decoys, &learner.aligner.weigh(&decoys)));
+        let calibration = Calibration::fit(BELIEFS, &given, &wrong);
+        let log_odds: Vec<f32> = given.iter().map(|&pair| calibration.log_odds(pair)).collect();
+        if round == ROUNDS {
+            break (matches, log_odds);
+        }
+        // At first little is known, and only the plainly wrong are left out.
+        let lesson = |(found, odds): (Match, f32)| vec![Match { margin: odds + 2.0, ..found }];
+        learner
+            .learn(&examples, &matches.into_iter().zip(log_odds).map(lesson).collect::<Vec<_>>());
+        round += 1;
+    };
+    let candidate = |((&sides, found), odds)| Candidate {
+        sides,
+        found,
+        score: probability(odds),
+        flags: Flags::empty(),
+    };
+    let candidates: Vec<Candidate> =
+        examples.iter().zip(&matches).zip(log_odds).map(candidate).collect();
+    let judged = judge(&corpus, &candidates, &options.keep).into_iter();
+    Ok(judged.map(|(pair, broken)| Scored { pair, broken }).collect())
+}
+
+/// Sources with the target of a pair a few rows on, as a slipped aligner gives, or with a target of
+/// like length, as a length-based one does.
+fn decoys<'a>(corpus: &Corpus, examples: &[Example<'a>]) -> Vec<Example<'a>> {
+    let mut by_length = examples.to_vec();
+    by_length.sort_by_key(|pair| (corpus.length(pair[TRG]), corpus.sentence(&pair[TRG][0]).hash));
+    let step = (2 * examples.len()).div_ceil(MAX_DECOYS).max(1);
+    let neighbours = examples.windows(2).step_by(step).chain(by_length.windows(2).step_by(step));
+    let differ =
+        |two: &&[Example]| (0..2).all(|side| two[0][side][0].sentence != two[1][side][0].sentence);
+    neighbours.filter(differ).map(|two| [two[0][SRC], two[1][TRG]]).collect()
+}
+
+fn features(corpus: &Corpus, sides: Example, found: &Match) -> [f32; 4] {
+    let words =
+        sides.iter().map(|lines| corpus.words[lines[0].sentence].len()).sum::<usize>() as f32;
+    let form = (found.evidence - found.lexical).max(-8.0);
+    [
+        1.0,
+        found.lexical.clamp(-12.0, 12.0),
+        form,
+        (4.0 * found.lexical / (words + 4.0)).clamp(-2.0, 2.0),
+    ]
+}
