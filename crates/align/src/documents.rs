@@ -8,7 +8,7 @@ use crate::Options;
 use crate::beads::Match;
 use crate::lexicon::Example;
 use crate::outside::{Knowledge, OutsideError};
-use crate::pairs::{Aligned, confidence, harvest};
+use crate::pairs::{Aligned, harvest};
 use crate::rows::Rows;
 use crate::text::{Corpus, Passage, SRC, TRG};
 use crate::training::{Learner, inform};
@@ -66,14 +66,15 @@ pub fn align(
 
     let finish = |((pair, lines), matches): ((&[&Document; 2], Example), Vec<Match>)| {
         let aligned = Aligned::new(*pair, lines, &matches, 1.0);
+        let beads = beads(lines, &matches, aligned.scores(&corpus));
         let (sentence_pairs, losses) = harvest(&corpus, &[aligned], &options.keep);
-        Alignment { beads: beads(&corpus, lines, &matches), sentence_pairs, losses }
+        Alignment { beads, sentence_pairs, losses }
     };
     Ok(pairs.iter().zip(lines.iter().copied()).zip(alignments).map(finish).collect())
 }
 
 /// The matches, with a one-sided bead for each line that is in none.
-fn beads(corpus: &Corpus, lines: Example, matches: &[Match]) -> Vec<Bead> {
+fn beads(lines: Example, matches: &[Match], scores: Vec<f32>) -> Vec<Bead> {
     let mut omitted = lines.map(|lines| vec![true; lines.len()]);
     for found in matches {
         (0..2).for_each(|side| omitted[side][found.lines[side].clone()].fill(false));
@@ -86,10 +87,10 @@ fn beads(corpus: &Corpus, lines: Example, matches: &[Match]) -> Vec<Bead> {
     };
     let mut beads = Vec::new();
     omissions(&mut beads, [0, 0]);
-    for found in matches {
+    for (found, score) in matches.iter().zip(scores) {
         let [src, trg] = found.lines.clone();
         let ends = [src.end, trg.end];
-        beads.push(Bead { src, trg, score: confidence(corpus, found.sides(lines), found, 1.0) });
+        beads.push(Bead { src, trg, score });
         omissions(&mut beads, ends);
     }
     beads

@@ -32,6 +32,8 @@ const SETTLED_SHARE: f32 = 0.02;
 const CONFIRMED: f32 = 4.0;
 /// Where addresses or links pair nearly all pages, the log odds against a pair that they do not.
 const LEFT_OVER: f32 = 3.0;
+/// A wrong pair that comes out best is a luckier one than the average decoy, by these log odds.
+const SELECTION: f32 = 1.3;
 /// Decoys that are aligned to learn what a wrong pair looks like.
 const MAX_DECOYS: usize = 400;
 
@@ -213,7 +215,7 @@ impl<'a> Pairing<'_, 'a> {
         let judged =
             pairs.into_iter().zip(alignments).zip(likenesses).map(|((pages, matches), like)| {
                 let mut proposal = self.proposals.get(&pages).copied().unwrap_or_default();
-                let mut log_odds = by_content.log_odds(like.features());
+                let mut log_odds = by_content.log_odds(like.features()) - SELECTION;
                 let proposed = !proposal.evidence.is_empty();
                 if proposed {
                     log_odds =

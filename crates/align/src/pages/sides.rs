@@ -27,6 +27,11 @@ impl Shares {
     fn of(self, side: usize) -> f32 {
         self.0[side] / self.0.iter().sum::<f32>().max(f32::MIN_POSITIVE)
     }
+
+    /// The side that has most of the text by far.
+    fn mostly(self) -> Option<usize> {
+        [SRC, TRG].into_iter().find(|&side| self.of(side) > 0.75)
+    }
 }
 
 /// Where a page belongs.
@@ -57,9 +62,11 @@ pub fn sides(pages: &[&Document], langs: [Lang; 2]) -> Vec<Option<Placement>> {
             [true, false] => SRC,
             [false, true] => TRG,
             [true, true] => declared_side(page, langs)
-                .or([SRC, TRG].into_iter().find(|&side| furniture.of(side) > 0.7))
-                // Translations lag behind, so mixed pages belong to the side that is short of pages.
+                // What was left untranslated also stands on the original page.
+                .or(unique.mostly())
+                // Translations lag behind, so mixed pages are on the side that is short of pages.
                 .or([SRC, TRG].into_iter().find(|&side| 1.25 * pure[side] + 2.0 < pure[1 - side]))
+                .or(furniture.mostly())
                 .unwrap_or(if own.of(SRC) >= own.of(TRG) { SRC } else { TRG }),
         };
         let wanted = langs[side];

@@ -1,12 +1,45 @@
 //! The probability that a bead is a right pair of texts.
+//!
+//! It is a logistic regression. `docs/alignment.md` says what the weights were fitted on, and how
+//! well they hold elsewhere.
 
-use crate::beads::Match;
-use crate::lexicon::Example;
+use super::Aligned;
 use crate::odds::probability;
-use crate::text::Corpus;
+use crate::text::{Corpus, SRC, TRG, TermKind};
 
-/// The probability that a match is right, in pages that are twins with probability `pages`.
-pub fn confidence(_corpus: &Corpus, _sides: Example, found: &Match, pages: f32) -> f32 {
-    probability(0.45 * found.margin.min(8.0) + 0.2 * found.evidence.min(10.0) - 0.3)
-        * (0.5 + 0.5 * pages)
+/// The probability that the match at `position` is right.
+pub fn confidence(corpus: &Corpus, aligned: &Aligned, position: usize) -> f32 {
+    let found = &aligned.matches[position];
+    let sides = found.sides(aligned.lines);
+    let words = |side: usize| sides[side].iter().flat_map(|line| corpus.own_words(line));
+    let lacks_a_number = |side: usize| {
+        let vocabulary = &corpus.vocabulary;
+        let mut numbers =
+            words(side).filter(|&&w| vocabulary.kind(vocabulary.keys(w)[0]) == TermKind::Number);
+        numbers.any(|number| words(1 - side).all(|word| word != number))
+    };
+    // A neighbour that joins on seamlessly vouches for that end of the bead.
+    let support = |neighbour: Option<usize>, is_before: bool| {
+        let Some(other) = neighbour.and_then(|position| aligned.matches.get(position)) else {
+            return 0.5;
+        };
+        let [first, second] = if is_before { [other, found] } else { [found, other] };
+        let joins = (0..2).all(|side| first.lines[side].end == second.lines[side].start);
+        if joins { (other.evidence / 6.0).clamp(0.0, 1.0) } else { 0.0 }
+    };
+    let flag = |condition: bool| f32::from(u8::from(condition));
+    let features = [
+        (-1.68, 1.0),
+        (1.43, found.margin.clamp(0.0, 9.0).sqrt()),
+        (0.05, found.lexical.clamp(-6.0, 12.0)),
+        (0.53, (found.evidence - found.lexical).clamp(-6.0, 3.0)),
+        (0.69, support(position.checked_sub(1), true) + support(Some(position + 1), false)),
+        (-0.57, flag(sides[SRC].len() + sides[TRG].len() > 2)),
+        (-1.16, flag(sides.iter().any(|lines| lines[1..].iter().any(|line| line.opens)))),
+        (-2.08, flag(found.moved)),
+        (-1.48, flag(lacks_a_number(SRC) && lacks_a_number(TRG))),
+        (-1.51, flag(lacks_a_number(SRC) != lacks_a_number(TRG))),
+        (-2.07, (1.0 - aligned.score).sqrt()),
+    ];
+    probability(features.iter().map(|(weight, value)| weight * value).sum())
 }

@@ -8,7 +8,7 @@ use diglot_core::{Document, Flags, Loss, Origin, Reason, SentencePair};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-pub use self::confidence::confidence;
+use self::confidence::confidence;
 pub use self::rules::RULES;
 use crate::beads::Match;
 use crate::lexicon::Example;
@@ -35,6 +35,11 @@ impl<'a> Aligned<'a> {
         let by_machine = documents.iter().any(|document| document.machine_translated);
         let flags = if by_machine { Flags::MACHINE_TRANSLATED } else { Flags::empty() };
         Self { lines, matches, origin: Origin { src_url, trg_url }, score, flags }
+    }
+
+    /// The probability that each match is right.
+    pub fn scores(&self, corpus: &Corpus) -> Vec<f32> {
+        (0..self.matches.len()).map(|position| confidence(corpus, self, position)).collect()
     }
 }
 
@@ -119,12 +124,13 @@ fn key(corpus: &Corpus, sides: Example) -> [u64; 2] {
 
 /// The best-scored bead of each pair of texts, and where that pair was found.
 fn distinct<'a>(corpus: &Corpus, documents: &'a [Aligned]) -> (Vec<Candidate<'a>>, Vec<Sightings>) {
+    let scores: Vec<Vec<f32>> =
+        documents.par_iter().map(|aligned| aligned.scores(corpus)).collect();
     let mut numbers: HashMap<[u64; 2], usize> = HashMap::default();
     let (mut candidates, mut sightings): (Vec<Candidate>, Vec<Sightings>) = Default::default();
     for (document, aligned) in documents.iter().enumerate() {
-        for found in aligned.matches {
+        for (found, &score) in aligned.matches.iter().zip(&scores[document]) {
             let sides = found.sides(aligned.lines);
-            let score = confidence(corpus, sides, found, aligned.score);
             let candidate = Candidate { sides, found, score, flags: aligned.flags };
             let number = *numbers.entry(key(corpus, sides)).or_insert(candidates.len());
             let Some(seen) = sightings.get_mut(number) else {

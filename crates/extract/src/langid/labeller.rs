@@ -4,10 +4,10 @@ use diglot_core::{Block, BlockKind, Document, Lang, text_length};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{MODEL, Reader, Reading, knows};
+use super::{MODEL, Reader, Reading, SAMPLE_LENGTH, knows};
 
-/// The characters read of each block. The priors do the work of a longer sample.
-const SAMPLE_LENGTH: usize = 64;
+/// The characters read of an ordinary block. The priors do the work of a longer sample.
+const SHORT_SAMPLE: usize = 64;
 /// The cache is emptied at this size, about 3 MB.
 const CACHED_TEXTS: usize = 28_000;
 /// Text shorter than this says little: a heading, a name, a button.
@@ -83,7 +83,7 @@ impl Labeller {
             self.cache.clear();
         }
         let entry = self.cache.entry(xxh3_64(text.as_bytes()));
-        *entry.or_insert_with(|| self.reader.read(text, SAMPLE_LENGTH))
+        *entry.or_insert_with(|| self.reader.read(text, sample_length(text)))
     }
 
     /// Labels the blocks of a page that declares an unknown language, and returns its main one.
@@ -134,6 +134,14 @@ impl Priors {
         let (_, label) = self.0.iter().map(scored).fold((0, reading.best), Ord::max);
         MODEL.langs[label]
     }
+}
+
+/// How much of a block to read. A long one may be the whole page, and one that opens with names
+/// opens in no language.
+fn sample_length(text: &str) -> usize {
+    let capitals = text.bytes().take(SHORT_SAMPLE).filter(u8::is_ascii_uppercase).count();
+    let least = if capitals > 4 { 3 * SHORT_SAMPLE } else { SHORT_SAMPLE };
+    (text.len() / 5).clamp(least, SAMPLE_LENGTH)
 }
 
 fn is_plain(reading: &Reading) -> bool {
