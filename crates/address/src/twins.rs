@@ -10,6 +10,9 @@ use diglot_core::Lang;
 use crate::canonical::{Address, is_listed};
 use crate::marker::{LANGUAGE_PARAMETERS, language_word, subdomain};
 
+/// Extensions that a translation need not share with its original.
+const DOCUMENT_TYPES: &str = "html htm pdf docx odt epub md txt";
+
 /// Every combination of markers gives a key, so their number is capped.
 const MAX_MARKERS: usize = 4;
 
@@ -72,6 +75,12 @@ fn keys(url: &str, lang: Lang) -> Vec<String> {
         }
         key.segments.retain(|segment| !segment.is_empty());
         key.query.retain(|(name, _)| !name.is_empty());
+        if let Some(name) = key.segments.last_mut()
+            && let Some((stem, extension)) = name.rsplit_once('.')
+            && is_listed(DOCUMENT_TYPES, extension)
+        {
+            name.truncate(stem.len());
+        }
         key.to_string()
     };
     (0..1 << edits.len()).map(key).collect()

@@ -6,8 +6,11 @@ use std::path::PathBuf;
 
 use crate::error::{At, Result};
 
+/// No file of the user's has this extension.
+pub(crate) const DRAFT_EXTENSION: &str = "diglot-draft";
+
 /// A file that is written under a temporary name, and removed unless it is published.
-pub(crate) struct Draft {
+pub struct Draft {
     out: BufWriter<File>,
     temporary: PathBuf,
     path: PathBuf,
@@ -16,14 +19,20 @@ pub(crate) struct Draft {
 impl Draft {
     /// The temporary name is fixed, so the next run overwrites what a killed one left.
     pub fn create(path: PathBuf) -> Result<Self> {
-        let temporary = path.with_added_extension("tmp");
+        let temporary = path.with_added_extension(DRAFT_EXTENSION);
         let file = File::create(&temporary).at(&path)?;
         Ok(Self { out: BufWriter::with_capacity(1 << 17, file), temporary, path })
     }
 
+    /// Writes out what is buffered, after which a full disk can do no harm.
+    pub fn finish(&mut self) -> Result<()> {
+        self.out.flush().at(&self.path)
+    }
+
     /// Renames the file into place.
     pub fn publish(mut self) -> Result<()> {
-        self.out.flush().and_then(|()| fs::rename(&self.temporary, &self.path)).at(&self.path)
+        self.finish()?;
+        fs::rename(&self.temporary, &self.path).at(&self.path)
     }
 }
 

@@ -44,7 +44,7 @@ pub fn extract<B>(
     mut sink: impl FnMut(Extracted) -> ControlFlow<B>,
 ) -> Result<ControlFlow<B>> {
     let pool = thread_pool(threads)?;
-    let reader = Reader::new(&pool, langs);
+    let reader = Reader::new(&pool, langs, inputs);
     for input in inputs {
         let prepare = |batch: Vec<Outcome>| batch.into_iter().map(flatten).collect::<Vec<_>>();
         let flow =

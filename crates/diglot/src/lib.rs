@@ -12,10 +12,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[doc(hidden)]
+pub mod cli;
 mod draft;
 mod error;
 mod event;
 mod extract;
+mod output;
 mod reader;
 mod settings;
 mod steps;

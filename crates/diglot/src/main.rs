@@ -1,10 +1,8 @@
 //! The `diglot` command.
 
-mod cli;
-
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    cli::main()
+    diglot::cli::main()
 }

@@ -6,12 +6,12 @@
 use std::collections::VecDeque;
 use std::mem;
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError, mpsc};
 
 use diglot_core::{Document, Lang, Loss};
 use diglot_extract::Extractor;
-use diglot_ingest::Item;
+use diglot_ingest::{Item, Naming};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{Error, Result};
@@ -35,13 +35,15 @@ pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool> {
 pub(crate) struct Reader<'a> {
     pool: &'a ThreadPool,
     wanted: &'a [Lang],
+    pub naming: Naming,
     /// Idle extractors. They are kept for the sake of their caches.
     extractors: Mutex<Vec<Extractor>>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(pool: &'a ThreadPool, wanted: &'a [Lang]) -> Self {
-        Self { pool, wanted, extractors: Mutex::default() }
+    /// A reader for any of `inputs`.
+    pub fn new(pool: &'a ThreadPool, wanted: &'a [Lang], inputs: &[PathBuf]) -> Self {
+        Self { pool, wanted, naming: Naming::of(inputs), extractors: Mutex::default() }
     }
 
     /// Runs `prepare` on each batch in the pool, and `consume` on its results here, until that
@@ -66,7 +68,7 @@ impl<'a> Reader<'a> {
                 under_way.drain(..due).flat_map(|result| result.recv()).try_for_each(&mut consume)
             };
             let (mut batch, mut bytes, mut flow) = (Vec::new(), 0, ControlFlow::Continue(()));
-            diglot_ingest::read(input, &mut |item| {
+            diglot_ingest::read(input, self.naming, &mut |item| {
                 if let Item::Capture(capture) = &item {
                     bytes += capture.body.as_bytes().len();
                 }
@@ -94,7 +96,8 @@ impl<'a> Reader<'a> {
             Item::Loss(loss) => Outcome::Loss(loss),
             Item::Warning(warning) => Outcome::Warning(warning),
         });
-        let outcomes = outcomes.collect();
+        let mut outcomes: Vec<Outcome> = outcomes.collect();
+        outcomes.extend(extractor.take_warnings().into_iter().map(Outcome::Warning));
         idle().push(extractor);
         outcomes
     }

@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use crate::draft::Draft;
+use crate::draft::{DRAFT_EXTENSION, Draft};
 use crate::error::{At, Error, Result};
 
 /// The version of the stored format. Files of another version are never read, only swept away.
@@ -35,7 +35,8 @@ impl Work {
     pub fn open(output: &Path) -> Result<Self> {
         let folder = output.join("work");
         fs::create_dir_all(&folder).at(output)?;
-        let lock = File::create(folder.join("lock")).at(&folder)?;
+        let lock =
+            File::options().append(true).create(true).open(folder.join("lock")).at(&folder)?;
         // Some network file systems have no locks, which is no reason to refuse to work.
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             return Err(Error::Busy(output.to_owned()));
@@ -59,7 +60,10 @@ impl Work {
         for entry in fs::read_dir(&self.folder).at(&self.folder)? {
             let path = entry.at(&self.folder)?.path();
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let ours = name.trim_end_matches(".tmp").ends_with(&format!(".{EXTENSION}"));
+            let name = name.trim_end_matches(DRAFT_EXTENSION).trim_end_matches('.');
+            let ours = name.starts_with('v')
+                && name.len() > 32
+                && name.ends_with(&format!(".{EXTENSION}"));
             if ours && !used.contains(&path) {
                 fs::remove_file(&path).at(&path)?;
             }

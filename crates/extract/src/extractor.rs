@@ -18,6 +18,7 @@ pub struct Extractor {
     wanted: Vec<Lang>,
     blocks: Blocks,
     labeller: Labeller,
+    warnings: Vec<String>,
     pdfs: diglot_pdf::Reader,
 }
 
@@ -29,6 +30,7 @@ impl Extractor {
             wanted: wanted.to_vec(),
             blocks: Blocks::default(),
             labeller: Labeller::new(wanted),
+            warnings: Vec::new(),
             pdfs: diglot_pdf::Reader::default(),
         }
     }
@@ -46,9 +48,15 @@ impl Extractor {
         if document.blocks.iter().any(|block| block.text.len() > MAX_BLOCK) {
             return Err(Loss::new(Reason::OverLimit, &capture.url, "a block of over 16 MiB"));
         }
+        document.base = document.base.or_else(|| capture.base.clone());
         document.declared = self.declared(capture, document.declared);
         self.labeller.label(&mut document);
         Ok(document)
+    }
+
+    /// What the user should know of the documents that were only partly read since the last call.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
     }
 
     fn read(&mut self, capture: &Capture, document: &mut Document) -> Result<(), Refusal> {
@@ -57,7 +65,7 @@ impl Extractor {
             Body::Html(html) => (repair(html.into()), Markup::Html),
             Body::Text(text) => (repair(text.into()), Markup::Plain),
             Body::Bytes(bytes) => match Binary::sniff(bytes) {
-                Some(Binary::Pdf) => return self.read_pdf(bytes),
+                Some(Binary::Pdf) => return self.read_pdf(bytes, &capture.url),
                 Some(Binary::Package) => return office::read(bytes, wanted, blocks, document),
                 Some(Binary::Compound) => return Err(office::refuse_compound(bytes)),
                 None => {
@@ -76,8 +84,14 @@ impl Extractor {
         Ok(())
     }
 
-    fn read_pdf(&mut self, pdf: &[u8]) -> Result<(), Refusal> {
+    fn read_pdf(&mut self, pdf: &[u8], url: &str) -> Result<(), Refusal> {
         let text = self.pdfs.read(pdf).map_err(|why| Refusal::new(why.reason, why.detail))?;
+        if let [first, ..] = text.bad_pages[..] {
+            let count = text.bad_pages.len();
+            self.warnings.push(format!(
+                "{url}: page {first} could not be read ({count} in all); the rest was kept"
+            ));
+        }
         for block in text.blocks {
             let before = self.blocks.len();
             self.blocks.push(&block.text, block.kind);

@@ -1,90 +1,71 @@
-//! Mirrors and other folders, and the addresses of the files in them.
-//!
-//! A mirror's `HOST/PATH` is `http://HOST/PATH`. Any other file is `file://FOLDER/PATH`, after the
-//! last name of the folder that was given. That keeps the files of two folders apart, lets links
-//! from the root resolve, and does not change when the folder moves.
+//! Mirrors and other folders.
 
 use std::fs::{self, DirEntry};
 use std::io;
 use std::path::Path;
 
-use diglot_address::{is_host, site};
+use diglot_address::site;
 use diglot_core::Reason;
 
-use crate::read_file;
-use crate::sink::{Halt, Sink};
+use crate::bitextor::Columns;
+use crate::names::{host, name};
+use crate::sink::{Flow, Sink};
+use crate::stream;
 
-pub(crate) fn read(folder: &Path, sink: &mut Sink) -> Result<(), Halt> {
+/// Reads a folder that was given, whose address is `url`.
+pub(crate) fn read(folder: &Path, url: &str, sink: &mut Sink) -> io::Result<Flow> {
     let root = folder.canonicalize()?;
-    let (root_name, root_url) = (name(&root), root_address(&root));
-    for entry in entries(folder)? {
-        let top = name(&entry.path());
-        // Within a host's folder, `socket.io` is a path.
-        let is_mirror = is_host(&top)
-            && entry.path().is_dir()
-            && (!is_host(&root_name) || site(&top) == site(&root_name));
-        let url = if is_mirror { format!("http://{top}") } else { format!("{root_url}/{top}") };
-        visit(&entry, &url, &root, sink)?;
-    }
-    Ok(())
+    Ok(Walk { root: &root, sink }.folder(folder, entries(folder)?, url, true))
 }
 
-/// The address of a file that was named by itself.
-pub(crate) fn lone_address(file: &Path) -> String {
-    let folder = file.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
-    format!("{}/{}", root_address(&folder.canonicalize().unwrap_or_default()), name(file))
+struct Walk<'a, 'b> {
+    root: &'a Path,
+    sink: &'a mut Sink<'b>,
 }
 
-fn visit(entry: &DirEntry, url: &str, root: &Path, sink: &mut Sink) -> Result<(), Halt> {
-    let path = entry.path();
-    let mut read = || {
-        let kind = entry.file_type()?;
-        if kind.is_dir() {
-            entries(&path)?.iter().try_for_each(|entry| {
-                visit(entry, &format!("{url}/{}", name(&entry.path())), root, sink)
-            })
-        } else if kind.is_file() || (path.is_file() && path.canonicalize()?.starts_with(root)) {
-            read_file(&path, url, false, sink)
-        } else {
-            sink.lose(Reason::NotText, url, "not a file, nor a link to a file inside the folder")
+impl Walk<'_, '_> {
+    fn folder(
+        &mut self,
+        path: &Path,
+        mut entries: Vec<DirEntry>,
+        url: &str,
+        is_root: bool,
+    ) -> Flow {
+        if let Some(columns) = Columns::find(path) {
+            columns.read(self.sink)?;
+            entries.retain(|entry| !Columns::includes(&entry.path()));
         }
-    };
-    let outcome = read();
-    sink.survive(&path.to_string_lossy(), outcome)
+        for entry in entries {
+            let (path, name) = (entry.path(), name(&entry.path()));
+            // Within a host's folder, `socket.io` is a path.
+            let fits = |host: &String| url.starts_with("file:") || site(host) == site(url);
+            let host =
+                is_root.then(|| host(&name)).flatten().filter(|it| path.is_dir() && fits(it));
+            let url = host.map_or_else(|| format!("{url}/{name}"), |host| format!("http://{host}"));
+            (self.visit(&entry, &url))
+                .unwrap_or_else(|cause| self.sink.fail(&path.to_string_lossy(), 0, cause))?;
+        }
+        Ok(())
+    }
+
+    fn visit(&mut self, entry: &DirEntry, url: &str) -> io::Result<Flow> {
+        let (path, kind) = (entry.path(), entry.file_type()?);
+        if kind.is_dir() {
+            Ok(self.folder(&path, entries(&path)?, url, false))
+        } else if kind.is_file() || (path.is_file() && path.canonicalize()?.starts_with(self.root))
+        {
+            stream::read_file(&path, url, false, self.sink)
+        } else {
+            let detail = "not a file, nor a link to a file inside the folder";
+            Ok(self.sink.lose(Reason::NotText, url, detail))
+        }
+    }
 }
 
-/// What a folder holds, by name, without hidden entries such as `.git`.
+/// What a folder holds, by name but with HTTrack's list first, without hidden entries such as `.git`.
 fn entries(folder: &Path) -> io::Result<Vec<DirEntry>> {
     let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
     entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    entries.sort_by_cached_key(DirEntry::file_name);
+    entries.sort_by_cached_key(|entry| (entry.file_name() != "hts-cache", entry.file_name()));
     Ok(entries)
-}
-
-fn root_address(folder: &Path) -> String {
-    let name = name(folder);
-    if is_host(&name) {
-        return format!("http://{name}");
-    }
-    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let label = words.collect::<Vec<_>>().join("-").to_lowercase();
-    // A host that is a number would be taken for an IP address.
-    let prefix = if label.starts_with(char::is_alphabetic) { "" } else { "folder" };
-    format!("file://{prefix}{label}")
-}
-
-/// The last part of a path, fit to stand in an address. A `?` stays, since wget keeps queries.
-fn name(path: &Path) -> String {
-    let mut name = String::new();
-    for chunk in path.file_name().unwrap_or_default().as_encoded_bytes().utf8_chunks() {
-        for c in chunk.valid().chars() {
-            if c.is_ascii_control() || c == '#' || c == '\\' {
-                name += &format!("%{:02X}", c as u8);
-            } else {
-                name.push(c);
-            }
-        }
-        name.extend(chunk.invalid().iter().map(|byte| format!("%{byte:02X}")));
-    }
-    name
 }

@@ -1,42 +1,47 @@
 //! The `Name: value` lines that open both WARC records and HTTP messages.
 
-use std::io::{self, BufRead};
+use std::borrow::Cow;
 
-use crate::stream::read_line;
+use memchr::memchr_iter;
 
-/// The most bytes of one line, and of one set of headers, that are kept.
-pub(crate) const MAX_HEADERS: u64 = 256 << 10;
+/// The most bytes of one set of headers.
+pub(crate) const MAX_HEADERS: usize = 256 << 10;
 
-/// A set of headers, whose buffers serve one record after another.
+/// The length of the headers that open `bytes`, with their blank line.
+pub(crate) fn length(bytes: &[u8]) -> Option<usize> {
+    memchr_iter(b'\n', bytes).find_map(|at| match bytes[at + 1..] {
+        [b'\n', ..] => Some(at + 2),
+        [b'\r', b'\n', ..] => Some(at + 3),
+        _ => None,
+    })
+}
+
+/// A first line and the headers under it.
 #[derive(Default)]
 pub(crate) struct Headers {
     text: String,
-    line: Vec<u8>,
     /// Where in `text` each header starts, has its colon and ends.
     fields: Vec<[usize; 3]>,
 }
 
 impl Headers {
-    /// Reads up to and including the blank line.
-    pub fn read(&mut self, input: &mut dyn BufRead) -> io::Result<()> {
-        self.text.clear();
-        self.fields.clear();
-        while read_line(input, &mut self.line, MAX_HEADERS)? {
-            let line = String::from_utf8_lossy(self.line.trim_ascii_end());
-            let start = self.text.len();
-            if line.is_empty() {
-                break;
-            } else if start as u64 > MAX_HEADERS {
-                continue;
-            }
-            self.text.push_str(&line);
-            match (self.fields.last_mut(), line.find(':')) {
-                (Some([.., end]), _) if line.starts_with([' ', '\t']) => *end = self.text.len(),
-                (_, Some(colon)) => self.fields.push([start, start + colon, self.text.len()]),
+    pub fn parse(bytes: &[u8]) -> Self {
+        let text = str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from);
+        let (mut fields, mut start) = (Vec::<[usize; 3]>::with_capacity(24), 0);
+        for line in text.split_inclusive('\n') {
+            let end = start + line.len();
+            match (fields.last_mut(), line.find(':')) {
+                (Some(last), _) if line.starts_with([' ', '\t']) => last[2] = end,
+                (_, Some(colon)) => fields.push([start, start + colon, end]),
                 _ => {}
             }
+            start = end;
         }
-        Ok(())
+        Self { text: text.into_owned(), fields }
+    }
+
+    pub fn first_line(&self) -> &str {
+        self.text.lines().next().unwrap_or_default()
     }
 
     pub fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {

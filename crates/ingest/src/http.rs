@@ -5,52 +5,101 @@
 
 use std::io::Read;
 
-use diglot_core::{Loss, Reason};
+use diglot_address::resolve;
+use diglot_core::{Body, Capture, Loss, Reason};
 use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 
-use crate::MAX_RECORD;
-use crate::headers::Headers;
-use crate::sink::too_large;
-use crate::stream::GZIP_MAGIC;
+use crate::headers::{self, Headers, MAX_HEADERS};
+use crate::limits::{MAX_LAYERS, MAX_RECORD, too_large};
+use crate::stream::ZSTD_MAGIC;
+use crate::{gzip, media};
 
-/// Refuses a response that does not carry the page which was asked for.
-pub(crate) fn admit(url: &str, status_line: &[u8], headers: &Headers) -> Result<(), Loss> {
-    let line = String::from_utf8_lossy(status_line);
-    let status = line.split_whitespace().nth(1).and_then(|status| status.parse::<u16>().ok());
-    let (reason, detail) = match (status, headers.get("Location")) {
-        (Some(200 | 203), _) => return Ok(()),
-        (Some(status @ 300..400), Some(target)) => {
-            (Reason::Redirect, format!("{status} to {target}"))
+/// Parts a response into headers and body, if it carries the page that was asked for.
+pub(crate) fn open<'a>(url: &str, response: &'a [u8]) -> Result<(Headers, &'a [u8]), Loss> {
+    let mut rest = response.trim_ascii_start();
+    // Servers of the 1990s sent the body alone.
+    if rest.starts_with(b"<") {
+        return Ok((Headers::default(), response));
+    }
+    loop {
+        let head = &rest[..rest.len().min(MAX_HEADERS)];
+        let (head, body) = rest.split_at(headers::length(head).unwrap_or(head.len()));
+        let headers = Headers::parse(head);
+        let status = headers.first_line().split_whitespace().nth(1).and_then(|s| s.parse().ok());
+        match status {
+            Some(100..200) if body.starts_with(b"HTTP/") => rest = body,
+            Some(200 | 203) => return Ok((headers, body)),
+            Some(status) => return Err(refusal(url, status, headers.get("Location"))),
+            None => return Err(Loss::new(Reason::Damaged, url, "the response has no status line")),
         }
-        (Some(status), _) => (Reason::HttpError, format!("status {status}")),
-        (None, _) => (Reason::Damaged, "the response has no status line".to_owned()),
-    };
-    Err(Loss::new(reason, url, detail))
+    }
+}
+
+/// The loss of a response whose status is not a page's.
+pub(crate) fn refusal(url: &str, status: u16, location: Option<&str>) -> Loss {
+    match (status, location) {
+        (300..400, Some(target)) => {
+            let target = resolve(url, target).unwrap_or_else(|| target.to_owned());
+            Loss::new(Reason::Redirect, url, format!("{status} to {target}"))
+        }
+        (301..=303 | 307 | 308, None) => {
+            Loss::new(Reason::Redirect, url, format!("status {status}"))
+        }
+        _ => Loss::new(Reason::HttpError, url, format!("status {status}")),
+    }
+}
+
+/// The capture of a body, if it may be a document.
+pub(crate) fn capture(url: &str, headers: &Headers, body: &[u8]) -> Result<Capture, Loss> {
+    let content_type = headers.get("Content-Type");
+    media::admit(url, content_type)?;
+    let body = decode(url, headers, body.to_vec())?;
+    media::admit_bytes(url, &body)?;
+    Ok(Capture {
+        url: url.to_owned(),
+        content_type: content_type.map(str::to_owned),
+        language: headers.get("Content-Language").map(str::to_owned),
+        link_headers: headers.all("Link").map(str::to_owned).collect(),
+        body: Body::Bytes(body),
+        ..Capture::default()
+    })
 }
 
 /// Undoes the transfer and content codings of a body.
-pub(crate) fn decode(url: &str, headers: &Headers, mut body: Vec<u8>) -> Result<Vec<u8>, Loss> {
+fn decode(url: &str, headers: &Headers, mut body: Vec<u8>) -> Result<Vec<u8>, Loss> {
     let codings: Vec<_> = (headers.all("Content-Encoding").chain(headers.all("Transfer-Encoding")))
         .flat_map(|list| list.split(','))
         .map(|coding| coding.trim().to_ascii_lowercase())
         .collect();
+    if codings.len() > MAX_LAYERS {
+        return Err(Loss::new(Reason::OverLimit, url, "encoded too many times over"));
+    }
     for coding in codings.iter().rev() {
         let is_plain = || {
             let head = &body[..body.len().min(256)];
-            body.trim_ascii_start().starts_with(b"<") || str::from_utf8(head).is_ok()
+            body.trim_ascii_start().starts_with(b"<")
+                || body.starts_with(b"%PDF-")
+                || str::from_utf8(head).is_ok()
         };
         body = match coding.as_str() {
             "chunked" => dechunk(&body).unwrap_or(body),
-            "gzip" | "x-gzip" if body.starts_with(GZIP_MAGIC) => {
+            "gzip" | "x-gzip" if body.starts_with(gzip::MAGIC) => {
                 inflate(url, MultiGzDecoder::new(&body[..]))?
             }
-            "deflate" | "br" | "zstd" if is_plain() => body,
+            "zstd" if body.starts_with(ZSTD_MAGIC) => zstd::Decoder::with_buffer(&body[..])
+                .map_err(|cause| Loss::new(Reason::Damaged, url, cause.to_string()))
+                .and_then(|decoder| inflate(url, decoder))?,
+            "deflate" if is_plain() => body,
+            "br" if str::from_utf8(&body).is_ok() => body,
             // The standard asks for a zlib wrapper, which some servers leave out.
             "deflate" if body[0] & 0x0f == 8 => inflate(url, ZlibDecoder::new(&body[..]))?,
             "deflate" => inflate(url, DeflateDecoder::new(&body[..]))?,
-            "br" | "zstd" => {
-                let detail = format!("the content coding {coding} is not supported");
-                return Err(Loss::new(Reason::Damaged, url, detail));
+            // Brotli has no magic number, so only a failure shows that it was already undone.
+            "br" => {
+                match inflate(url, brotli_decompressor::Decompressor::new(&body[..], 1 << 16)) {
+                    Err(loss) if loss.reason == Reason::Damaged && is_plain() => body,
+                    decoded => decoded?,
+                }
             }
             _ => body,
         };
@@ -59,10 +108,10 @@ pub(crate) fn decode(url: &str, headers: &Headers, mut body: Vec<u8>) -> Result<
 }
 
 /// Like a browser, keeps what came before a cut.
-fn inflate(url: &str, decoder: impl Read) -> Result<Vec<u8>, Loss> {
+fn inflate(url: &str, mut decoder: impl Read) -> Result<Vec<u8>, Loss> {
     let mut body = Vec::new();
-    match decoder.take(MAX_RECORD + 1).read_to_end(&mut body) {
-        _ if body.len() as u64 > MAX_RECORD => Err(too_large(url)),
+    match decoder.by_ref().take(MAX_RECORD as u64).read_to_end(&mut body) {
+        Ok(MAX_RECORD) if decoder.read(&mut [0]).is_ok_and(|more| more > 0) => Err(too_large(url)),
         Err(cause) if body.is_empty() => Err(Loss::new(Reason::Damaged, url, cause.to_string())),
         _ => Ok(body),
     }

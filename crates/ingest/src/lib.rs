@@ -1,29 +1,35 @@
 //! Archives, mirrors and records become captures.
 //!
-//! A stream is sniffed, unwrapped if it is compressed, and sniffed again until a format's reader
-//! can take it. One record is in memory at a time.
+//! A stream is sniffed, unwrapped if it is compressed or packed, and sniffed again until a format's
+//! reader can take it. Memory is bounded whatever the input.
 
+mod bitextor;
+mod bundle;
 mod folder;
+mod gzip;
 mod headers;
 mod http;
-mod json_lines;
+mod httrack;
+mod json;
+mod limits;
+mod lines;
 mod media;
+mod names;
+mod revisits;
 mod sink;
 mod stream;
+pub mod table;
+mod tape;
 mod warc;
 
-use std::fs::File;
 use std::io;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use diglot_core::{Capture, Loss};
 
-use crate::sink::{Halt, Sink};
-use crate::stream::Source;
-
-/// The size of the largest record that is read, in bytes, both before and after decompression.
-const MAX_RECORD: u64 = 128 << 20;
+pub use crate::names::Naming;
+use crate::sink::Sink;
 
 /// What reading an input yields.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,36 +50,42 @@ pub struct Error {
     cause: io::Error,
 }
 
-/// Hands each record of a file, a folder or standard input (`-`) to `sink`, in order, until `sink`
-/// breaks. Damage within the input is reported to `sink` and is not an error.
-pub fn read(input: &Path, sink: &mut dyn FnMut(Item) -> ControlFlow<()>) -> Result<(), Error> {
+/// Hands each record of a file, a folder or standard input (`-`) to `sink`, until `sink` breaks.
+/// Damage within the input is reported to `sink` and is not an error.
+pub fn read(
+    input: &Path,
+    naming: Naming,
+    sink: &mut dyn FnMut(Item) -> ControlFlow<()>,
+) -> Result<(), Error> {
     let sink = &mut Sink::new(sink);
-    let outcome = if input == Path::new("-") {
-        let source = Source { place: "standard input", url: "file:///stdin", named: true };
-        stream::read(&mut io::stdin().lock(), source, sink)
+    let opened = if input == Path::new("-") {
+        Ok(stream::read_outermost(
+            io::stdin().lock(),
+            "standard input",
+            "file:///stdin",
+            true,
+            sink,
+        ))
     } else if input.is_dir() {
-        folder::read(input, sink)
+        folder::read(input, &naming.root(input), sink)
     } else {
-        read_file(input, &folder::lone_address(input), true, sink)
+        stream::read_file(
+            input,
+            &format!("{}/{}", naming.root(input), names::name(input)),
+            true,
+            sink,
+        )
     };
-    match outcome {
-        Ok(()) | Err(Halt::Asked) => Ok(()),
-        Err(Halt::Unreadable(cause)) => Err(Error { path: input.to_owned(), cause }),
-    }
+    opened.map(drop).map_err(|cause| Error { path: input.to_owned(), cause })
 }
 
 /// Like [`read`], for bytes from anywhere. `name` stands for their file in addresses and messages.
 pub fn read_stream(
-    mut input: impl io::Read,
+    input: impl io::Read,
     name: &str,
     sink: &mut dyn FnMut(Item) -> ControlFlow<()>,
 ) {
-    let source = Source { place: name, url: &format!("file:///{name}"), named: true };
-    // The only halt that gets this far is the caller's own.
-    let _ = stream::read(&mut input, source, &mut Sink::new(sink));
-}
-
-fn read_file(path: &Path, url: &str, named: bool, sink: &mut Sink) -> Result<(), Halt> {
-    let source = Source { place: &path.to_string_lossy(), url, named };
-    stream::read(&mut File::open(path)?, source, sink)
+    // The caller knows whether it asked to stop.
+    let _ =
+        stream::read_outermost(input, name, &format!("file:///{name}"), true, &mut Sink::new(sink));
 }

@@ -9,6 +9,10 @@ pub(crate) fn type_by_extension(url: &str) -> Option<&'static str> {
         "html" | "htm" | "xhtml" | "shtml" => "text/html",
         "txt" => "text/plain",
         "md" | "markdown" => "text/markdown",
+        "pdf" => "application/pdf",
+        "epub" => "application/epub+zip",
+        "odt" => "application/vnd.oasis.opendocument.text",
+        "docx" => "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
         "css" => "text/css",
         "js" | "mjs" => "text/javascript",
         "json" | "map" | "webmanifest" => "application/json",
@@ -39,8 +43,18 @@ pub(crate) fn admit_bytes(url: &str, bytes: &[u8]) -> Result<(), Loss> {
         // UTF-16, and markup with a stray control character.
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'<', ..] => return Ok(()),
         [b'%', b'P', b'D', b'F', b'-', ..] | [b'P', b'K', 3, 4, ..] => return Ok(()),
+        _ if is_bare_utf16(head) => return Ok(()),
         _ if head.iter().filter(is_binary).count() > 1 + head.len() / 64 => "binary data",
         _ => return Ok(()),
     };
     Err(Loss::new(Reason::NotText, url, detail))
+}
+
+/// Whether `head` is UTF-16 without a byte order mark: the high bytes of one script vary little.
+fn is_bare_utf16(head: &[u8]) -> bool {
+    let units = head.as_chunks::<2>().0;
+    [u16::from_le_bytes, u16::from_be_bytes].iter().any(|unit| {
+        let is_text = |&bytes| matches!(unit(bytes), 9..=13 | 0x20..0x1000 | 0x2000..0x2070);
+        units.iter().all(is_text)
+    })
 }

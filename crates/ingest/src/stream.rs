@@ -1,23 +1,26 @@
 //! Tells formats apart by their first bytes, and unwraps those that hold others.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
+use std::path::Path;
 
-use diglot_core::{Body, Capture, Loss, Reason};
-use flate2::bufread::MultiGzDecoder;
+use diglot_core::{Body, Capture, Reason};
+use encoding_rs::Encoding;
+use lzma_rust2::XzReader;
+use zip::ZipArchive;
 
-use crate::sink::{Halt, Sink, too_large};
-use crate::{MAX_RECORD, json_lines, media, warc};
+use crate::bundle::{self, ZIP_MAGIC};
+use crate::limits::{Allowance, MAX_LAYERS, MAX_RECORD, MAX_WINDOW_LOG, too_large};
+use crate::sink::{Flow, Sink};
+use crate::tape::Tape;
+use crate::warc::{self, Layout};
+use crate::{bitextor, gzip, httrack, json, lines, media};
 
 /// How many bytes a format is told by.
 const HEAD: usize = 4096;
 
-/// Inflating is fastest with much room to write into.
-const BUFFER: usize = 256 << 10;
-
-/// How many layers of compression are unwrapped. A gzip file can contain itself.
-const MAX_LAYERS: usize = 4;
-
-pub(crate) const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
+pub(crate) const ZSTD_MAGIC: &[u8] = b"\x28\xb5\x2f\xfd";
+const XZ_MAGIC: &[u8] = b"\xfd7zXZ\0";
 
 /// Where a stream comes from.
 #[derive(Clone, Copy)]
@@ -28,95 +31,187 @@ pub(crate) struct Source<'a> {
     pub url: &'a str,
     /// Whether the user named it, rather than a folder that holds it.
     pub named: bool,
+    /// Whether it is an entry of a zip or tar file.
+    pub packed: bool,
+    /// How many layers of compression and archives are around it.
+    pub layers: usize,
+    pub allowance: &'a Allowance,
 }
 
-enum Format {
-    Gzip,
-    Warc,
-    JsonLines,
-    Single,
+/// Fails only if the file cannot be opened.
+pub(crate) fn read_file(path: &Path, url: &str, named: bool, sink: &mut Sink) -> io::Result<Flow> {
+    let (mut file, place) = (File::open(path)?, &path.to_string_lossy());
+    // A zip file's directory is at its end, too far for a stream to look.
+    if file.metadata()?.len() > MAX_RECORD as u64 {
+        let allowance = &Allowance::new();
+        if Tape::new(&file).peek(ZIP_MAGIC.len()) == ZIP_MAGIC
+            && let Ok(zip) = ZipArchive::new(BufReader::new(allowance.earning(&file)))
+            && !bundle::is_document(&zip)
+        {
+            let source = Source { place, url, named, packed: false, layers: 0, allowance };
+            return Ok(bundle::read_zip(zip, source, sink).and_then(|()| sink.release()));
+        }
+        file.rewind()?;
+    }
+    Ok(read_outermost(file, place, url, named, sink))
 }
 
-pub(crate) fn read(input: &mut dyn Read, source: Source, sink: &mut Sink) -> Result<(), Halt> {
-    let outcome = unwrap(input, source, 0, sink);
-    sink.survive(source.place, outcome)
-}
-
-fn unwrap(
-    input: &mut dyn Read,
-    source: Source,
-    layers: usize,
+pub(crate) fn read_outermost(
+    input: impl Read,
+    place: &str,
+    url: &str,
+    named: bool,
     sink: &mut Sink,
-) -> Result<(), Halt> {
-    let mut head = Vec::with_capacity(HEAD);
-    let failure = input.take(HEAD as u64).read_to_end(&mut head).err();
-    let format = sniff(&head, source);
-    let whole = Cursor::new(&head).chain(Deferred(failure)).chain(input);
-    let buffered = |whole| BufReader::with_capacity(BUFFER, whole);
-    match format {
-        Format::Gzip if layers == MAX_LAYERS => {
-            sink.lose(Reason::OverLimit, source.place, "compressed too many times over")
-        }
-        Format::Gzip => {
-            let url = source.url.strip_suffix(".gz").unwrap_or(source.url);
-            let inflated = &mut MultiGzDecoder::new(buffered(whole));
-            unwrap(inflated, Source { url, ..source }, layers + 1, sink)
-        }
-        Format::Warc => warc::read(&mut buffered(whole), source.place, sink),
-        Format::JsonLines => json_lines::read(&mut buffered(whole), source.place, sink),
-        Format::Single => sink.record(read_single(whole, &head, source.url)?),
-    }
+) -> Flow {
+    let allowance = &Allowance::new();
+    let source = Source { place, url, named, packed: false, layers: 0, allowance };
+    read(Tape::new(allowance.earning(input)), source, sink)?;
+    sink.release()
 }
 
-fn sniff(head: &[u8], source: Source) -> Format {
-    let text = head.strip_prefix(json_lines::BOM).unwrap_or(head).trim_ascii_start();
-    if head.starts_with(GZIP_MAGIC) {
-        Format::Gzip
-    } else if text.starts_with(warc::MAGIC) {
-        Format::Warc
-    } else if json_lines::recognise(text, source) {
-        Format::JsonLines
-    } else {
-        Format::Single
+pub(crate) fn read(input: Tape, source: Source, sink: &mut Sink) -> Flow {
+    let Source { place, url, layers, .. } = source;
+    if layers > MAX_LAYERS {
+        return sink.lose(Reason::OverLimit, place, "packed too many times over");
+    } else if httrack::is_own(url) {
+        let mut input = input;
+        if url.ends_with(httrack::LIST) {
+            sink.mirror.learn(input.peek(MAX_RECORD));
+        }
+        return sink.lose(Reason::NotText, url, "HTTrack's own file");
     }
-}
-
-fn read_single(input: impl Read, head: &[u8], url: &str) -> io::Result<Result<Capture, Loss>> {
-    let content_type = media::type_by_extension(url);
-    if let Err(loss) = media::admit(url, content_type).and_then(|()| media::admit_bytes(url, head))
+    let input = &mut match decompress(input, source.allowance) {
+        Ok(content) => {
+            let bare = [".gz", ".zst", ".xz"].iter().find_map(|ending| url.strip_suffix(ending));
+            return read(
+                content,
+                Source { url: bare.unwrap_or(url), layers: layers + 1, ..source },
+                sink,
+            );
+        }
+        Err(plain) => *plain,
+    };
+    // If the first gzip member is lost, those after it tell the format.
+    let mut lost = None;
+    while input.peek(1).is_empty()
+        && let Some(fault) = input.take_fault()
     {
-        return Ok(Err(loss));
+        lost.get_or_insert(fault);
     }
-    let mut bytes = Vec::with_capacity(8 * head.len());
-    if input.take(MAX_RECORD + 1).read_to_end(&mut bytes)? as u64 > MAX_RECORD {
-        return Ok(Err(too_large(url)));
+    if let Some(fault) = lost {
+        sink.fail(place, 0, fault)?;
+        if input.peek(1).is_empty() {
+            return Ok(());
+        }
     }
-    Ok(Ok(Capture {
+    let head = input.peek(HEAD);
+    let encoding = Encoding::for_bom(head).map_or(encoding_rs::UTF_8, |(encoding, _)| encoding);
+    let text = encoding.decode(head).0;
+    let text = text.trim_start().as_bytes();
+    if head.starts_with(ZIP_MAGIC) {
+        read_zip(input, source, sink)
+    } else if bundle::is_tar(head) {
+        bundle::read_tar(input, source, sink)
+    } else if text.starts_with(warc::ARC_MAGIC) {
+        warc::read(input, Layout::Arc, place, sink)
+    } else if warc::recognise(text) {
+        warc::read(input, Layout::Warc, place, sink)
+    } else if bitextor::is_lett(text) {
+        lines::read(input, place, sink, bitextor::parse_lett)
+    } else if !json::recognise(text, source) {
+        read_single(input, source, sink)
+    } else if encoding == encoding_rs::UTF_8 {
+        json::read(input, place, sink)
+    } else if input.peek(MAX_RECORD + 1).len() > MAX_RECORD {
+        sink.lose(Reason::OverLimit, place, "JSON of this size must be in UTF-8, not UTF-16")
+    } else {
+        let text = encoding.decode(input.peek(MAX_RECORD)).0;
+        json::read(&mut Tape::new(text.as_bytes()), place, sink)
+    }
+}
+
+/// The content of a compressed stream, or else the stream as it was.
+pub(crate) fn decompress<'a>(
+    mut input: Tape<'a>,
+    allowance: &Allowance,
+) -> Result<Tape<'a>, Box<Tape<'a>>> {
+    let head = input.peek(8);
+    // A zstd file may open with a frame to be skipped.
+    let is_zstd =
+        head.starts_with(ZSTD_MAGIC) || matches!(head, [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..]);
+    if head.starts_with(gzip::MAGIC) {
+        Ok(Tape::resuming(allowance.spending(gzip::Members::new(input))))
+    } else if head.starts_with(XZ_MAGIC) {
+        let decoder = XzReader::new_mem_limit(input, true, 1 << (MAX_WINDOW_LOG - 10));
+        Ok(Tape::new(allowance.spending(decoder)))
+    } else if is_zstd && let Ok(decoder) = zstd_decoder(&mut input) {
+        Ok(Tape::new(allowance.spending(zstd::stream::zio::Reader::new(input, decoder))))
+    } else {
+        Err(Box::new(input))
+    }
+}
+
+/// A `.warc.zst` file keeps its dictionary, which may itself be compressed, in its first frame.
+fn zstd_decoder(input: &mut Tape) -> io::Result<zstd::stream::raw::Decoder<'static>> {
+    const MAX_DICTIONARY: u32 = 16 << 20;
+    let mut dictionary = Vec::new();
+    if let &[0x5d, 0x2a, 0x4d, 0x18, a, b, c, d] = input.peek(8) {
+        let size = u32::from_le_bytes([a, b, c, d]).min(MAX_DICTIONARY);
+        dictionary = input.peek(8 + size as usize)[8..].to_vec();
+        if dictionary.starts_with(ZSTD_MAGIC) {
+            dictionary = zstd::bulk::decompress(&dictionary, MAX_DICTIONARY as usize)?;
+        }
+    }
+    let mut decoder = zstd::stream::raw::Decoder::with_dictionary(&dictionary)?;
+    decoder.set_parameter(zstd::stream::raw::DParameter::WindowLogMax(MAX_WINDOW_LOG))?;
+    Ok(decoder)
+}
+
+fn read_zip(input: &mut Tape, source: Source, sink: &mut Sink) -> Flow {
+    let bytes = input.peek(MAX_RECORD + 1);
+    let (length, is_whole) = (bytes.len() as u64, bytes.len() <= MAX_RECORD);
+    let first_name = bytes.get(30..).unwrap_or_default();
+    let opens_as_document =
+        first_name.starts_with(b"mimetype") || first_name.starts_with(b"[Content_Types]");
+    match is_whole.then(|| ZipArchive::new(Cursor::new(bytes)).ok()).flatten() {
+        Some(zip) if !bundle::is_document(&zip) => return bundle::read_zip(zip, source, sink),
+        None if !opens_as_document && media::type_by_extension(source.url).is_none() => {}
+        _ => return read_single(input, source, sink),
+    }
+    bundle::scan_zip(input, source, sink)?;
+    let lost = || io::Error::other("the zip file's directory is missing or damaged");
+    match input.take_fault().or(is_whole.then(lost)) {
+        Some(cause) => sink.fail(source.place, length.max(input.offset()), cause),
+        None => Ok(()),
+    }
+}
+
+fn read_single(input: &mut Tape, source: Source, sink: &mut Sink) -> Flow {
+    // wget's `--adjust-extension` puts `.html` after the query.
+    let adjusted = source.url.strip_suffix(".html").filter(|url| url.contains('?'));
+    let url = adjusted.unwrap_or(source.url);
+    let content_type = adjusted.map(|_| "text/html").or(media::type_by_extension(url));
+    let admitted =
+        media::admit(url, content_type).and_then(|()| media::admit_bytes(url, input.peek(HEAD)));
+    if let Err(loss) = admitted {
+        return sink.record(Err(loss));
+    }
+    let length = input.peek(MAX_RECORD + 1).len();
+    if length > MAX_RECORD {
+        return sink.record(Err(too_large(url)));
+    }
+    let capture = Capture {
         url: url.to_owned(),
         content_type: content_type.map(str::to_owned),
-        body: Body::Bytes(bytes),
+        body: Body::Bytes(input.peek(length).to_vec()),
         ..Capture::default()
-    }))
-}
-
-/// Holds back an error met while sniffing, so that the records before it are still read.
-struct Deferred(Option<io::Error>);
-
-impl Read for Deferred {
-    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-        self.0.take().map_or(Ok(0), Err)
+    };
+    input.consume(length);
+    if let Some(fault) = input.take_fault() {
+        sink.fail(source.place, length as u64, fault)
+    } else if sink.mirror.hold(source.place, capture) && source.packed {
+        Ok(())
+    } else {
+        sink.release()
     }
-}
-
-/// Replaces `line` with the next line, or with its first `limit` bytes. False at the end.
-pub(crate) fn read_line(
-    input: &mut dyn BufRead,
-    line: &mut Vec<u8>,
-    limit: u64,
-) -> io::Result<bool> {
-    line.clear();
-    if input.take(limit).read_until(b'\n', line)? as u64 == limit && !line.ends_with(b"\n") {
-        input.skip_until(b'\n')?;
-    }
-    Ok(!line.is_empty())
 }

@@ -1,121 +1,211 @@
-//! WARC files.
+//! WARC files, and the ARC files that came before them.
 //!
 //! fastwarc was weighed. It is no faster (0.15 CPU s each for 48 MB, gzipped by record), and it
 //! passed over a bad length and a hole in a file without an error, where damage must be counted.
 
-use std::io::{self, BufRead, Read, Take};
+use std::io::{self, BufRead, ErrorKind};
 
-use diglot_core::{Body, Capture, Loss, Reason};
+use diglot_core::{Capture, Loss, Reason};
+use memchr::{memchr, memmem};
 
-use crate::headers::{Headers, MAX_HEADERS};
-use crate::sink::{Halt, Sink, too_large};
-use crate::stream::read_line;
-use crate::{MAX_RECORD, http, media};
+use crate::headers::{self, Headers, MAX_HEADERS};
+use crate::limits::{MAX_RECORD, too_large};
+use crate::revisits::Originals;
+use crate::sink::{Damage, Flow, Sink};
+use crate::tape::Tape;
+use crate::{http, media};
 
-pub(crate) const MAGIC: &[u8] = b"WARC/";
+const MAGIC: &[u8] = b"WARC/";
+pub(crate) const ARC_MAGIC: &[u8] = b"filedesc://";
 
-/// The part of the stream that is one record's content.
-type Content<'a> = Take<&'a mut dyn BufRead>;
+/// How much of a record is enough to tell what it is.
+const GLANCE: usize = 4096;
 
-pub(crate) fn read(input: &mut dyn BufRead, place: &str, sink: &mut Sink) -> Result<(), Halt> {
-    let mut record = Record::default();
-    let mut line = Vec::new();
-    let mut number = 0;
-    // Whatever stands between records is counted once and passed over.
+#[derive(Clone, Copy)]
+pub(crate) enum Layout {
+    Warc,
+    Arc,
+}
+
+/// Whether `head` is a WARC file's, even one that has lost its first bytes.
+pub(crate) fn recognise(head: &[u8]) -> bool {
+    let has = |mark: &[u8]| memmem::find(head, mark).is_some();
+    head.starts_with(MAGIC)
+        || (!head.starts_with(b"<") && has(b"\r\n\r\nWARC/") && has(b"\nWARC-Type:"))
+}
+
+pub(crate) fn read(input: &mut Tape, layout: Layout, file: &str, sink: &mut Sink) -> Flow {
+    let mut damage = Damage::default();
+    // Whatever stands between two records is counted once.
     let mut astray = false;
-    while read_line(input, &mut line, MAX_HEADERS)? {
-        let mut length = None;
-        if line.starts_with(MAGIC) {
-            (number, astray) = (number + 1, false);
-            record.warc.read(input)?;
-            length = record.warc.get("Content-Length").and_then(|length| length.parse().ok());
-        }
-        if let Some(length) = length {
-            let content = &mut (&mut *input as &mut dyn BufRead).take(length);
-            let outcome = record.read(content);
-            if let Err(Failure::Stream(cause)) = outcome {
-                return Err(cause.into());
+    loop {
+        let is_over = input.skip_while(|byte| byte.is_ascii_whitespace()).is_none();
+        let offset = input.offset();
+        if is_over {
+            let Some(fault) = input.take_fault() else { return sink.report(file, damage) };
+            if !astray || fault.kind() == ErrorKind::FileTooLarge {
+                damage.note(offset, fault);
             }
-            io::copy(content, &mut io::sink())?;
-            match outcome {
-                _ if content.limit() > 0 => {
-                    return Err(io::Error::other(format!("record {number} is cut short")).into());
-                }
-                Ok(Some(capture)) => sink.record(Ok(capture))?,
-                Err(Failure::Record(loss)) => sink.record(Err(loss))?,
-                _ => {}
-            }
-        } else if !astray && !line.trim_ascii().is_empty() {
             astray = true;
-            let place = format!("{place}, record {number}");
-            sink.lose(Reason::Damaged, &place, "its Content-Length is missing or wrong")?;
+            continue;
         }
-    }
-    Ok(())
-}
-
-/// Why a record gave no capture.
-enum Failure {
-    Record(Loss),
-    Stream(io::Error),
-}
-
-impl From<Loss> for Failure {
-    fn from(loss: Loss) -> Self {
-        Self::Record(loss)
-    }
-}
-
-impl From<io::Error> for Failure {
-    fn from(cause: io::Error) -> Self {
-        Self::Stream(cause)
-    }
-}
-
-/// The headers of the current record.
-#[derive(Default)]
-struct Record {
-    warc: Headers,
-    status_line: Vec<u8>,
-    http: Headers,
-}
-
-impl Record {
-    /// `None` for the archive's own bookkeeping, such as requests and logs.
-    fn read(&mut self, content: &mut Content) -> Result<Option<Capture>, Failure> {
-        // WARC 1.0 gave the address in angle brackets, and wget followed it.
-        let url = self.warc.get("WARC-Target-URI").unwrap_or_default().trim_matches(['<', '>']);
-        let is_web = url.get(..4).is_some_and(|scheme| scheme.eq_ignore_ascii_case("http"));
-        let is_bookkeeping = ["metadata:", "urn:", "dns:"].iter().any(|it| url.starts_with(it));
-        let headers = match self.warc.get("WARC-Type").unwrap_or_default() {
-            _ if is_bookkeeping => return Ok(None),
-            "response" if is_web => {
-                read_line(content, &mut self.status_line, MAX_HEADERS)?;
-                self.http.read(content)?;
-                http::admit(url, &self.status_line, &self.http)?;
-                &self.http
+        let Some((headers, length)) = layout.open(input) else {
+            if !astray {
+                damage.note(offset, io::Error::other("no record starts where one should"));
             }
-            "response" | "resource" | "conversion" => &self.warc,
-            "revisit" => return Err(Loss::new(Reason::Revisit, url, "").into()),
-            _ => return Ok(None),
+            astray = true;
+            layout.skip(input);
+            continue;
         };
-        let content_type = headers.get("Content-Type");
-        media::admit(url, content_type)?;
-        if content.limit() > MAX_RECORD {
-            return Err(too_large(url).into());
+        astray = length > MAX_RECORD;
+        if astray {
+            // The length may be wrong, so the next record is sought rather than counted to.
+            let glance = interpret(&headers, input.peek(GLANCE), &sink.originals);
+            if let Some(record) = glance {
+                sink.record(record.and_then(|capture| Err(too_large(&capture.url))))?;
+            }
+            continue;
         }
-        let mut body = Vec::with_capacity(content.limit() as usize);
-        content.read_to_end(&mut body)?;
-        let body = http::decode(url, headers, body)?;
-        media::admit_bytes(url, &body)?;
-        Ok(Some(Capture {
-            url: url.to_owned(),
-            date: self.warc.get("WARC-Date").map(str::to_owned),
-            content_type: content_type.map(str::to_owned),
-            language: headers.get("Content-Language").map(str::to_owned),
-            link_headers: headers.all("Link").map(str::to_owned).collect(),
-            body: Body::Bytes(body),
-            ..Capture::default()
-        }))
+        let ahead = input.peek(length + GLANCE);
+        let (mut block, after) = ahead.split_at(length.min(ahead.len()));
+        let is_whole = block.len() == length;
+        let after = after.trim_ascii_start();
+        let mut cause = None;
+        if !is_whole || !(after.is_empty() || layout.begins(after)) {
+            // Too great a length has swallowed the records that follow.
+            if let Some(next) = layout.find(ahead).filter(|&next| next < length) {
+                (block, cause) =
+                    (&block[..next], Some("a record is shorter than its stated length"));
+            } else if !is_whole {
+                cause = Some("a record is cut short");
+            }
+        }
+        let (used, is_last) = (block.len(), block.len() == ahead.len());
+        let mut record = interpret(&headers, block, &sink.originals);
+        input.consume(used);
+        if let Some(cause) = cause {
+            let fault = is_last.then(|| input.take_fault()).flatten();
+            // As in a browser, the start of a page is kept, unless it may be garbled.
+            let is_sound = fault.as_ref().is_none_or(|it| it.kind() == ErrorKind::UnexpectedEof);
+            record = record.filter(|record| is_sound && record.is_ok());
+            damage.note(offset, fault.unwrap_or_else(|| io::Error::other(cause)));
+            astray = true;
+        } else if let (Some(Ok(capture)), Some(digest)) = (&record, headers.get(DIGEST)) {
+            sink.originals.remember(digest, capture);
+        }
+        record.map_or(Ok(()), |record| sink.record(record))?;
     }
+}
+
+impl Layout {
+    /// Moves past a record's headers, and returns them with the length of its block.
+    fn open(self, input: &mut Tape) -> Option<(Headers, usize)> {
+        let (headers, size) = match self {
+            Self::Warc if self.begins(input.peek(MAGIC.len())) => {
+                let size = input.find(MAX_HEADERS, headers::length)?;
+                let head = input.peek(size);
+                // Headers that break off run into those of the next record.
+                self.find(&head[1..]).is_none().then(|| (Headers::parse(head), size))?
+            }
+            Self::Warc => return None,
+            Self::Arc => {
+                let size = input.find(MAX_HEADERS, |bytes| memchr(b'\n', bytes))? + 1;
+                (arc_headers(input.peek(size))?, size)
+            }
+        };
+        let length = headers.get("Content-Length")?.parse().ok()?;
+        input.consume(size);
+        Some((headers, length))
+    }
+
+    fn begins(self, bytes: &[u8]) -> bool {
+        match self {
+            Self::Warc => bytes.starts_with(MAGIC),
+            Self::Arc => arc_headers(&bytes[..memchr(b'\n', bytes).unwrap_or(0)]).is_some(),
+        }
+    }
+
+    /// Where in `bytes` the first record begins.
+    fn find(self, bytes: &[u8]) -> Option<usize> {
+        match self {
+            Self::Warc => memmem::find_iter(bytes, MAGIC).find(|&at| {
+                let rest = &bytes[at + MAGIC.len()..];
+                matches!(
+                    rest,
+                    [b'0' | b'1', b'.', _, b'\r' | b'\n', ..]
+                        | [b'0', b'.', _, _, b'\r' | b'\n', ..]
+                )
+            }),
+            Self::Arc => (memmem::find_iter(bytes, b"\nhttp").map(|at| at + 1))
+                .find(|&at| self.begins(&bytes[at..])),
+        }
+    }
+
+    /// Moves on to where a record may begin.
+    fn skip(self, input: &mut Tape) {
+        input.consume(1);
+        input.skip_to(if let Self::Warc = self { MAGIC } else { b"\n" });
+    }
+}
+
+/// The WARC headers that mean the same as an ARC line: address, IP, time, type, ..., length.
+fn arc_headers(line: &[u8]) -> Option<Headers> {
+    let line = String::from_utf8_lossy(line);
+    let fields: Vec<_> = line.trim_end().split(' ').collect();
+    let is_time = |field: &&str| field.len() == 14 && field.bytes().all(|b| b.is_ascii_digit());
+    // Addresses were written with their spaces.
+    let at = fields.iter().skip(2).position(is_time)? + 2;
+    let (url, length) = (fields[..at - 1].join("%20"), fields.last()?.parse::<usize>().ok()?);
+    let (year, rest) = fields[at].split_at(4);
+    let [month, day, hour, minute, second] = [0, 2, 4, 6, 8].map(|i| &rest[i..i + 2]);
+    let headers = format!(
+        "WARC-Type: response\nWARC-Target-URI: {url}\nContent-Type: {}\nContent-Length: {length}\n\
+         WARC-Date: {year}-{month}-{day}T{hour}:{minute}:{second}Z\n",
+        fields.get(at + 1)?
+    );
+    Some(Headers::parse(headers.as_bytes()))
+}
+
+const DIGEST: &str = "WARC-Payload-Digest";
+
+/// `None` for the archive's own bookkeeping, such as requests and logs.
+fn interpret(warc: &Headers, block: &[u8], originals: &Originals) -> Option<Result<Capture, Loss>> {
+    // WARC 1.0 gave the address in angle brackets, and wget followed it.
+    let url = warc.get("WARC-Target-URI").unwrap_or_default().trim_matches(['<', '>']);
+    let is_web = url.get(..4).is_some_and(|scheme| scheme.eq_ignore_ascii_case("http"));
+    if ["metadata:", "urn:", "dns:", "filedesc:"].iter().any(|scheme| url.starts_with(scheme)) {
+        return None;
+    }
+    let record = match warc.get("WARC-Type").unwrap_or_default() {
+        "warcinfo" | "request" | "metadata" => return None,
+        "response" if is_web => {
+            http::open(url, block).and_then(|(headers, body)| http::capture(url, &headers, body))
+        }
+        "response" | "resource" | "conversion" => http::capture(url, warc, block),
+        "revisit" => revisit(url, warc, block, originals),
+        other => Err(Loss::new(Reason::NotText, url, format!("a record of the type `{other}`"))),
+    };
+    let date = warc.get("WARC-Date").map(str::to_owned);
+    Some(record.map(|capture| Capture { date, ..capture }))
+}
+
+fn revisit(
+    url: &str,
+    warc: &Headers,
+    block: &[u8],
+    originals: &Originals,
+) -> Result<Capture, Loss> {
+    // A 304 says only that the page is as it was, but a redirect or an error is one again.
+    let headers = match http::open(url, block) {
+        Ok((headers, _)) => headers,
+        Err(_) if block.is_empty() || block.get(8..12) == Some(b" 304") => Headers::default(),
+        Err(loss) => return Err(loss),
+    };
+    media::admit(url, headers.get("Content-Type"))?;
+    let Some(original) = warc.get(DIGEST).and_then(|digest| originals.get(digest)) else {
+        let target = warc.get("WARC-Refers-To-Target-URI").unwrap_or_default();
+        return Err(Loss::new(Reason::Revisit, url, target));
+    };
+    let link_headers = headers.all("Link").map(str::to_owned).collect();
+    Ok(Capture { url: url.to_owned(), link_headers, ..original.clone() })
 }

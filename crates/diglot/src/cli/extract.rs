@@ -4,17 +4,18 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use diglot::{Dropped, Error, Extracted, Lang, Page, Stage};
+use crate::{Dropped, Error, Extracted, Lang, Page, Stage};
 
-use super::{output, say};
+use super::inputs::Inputs;
+use super::output::Output;
+use super::say;
 
 /// Print each page as a line of JSON, in input order: id (if given), url, lang and text
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  diglot extract --all site.warc.gz > pages.jsonl")]
 pub struct Args {
-    /// WARC archives, mirror folders or JSON Lines files; - is standard input
-    #[arg(required = true, value_name = "INPUT")]
-    inputs: Vec<PathBuf>,
+    #[command(flatten)]
+    inputs: Inputs,
     /// All visible text, menus included. There is no boilerplate model yet, so this is also what
     /// you get without the flag
     #[arg(long)]
@@ -34,16 +35,20 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let mut out = output(args.output.as_deref())?;
-    let mut dropped = Dropped::default();
+    let inputs = args.inputs.paths()?;
+    let mut out = Output::open(args.output.as_deref())?;
+    let (mut dropped, mut warned_of) = (Dropped::default(), String::new());
     let mut handle = |extracted| -> anyhow::Result<()> {
         match extracted {
             Extracted::Page(page) => write_page(&mut out, &page)?,
-            Extracted::Warning(warning) => say(format_args!("warning: {warning}")),
+            Extracted::Warning(warning) => {
+                say(format_args!("warning: {warning}"));
+                warned_of = warning;
+            }
             Extracted::Loss(loss) => {
                 if loss.reason.is_fault() && args.strict {
                     return Err(Error::Strict(loss).into());
-                } else if loss.reason.is_fault() {
+                } else if loss.reason.is_fault() && !warned_of.starts_with(&loss.place) {
                     say(format_args!("warning: skipped {}: {}", loss.place, loss.detail));
                 }
                 dropped.add(&loss);
@@ -52,11 +57,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Ok(())
     };
     let sink = |extracted| handle(extracted).map_or_else(ControlFlow::Break, ControlFlow::Continue);
-    let flow = diglot::extract(&args.inputs, &args.langs, args.threads.unwrap_or(0), sink)?;
+    let flow = crate::extract(&inputs, &args.langs, args.threads.unwrap_or(0), sink)?;
     if let ControlFlow::Break(error) = flow {
         return Err(error);
     }
-    out.flush()?;
+    out.finish()?;
     if dropped.total(Stage::Record) > 0 {
         say(format_args!("Records dropped: {}", dropped.describe(Stage::Record)));
     }

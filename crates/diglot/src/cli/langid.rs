@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use super::output;
+use super::output::Output;
 
 /// Print the language of each line: a BCP 47 tag (und if none), a tab and the confidence
 #[derive(clap::Args)]
@@ -27,10 +27,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         _ => Box::new(File::open(&args.file).with_context(name)?),
     };
     let mut input = BufReader::with_capacity(1 << 16, source);
-    let mut out = output(args.output.as_deref())?;
+    let mut out = Output::open(args.output.as_deref())?;
     let mut line = Vec::new();
     while input.read_until(b'\n', &mut line).with_context(name)? > 0 {
-        let (lang, confidence) = diglot::identify(String::from_utf8_lossy(&line).trim());
+        let (lang, confidence) = crate::identify(String::from_utf8_lossy(&line).trim());
         writeln!(out, "{lang}\t{confidence:.3}")?;
         line.clear();
         // Whoever sends a line at a time is waiting for its answer.
@@ -38,5 +38,5 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             out.flush()?;
         }
     }
-    Ok(out.flush()?)
+    out.finish()
 }

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use diglot::{Lang, Match, Settings};
+use crate::{Lang, Match, Settings};
 
+use super::inputs::Inputs;
 use super::progress::Progress;
 use super::say;
 
@@ -11,9 +12,8 @@ use super::say;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  diglot mine site.warc.gz --langs en,fr -o out")]
 pub struct Args {
-    /// WARC archives, mirror folders or JSON Lines files; - is standard input
-    #[arg(required = true, value_name = "INPUT")]
-    inputs: Vec<PathBuf>,
+    #[command(flatten)]
+    inputs: Inputs,
     /// Language tags; the first is paired with each of the others
     #[arg(long, required = true, value_delimiter = ',', value_name = "A,B")]
     langs: Vec<Lang>,
@@ -53,7 +53,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let hosts = |site: &String| site.split(',').map(|host| host.trim().to_owned()).collect();
     let settings = Settings {
-        inputs: args.inputs,
+        inputs: args.inputs.paths()?,
         langs: args.langs,
         output: args.output,
         evidence: args.evidence,
@@ -68,7 +68,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     let summary = {
         let progress = Progress::default();
-        diglot::mine(&settings, &|event| progress.show(event))?
+        crate::mine(&settings, &|event| progress.show(event))?
     };
     say(format_args!(
         "{summary}Wrote to {}: {}",

@@ -1,18 +1,17 @@
 //! The command line, a module a command.
 
 mod extract;
+mod inputs;
 mod langid;
 mod mine;
+mod output;
 mod pdf_worker;
 mod progress;
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::Context;
 use clap::Parser;
 
 /// Turns multilingual websites into parallel corpora and translation memories.
@@ -42,7 +41,7 @@ pub fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     say(format_args!("error: {error:#}"));
-    ExitCode::from(if let Some(diglot::Error::Settings(_)) = error.downcast_ref() { 2 } else { 1 })
+    ExitCode::from(if let Some(crate::Error::Settings(_)) = error.downcast_ref() { 2 } else { 1 })
 }
 
 /// Prints to standard error. Unlike `eprintln!` it survives a closed pipe, and crawled text in a
@@ -50,13 +49,4 @@ pub fn main() -> ExitCode {
 fn say(message: impl Display) {
     let message = message.to_string().replace(|c: char| c.is_control() && c != '\n', " ");
     let _ = writeln!(io::stderr(), "{message}");
-}
-
-/// Where a command prints its result: the file given with `-o`, or else standard output.
-fn output(path: Option<&Path>) -> anyhow::Result<BufWriter<Box<dyn Write>>> {
-    let out: Box<dyn Write> = match path {
-        Some(path) => Box::new(File::create(path).with_context(|| path.display().to_string())?),
-        None => Box::new(io::stdout().lock()),
-    };
-    Ok(BufWriter::with_capacity(1 << 16, out))
 }

@@ -3,7 +3,7 @@
 /// Makes this binary its own worker.
 pub fn register() {
     if let Ok(program) = std::env::current_exe() {
-        diglot::set_pdf_worker(program);
+        crate::set_pdf_worker(program);
     }
 }
 

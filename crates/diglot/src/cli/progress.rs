@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use diglot::{Event, Step};
+use crate::{Event, Step};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::say;

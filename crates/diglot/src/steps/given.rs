@@ -5,6 +5,7 @@ use std::{fs, io};
 
 use diglot_address::canonical;
 use diglot_core::{Origin, PagePair};
+use diglot_ingest::table;
 use foldhash::HashSet;
 
 use crate::error::{At, Result};
@@ -12,20 +13,23 @@ use crate::error::{At, Result};
 /// Reads rows of two addresses. A header and further columns are allowed, so that a run's own
 /// `pages.tsv` can be corrected and given back.
 pub(super) fn read(path: &Path) -> Result<Vec<Origin>> {
-    let table = fs::read_to_string(path).at(path)?;
     let mut pairs = Vec::new();
-    for (line, number) in table.trim_start_matches('\u{feff}').lines().zip(1..) {
-        let mut cells = line.split('\t').map(str::trim).filter(|cell| !cell.is_empty());
-        match (cells.next(), cells.next()) {
-            (None, _) | (Some("src_url"), _) => {}
-            (Some(src), Some(trg)) => {
-                pairs.push(Origin { src_url: src.to_owned(), trg_url: trg.to_owned() });
+    for table::Row { line, cells } in table::rows(&fs::read(path).at(path)?, 2).at(path)? {
+        match &cells[..] {
+            [src, trg, ..] if [src, trg].iter().all(|cell| cell.contains(['/', '.'])) => {
+                pairs.push(Origin { src_url: src.clone(), trg_url: trg.clone() });
             }
-            (Some(_), None) => {
-                let cause = format!("line {number}: expected two addresses with a tab between");
-                return Err(io::Error::new(io::ErrorKind::InvalidData, cause)).at(path);
+            _ if pairs.is_empty() && !cells.iter().any(|cell| cell.contains("://")) => {}
+            _ => {
+                return Err(io::Error::other(format!(
+                    "line {line}: expected two addresses with a tab between"
+                )))
+                .at(path);
             }
         }
+    }
+    if pairs.is_empty() {
+        return Err(io::Error::other("no line has two addresses")).at(path);
     }
     pairs.sort();
     pairs.dedup();

@@ -14,6 +14,7 @@ use super::{Run, given, learn};
 use crate::draft::Draft;
 use crate::error::{At, Result};
 use crate::event::Event;
+use crate::output::OutputFolder;
 use crate::summary::{Corpus, Summary};
 
 const LOSSES: &str = "losses.tsv";
@@ -27,9 +28,16 @@ struct Merger<'a> {
     losses: LossWriter<&'a mut Draft>,
 }
 
-pub(super) fn all(run: &Run, plan: &Plan, yields: &Yields, summary: &mut Summary) -> Result<()> {
+/// Writes every file but the summary. None is published yet, so a failure leaves the last run's.
+pub(super) fn all(
+    run: &Run,
+    plan: &Plan,
+    yields: &Yields,
+    output: &OutputFolder,
+    summary: &mut Summary,
+) -> Result<Vec<Draft>> {
     let folder = &run.settings.output;
-    let mut losses = Draft::create(folder.join(LOSSES))?;
+    let mut losses = output.draft(LOSSES)?;
     let mut merger =
         Merger { run, plan, yields, folder, losses: LossWriter::new(&mut losses).at(folder)? };
     for site in &plan.sites {
@@ -41,7 +49,6 @@ pub(super) fn all(run: &Run, plan: &Plan, yields: &Yields, summary: &mut Summary
         }
     }
 
-    // Nothing is published until all is written, so a failure leaves the last run's files together.
     let mut drafts = Vec::new();
     let mut unpaired: Vec<_> = plan.given.iter().collect();
     for (position, langs) in run.settings.lang_pairs().enumerate() {
@@ -49,7 +56,7 @@ pub(super) fn all(run: &Run, plan: &Plan, yields: &Yields, summary: &mut Summary
         let mut create = |extension| {
             let name = format!("{}.{extension}", corpus.name);
             summary.files.push(name.clone());
-            Draft::create(folder.join(name))
+            output.draft(&name)
         };
         let [mut tmx, mut tsv] = [create("tmx")?, create("tsv")?];
         let [mut pages, mut lexicon] = [create("pages.tsv")?, create("lexicon.tsv")?];
@@ -75,7 +82,8 @@ pub(super) fn all(run: &Run, plan: &Plan, yields: &Yields, summary: &mut Summary
         );
     }
     summary.files.push(LOSSES.to_owned());
-    drafts.into_iter().chain([losses]).try_for_each(Draft::publish)
+    drafts.push(losses);
+    Ok(drafts)
 }
 
 fn urls(pair: &PagePair) -> (&str, &str) {

@@ -15,9 +15,9 @@ use std::time::Instant;
 use diglot_extract::langid;
 use rayon::ThreadPool;
 
-use crate::draft::Draft;
 use crate::error::{At, Result};
 use crate::event::{Event, Step};
+use crate::output::{OutputFolder, SUMMARY};
 use crate::reader::thread_pool;
 use crate::settings::Settings;
 use crate::summary::Summary;
@@ -85,19 +85,15 @@ pub fn mine(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> Result<Summ
     };
     let mined = run.step(Step::Mine, summary, |_| mine::all(&run, &plan, pool.as_ref()))?;
     drop(pool);
-    run.step(Step::Merge, summary, |summary| merge::all(&run, &plan, &mined, summary))?;
-
-    write_summary(settings, summary)?;
+    let output = OutputFolder::open(&settings.output);
+    let mut drafts = run
+        .step(Step::Merge, summary, |summary| merge::all(&run, &plan, &mined, &output, summary))?;
+    summary.files.push(SUMMARY.to_owned());
+    let mut draft = output.draft(SUMMARY)?;
+    serde_json::to_writer_pretty(&mut draft, summary).at(&settings.output)?;
+    draft.write_all(b"\n").at(&settings.output)?;
+    drafts.push(draft);
+    output.publish(&summary.files, drafts)?;
     run.work.sweep()?;
     Ok(std::mem::take(summary))
-}
-
-fn write_summary(settings: &Settings, summary: &mut Summary) -> Result<()> {
-    const NAME: &str = "summary.json";
-    summary.files.push(NAME.to_owned());
-    let path = settings.output.join(NAME);
-    let mut draft = Draft::create(path.clone())?;
-    serde_json::to_writer_pretty(&mut draft, summary).at(&path)?;
-    draft.write_all(b"\n").at(&path)?;
-    draft.publish()
 }

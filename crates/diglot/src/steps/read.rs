@@ -86,7 +86,7 @@ fn stamp(input: &Path, output: &Path) -> Result<u128> {
         )));
     }
     // What cannot be listed here cannot be read later either, and is reported then.
-    for entry in WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().flatten() {
+    for entry in WalkDir::new(root).sort_by_file_name().into_iter().flatten() {
         let state = entry.metadata().ok().map(|file| (file.len(), file.modified().ok()));
         (entry.path(), state).hash(&mut hasher);
     }
@@ -95,10 +95,12 @@ fn stamp(input: &Path, output: &Path) -> Result<u128> {
 
 /// Reads the inputs that no earlier run has read, and enters all of them in the summary.
 pub(super) fn all(run: &Run, inputs: &[Input], summary: &mut Summary) -> Result<Vec<Spill>> {
-    let reader = Reader::new(&run.threads, &run.settings.langs);
+    let reader = Reader::new(&run.threads, &run.settings.langs, &run.settings.inputs);
     let mut spills = Vec::new();
     for input in inputs {
-        let file = run.work.file("read", &(input.stamp, &run.settings.langs));
+        let file = run
+            .work
+            .file("read", &(input.stamp, &run.settings.langs, format!("{:?}", reader.naming)));
         let index = match file.index::<Index>() {
             Some(index) => {
                 index.check(run.settings)?;
@@ -112,9 +114,12 @@ pub(super) fn all(run: &Run, inputs: &[Input], summary: &mut Summary) -> Result<
             summary.pages += pages;
             *summary.languages.entry(lang.to_string()).or_default() += pages;
         }
-        let fault = index.first_fault.iter().map(|Loss { place, detail, .. }| {
-            format!("skipped {place}: {detail}; losses.tsv lists every faulty record")
-        });
+        let is_news =
+            |fault: &&Loss| !index.warnings.iter().any(|known| known.starts_with(&fault.place));
+        let fault =
+            index.first_fault.iter().filter(is_news).map(|Loss { place, detail, .. }| {
+                format!("skipped {place}: {detail}; losses.tsv lists every faulty record")
+            });
         index.warnings.iter().cloned().chain(fault).for_each(|text| run.warn(summary, text));
         spills.push(Spill { file, index });
     }

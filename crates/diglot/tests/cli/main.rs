@@ -4,6 +4,8 @@ mod accounts;
 mod archives;
 mod commands;
 mod example;
+mod inputs;
+mod mishaps;
 mod output;
 mod pages;
 mod pdf;

@@ -57,7 +57,11 @@ fn a_rerun_redoes_only_what_changed() {
     folder.write_records("in.jsonl", &twins("a.example"));
     assert!(reused(&mine("")).is_empty());
     assert_eq!(folder.rows("en-fr.tsv").len(), 3);
-    assert_eq!(fs::read_dir(folder.path("out/work")).unwrap().count(), 3, "lock, read and mine");
+    assert_eq!(
+        fs::read_dir(folder.path("out/work")).unwrap().count(),
+        4,
+        "lock, ledger, read and mine"
+    );
 }
 
 #[test]

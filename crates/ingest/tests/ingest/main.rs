@@ -1,12 +1,16 @@
 //! Reading each kind of input, whole and damaged.
 
+mod containers;
+mod damage;
+mod public;
+
 use std::fs;
 use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::Path;
 
 use diglot_core::Body;
-use diglot_ingest::{Item, read};
+use diglot_ingest::{Item, Naming, read};
 use flate2::{Compression, write::GzEncoder};
 
 const PAGE: &str = "<p>The museum is open.</p>";
@@ -33,7 +37,7 @@ fn page(path: &str) -> Vec<u8> {
 
 fn items(path: &Path) -> Vec<Item> {
     let mut items = Vec::new();
-    read(path, &mut |item| {
+    read(path, Naming::default(), &mut |item| {
         items.push(item);
         ControlFlow::Continue(())
     })
@@ -98,19 +102,6 @@ fn what_is_not_a_page_is_counted() {
 }
 
 #[test]
-fn records_around_damage_are_kept() {
-    let archive = [page("a"), b"stray\nlines\n".to_vec(), page("b"), page("c")].concat();
-    let cut = &archive[..archive.len() - 10];
-    assert_eq!(outline(&items_of(cut)), ["a", "damaged", "b", "damaged", "warning"]);
-    let zipped = [gzip(&page("a")), gzip(&page("b"))].concat();
-    for end in zipped.len() / 2 + 5..zipped.len() {
-        let items = items_of(&zipped[..end]);
-        let outline = outline(&items);
-        assert!(outline[0] == "a" && outline.ends_with(&["warning"]), "{outline:?}");
-    }
-}
-
-#[test]
 fn a_bad_json_line_costs_only_itself() {
     let lines = concat!(
         "\u{feff}{\"url\": \"a\", \"id\": 7, \"lang\": \"fr\", \"html\": \"<p>x\\ud83d\"}\r\n\n",
@@ -157,8 +148,8 @@ fn the_caller_can_stop_and_a_missing_file_is_named() {
         seen += 1;
         ControlFlow::Break(())
     };
-    read(file.path(), &mut stop).unwrap();
-    let error = read(Path::new("missing.warc"), &mut stop).unwrap_err();
+    read(file.path(), Naming::default(), &mut stop).unwrap();
+    let error = read(Path::new("missing.warc"), Naming::default(), &mut stop).unwrap_err();
     assert!(error.to_string().contains("missing.warc"));
     assert_eq!(seen, 1);
 }

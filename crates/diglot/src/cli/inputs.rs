@@ -1,0 +1,45 @@
+//! The INPUT arguments that most commands take.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use diglot_ingest::table;
+
+use crate::error::{At, Result};
+
+#[derive(clap::Args)]
+pub struct Inputs {
+    /// Archives, mirrors, records or documents, as files or folders; - is standard input
+    #[arg(required_unless_present = "list", value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// A file that names further inputs, one a line
+    #[arg(long = "inputs", value_name = "FILE")]
+    list: Option<PathBuf>,
+}
+
+impl Inputs {
+    /// The arguments, and then the inputs of the list.
+    pub fn paths(mut self) -> Result<Vec<PathBuf>> {
+        let Some(list) = &self.list else { return Ok(self.inputs) };
+        let bytes = if list == "-" {
+            io::read_to_string(io::stdin()).map(Vec::from)
+        } else {
+            std::fs::read(list)
+        };
+        let rows = table::rows(&bytes.at(list)?, 1).at(list)?;
+        if rows.is_empty() {
+            return Err(io::Error::other("the list names no input")).at(list);
+        }
+        for row in rows {
+            let Some(name) = row.cells.iter().find(|cell| !cell.is_empty()) else { continue };
+            let missing = || io::Error::other(format!("line {}: there is no {name}", row.line));
+            self.inputs.push(locate(name, list).ok_or_else(missing).at(list)?);
+        }
+        Ok(self.inputs)
+    }
+}
+
+/// Finds a file that a list names: from the current folder, or else from the list's own.
+pub fn locate(name: &str, list: &Path) -> Option<PathBuf> {
+    [PathBuf::from(name), list.parent()?.join(name)].into_iter().find(|path| path.exists())
+}

@@ -1,0 +1,62 @@
+//! The output folder, in which only what diglot wrote may be replaced.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use serde::Deserialize;
+
+use crate::draft::Draft;
+use crate::error::{At, Result};
+
+pub(crate) const SUMMARY: &str = "summary.json";
+
+/// Lists every name that a run was about to publish, so that it also holds after a kill.
+const LEDGER: &str = "work/written.txt";
+
+pub(crate) struct OutputFolder {
+    path: PathBuf,
+    ours: BTreeSet<String>,
+}
+
+/// The summary tells what is ours when the work folder has been removed.
+#[derive(Deserialize)]
+struct EarlierSummary {
+    #[serde(rename = "corpora")]
+    _corpora: serde::de::IgnoredAny,
+    files: Vec<String>,
+}
+
+impl OutputFolder {
+    pub fn open(path: &Path) -> Self {
+        let read = |name| fs::read_to_string(path.join(name)).unwrap_or_default();
+        let earlier = serde_json::from_str::<EarlierSummary>(&read(SUMMARY));
+        let mut ours: BTreeSet<String> = read(LEDGER).lines().map(str::to_owned).collect();
+        ours.extend(earlier.into_iter().flat_map(|summary| summary.files));
+        Self { path: path.to_owned(), ours }
+    }
+
+    /// Starts a file, unless that would replace someone else's.
+    pub fn draft(&self, name: &str) -> Result<Draft> {
+        let path = self.path.join(name);
+        if !self.ours.contains(name) && fs::symlink_metadata(&path).is_ok() {
+            let cause = "diglot did not write this file and will not replace it; move it, or choose another folder";
+            return Err(io::Error::new(io::ErrorKind::AlreadyExists, cause)).at(&path);
+        }
+        Draft::create(path)
+    }
+
+    /// Puts the drafts of these `names` in place: all of them, or none if one cannot be finished.
+    pub fn publish(mut self, names: &[String], mut drafts: Vec<Draft>) -> Result<()> {
+        drafts.iter_mut().try_for_each(Draft::finish)?;
+        self.ours.extend(names.iter().cloned());
+        let path = self.path.join(LEDGER);
+        let mut ledger = Draft::create(path.clone())?;
+        self.ours
+            .iter()
+            .try_for_each(|name| io::Write::write_all(&mut ledger, format!("{name}\n").as_bytes()))
+            .at(&path)?;
+        ledger.publish()?;
+        drafts.into_iter().try_for_each(Draft::publish)
+    }
+}

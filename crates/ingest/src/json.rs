@@ -1,0 +1,187 @@
+//! JSON records, an object a line or all in one array: diglot's own layout, and that of CDR crawls.
+
+use std::io::{self, BufRead};
+
+use diglot_core::{Body, Capture, Loss, Reason};
+use memchr::memmem;
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
+
+use crate::limits::{MAX_RECORD, too_large};
+use crate::lines::{self, Refusal};
+use crate::media;
+use crate::sink::{Damage, Flow, Sink};
+use crate::stream::Source;
+use crate::tape::Tape;
+
+#[derive(Deserialize)]
+struct Record<'a> {
+    #[serde(default, deserialize_with = "first")]
+    url: Option<String>,
+    #[serde(borrow)]
+    id: Option<&'a RawValue>,
+    lang: Option<String>,
+    #[serde(default, deserialize_with = "lossy")]
+    html: Option<String>,
+    #[serde(default, deserialize_with = "lossy")]
+    text: Option<String>,
+    #[serde(default, deserialize_with = "first")]
+    raw_content: Option<String>,
+    #[serde(default, deserialize_with = "first")]
+    content_type: Option<String>,
+    #[serde(default, deserialize_with = "first")]
+    team: Option<String>,
+}
+
+/// Whether a stream that begins with `head` holds records. Mirrors hold other JSON too, so a file
+/// that the user did not name must show a record's fields.
+pub(crate) fn recognise(head: &[u8], source: Source) -> bool {
+    if [".jsonl", ".ndjson"].iter().any(|extension| source.url.ends_with(extension)) {
+        return true;
+    }
+    let object = head.strip_prefix(b"[").unwrap_or(head).trim_ascii_start();
+    let Some(rest) = object.strip_prefix(b"{") else { return false };
+    let has = |field: &str| memmem::find(rest, field.as_bytes()).is_some();
+    let first_line = head.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let is_line = head.starts_with(b"{") && memmem::find(first_line, b"\"url\"").is_some();
+    rest.trim_ascii_start().starts_with(b"\"")
+        && (source.named
+            || has("\"raw_content\"")
+            || (is_line && (has("\"html\"") || has("\"text\""))))
+}
+
+pub(crate) fn read(input: &mut Tape, file: &str, sink: &mut Sink) -> Flow {
+    let head = input.peek(4096);
+    let head = head.strip_prefix(lines::BOM).unwrap_or(head).trim_ascii_start();
+    if matches!(head, [b'[', ..] | [b'{', b'\r' | b'\n', ..]) {
+        read_objects(input, file, sink)
+    } else {
+        lines::read(input, file, sink, parse)
+    }
+}
+
+/// Reads objects that may span lines, such as those of an array, one at a time.
+fn read_objects(input: &mut Tape, file: &str, sink: &mut Sink) -> Flow {
+    let mut damage = Damage::default();
+    loop {
+        let is_over = input.skip_while(|byte| byte != b'{').is_none();
+        let offset = input.offset();
+        if is_over {
+            let Some(fault) = input.take_fault() else { return sink.report(file, damage) };
+            damage.note(offset, fault);
+            continue;
+        }
+        let place = || format!("{file}, byte {offset}");
+        let length = input.find(MAX_RECORD, |bytes| {
+            let mut object = Object::default();
+            bytes.iter().position(|&byte| object.ends_at(byte)).map(|last| last + 1)
+        });
+        if let Some(length) = length {
+            sink.record(parse(input.peek(length)).map_err(|refusal| refusal.at(place)))?;
+            input.consume(length);
+            continue;
+        }
+        let mut object = Object::default();
+        if input.skip_while(|byte| !object.ends_at(byte)).is_some() {
+            sink.record(Err(too_large(&place())))?;
+        } else {
+            let cut = || io::Error::other("an object does not end");
+            damage.note(offset, input.take_fault().unwrap_or_else(cut));
+        }
+    }
+}
+
+/// Follows an object byte by byte to its closing brace.
+#[derive(Default)]
+struct Object {
+    depth: usize,
+    in_string: bool,
+    escaped: bool,
+}
+
+impl Object {
+    fn ends_at(&mut self, byte: u8) -> bool {
+        match byte {
+            _ if self.escaped => self.escaped = false,
+            b'\\' => self.escaped = self.in_string,
+            b'"' => self.in_string = !self.in_string,
+            // No string holds a line break, so a lost quote does not spoil the lines that follow.
+            b'\n' => self.in_string = false,
+            b'{' if !self.in_string => self.depth += 1,
+            b'}' if !self.in_string => self.depth -= 1,
+            _ => {}
+        }
+        self.depth == 0
+    }
+}
+
+fn parse(json: &[u8]) -> Result<Capture, Refusal> {
+    let malformed = |cause: &str| Refusal::Malformed(cause.to_owned());
+    let json =
+        str::from_utf8(json).map_err(|_| malformed("it is not in UTF-8, as JSON must be"))?;
+    let record: Record = serde_json::from_str(json).map_err(|e| malformed(&e.to_string()))?;
+    let url = record.url.ok_or_else(|| malformed("the record has no `url`"))?;
+    let is_crawl =
+        record.raw_content.is_some() || record.content_type.is_some() || record.team.is_some();
+    let body = match (record.html, record.text) {
+        (Some(html), Some(text)) if html.is_empty() => Body::Text(text),
+        (Some(html), _) => Body::Html(html),
+        (None, Some(text)) => Body::Text(text),
+        (None, None) if is_crawl => {
+            crawled(&url, record.content_type.as_deref(), record.raw_content)
+                .map_err(Refusal::Lost)?
+        }
+        (None, None) => return Err(malformed("the record has no `html`, `text` or `raw_content`")),
+    };
+    let id = record.id.map(|id| id.get().replace(['\n', '\r'], ""));
+    Ok(Capture { url, id, team: record.team, language: record.lang, body, ..Capture::default() })
+}
+
+/// The body of a CDR record, which can hold only text.
+fn crawled(url: &str, content_type: Option<&str>, content: Option<String>) -> Result<Body, Loss> {
+    media::admit(url, content_type)?;
+    let kind = content_type.unwrap_or_default().to_ascii_lowercase();
+    match content {
+        Some(html) if kind.is_empty() || kind.contains("html") => Ok(Body::Html(html)),
+        Some(text) if kind.starts_with("text") && !kind.contains("xml") => Ok(Body::Text(text)),
+        Some(_) => Err(Loss::new(Reason::NotText, url, kind)),
+        None => Err(Loss::new(Reason::NotText, url, "the record has no content")),
+    }
+}
+
+/// Reads a string, or the first item of a list.
+fn first<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    let mut json = <&RawValue>::deserialize(deserializer)?.get();
+    if let Some(items) = json.strip_prefix('[') {
+        json = if items.trim_start() == "]" { "null" } else { items };
+    }
+    lossy(&mut serde_json::Deserializer::from_str(json)).map_err(serde::de::Error::custom)
+}
+
+/// Reads a string that may hold half a surrogate pair, as Python and JavaScript write them.
+fn lossy<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    struct Text;
+
+    impl<'de> serde::de::Visitor<'de> for Text {
+        type Value = Option<String>;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+            f.write_str("a string")
+        }
+
+        fn visit_none<E>(self) -> Result<Self::Value, E> {
+            Ok(None)
+        }
+
+        fn visit_some<D: Deserializer<'de>>(self, inner: D) -> Result<Self::Value, D::Error> {
+            inner.deserialize_bytes(self)
+        }
+
+        fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self::Value, E> {
+            let text = str::from_utf8(bytes).map(str::to_owned);
+            Ok(Some(text.unwrap_or_else(|_| String::from_utf8_lossy(bytes).into_owned())))
+        }
+    }
+
+    deserializer.deserialize_option(Text)
+}
