@@ -75,13 +75,13 @@ fn keys(url: &str, lang: Lang) -> Vec<String> {
         }
         key.segments.retain(|segment| !segment.is_empty());
         key.query.retain(|(name, _)| !name.is_empty());
-        if let Some(name) = key.segments.last_mut()
-            && let Some((stem, extension)) = name.rsplit_once('.')
+        let mut key = key.to_string();
+        if let Some((stem, extension)) = key.rsplit_once('.')
             && is_listed(DOCUMENT_TYPES, extension)
         {
-            name.truncate(stem.len());
+            key.truncate(stem.len());
         }
-        key.to_string()
+        key
     };
     (0..1 << edits.len()).map(key).collect()
 }
