@@ -12,25 +12,32 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod align;
 #[doc(hidden)]
 pub mod cli;
 mod draft;
 mod error;
 mod event;
 mod extract;
+mod filter;
 mod output;
+mod outside;
+mod pairs;
 mod reader;
 mod settings;
 mod steps;
 mod summary;
 mod work;
 
-pub use diglot_core::{Lang, Loss, ParseLangError, Reason, Stage};
+pub use align::{Aligned, FilePair, align};
+pub use diglot_core::{
+    Bead, Flags, Lang, Loss, Origin, ParseLangError, Reason, SentencePair, Stage,
+};
 pub use diglot_extract::langid::identify;
 pub use diglot_pdf::set_worker as set_pdf_worker;
 pub use error::Error;
 pub use event::{Event, Step};
 pub use extract::{Extracted, Page, extract};
 pub use settings::{Match, Settings};
-pub use steps::mine;
+pub use steps::{mine, pair_id};
 pub use summary::{Corpus, Dropped, Summary};

@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use diglot_align::{DEFAULT_MIN_PAGE_SCORE, DEFAULT_MIN_SCORE, Options};
-use diglot_core::{Evidence, Lang, Origin};
+use diglot_align::{DEFAULT_MIN_PAGE_SCORE, DEFAULT_MIN_SCORE, Options, RULES};
+use diglot_core::{Evidence, Flags, Lang, Origin, Reason};
 use serde::de::IntoDeserializer;
 use serde::de::value::Error as ValueError;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 
-/// The settings of [`mine`](crate::mine).
+/// The settings of [`mine`](crate::mine). The other commands take those that apply.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
@@ -31,6 +31,23 @@ pub struct Settings {
     pub min_page_score: f32,
     /// The lowest score of a sentence pair that is written.
     pub min_score: f32,
+    /// The rules that are turned off, by name, such as `copy`.
+    pub keep: Vec<String>,
+    /// The flags whose pairs are not written, by name, such as `machine-translated`.
+    pub drop: Vec<String>,
+    /// Files of sentences that no written pair may hold.
+    #[serde(serialize_with = "lossy_paths")]
+    pub exclude: Vec<PathBuf>,
+    /// A file of word translations.
+    pub lexicon: Option<PathBuf>,
+    /// A command that translates each line of its input.
+    pub translate: Option<String>,
+    /// A sentence encoder, by its Hugging Face name or its folder.
+    pub encoder: Option<String>,
+    /// Whether the encoder's transformer runs where cheaper scores leave doubt.
+    pub deep: bool,
+    /// Whether [`align`](crate::align()) takes each line of a file for a sentence.
+    pub lines: bool,
     /// A table of page pairs that are already known: source address, tab, target address.
     pub pairs: Option<PathBuf>,
     /// Groups of hosts, each of which is one site.
@@ -74,6 +91,14 @@ impl Default for Settings {
             evidence: vec![Match::Url, Match::Links, Match::Content],
             min_page_score: DEFAULT_MIN_PAGE_SCORE,
             min_score: DEFAULT_MIN_SCORE,
+            keep: Vec::new(),
+            drop: Vec::new(),
+            exclude: Vec::new(),
+            lexicon: None,
+            translate: None,
+            encoder: None,
+            deep: false,
+            lines: false,
             pairs: None,
             sites: Vec::new(),
             threads: 0,
@@ -86,12 +111,14 @@ impl Default for Settings {
 
 impl Settings {
     pub(crate) fn check(&self) -> Result<()> {
+        self.kept_rules()?;
+        self.dropped_flags()?;
         let Self { langs, .. } = self;
         let repeated = langs.iter().enumerate().find(|&(i, lang)| langs[..i].contains(lang));
         let scores = [("--min-score", self.min_score), ("--min-page-score", self.min_page_score)];
         let out_of_range = scores.iter().find(|(_, score)| !(0.0..=1.0).contains(score));
-        Err(Error::Settings(if self.inputs.is_empty() {
-            "there is no input to mine".to_owned()
+        Err(Error::Settings(if self.deep && self.encoder.is_none() {
+            "--deep needs --encoder".to_owned()
         } else if langs.len() < 2 || langs.contains(&Lang::UND) {
             "--langs needs at least two languages, such as en,fr".to_owned()
         } else if let Some((_, lang)) = repeated {
@@ -103,20 +130,50 @@ impl Settings {
         }))
     }
 
+    /// Checks the settings of a command that makes one corpus, and returns its languages.
+    pub(crate) fn check_one_pair(&self) -> Result<[Lang; 2]> {
+        self.check()?;
+        let too_many =
+            |_| Error::Settings("--langs needs two languages here, such as en,fr".into());
+        self.langs[..].try_into().map_err(too_many)
+    }
+
+    fn kept_rules(&self) -> Result<Vec<Reason>> {
+        by_name("--keep", &self.keep, RULES.map(|rule| (rule.name().to_owned(), rule)).into())
+    }
+
+    pub(crate) fn dropped_flags(&self) -> Result<Flags> {
+        let known = Flags::all().names().zip(Flags::all()).collect();
+        Ok(by_name("--drop", &self.drop, known)?.into_iter().collect())
+    }
+
     /// The two languages of each corpus.
     pub(crate) fn lang_pairs(&self) -> impl Iterator<Item = [Lang; 2]> {
         self.langs[1..].iter().map(|&trg| [self.langs[0], trg])
     }
 
-    pub(crate) fn align_options(&self, langs: [Lang; 2], given: &[Origin]) -> Options {
+    pub(crate) fn align_options(&self, langs: [Lang; 2], given: &[Origin]) -> Result<Options> {
         let mut options = Options::new(langs);
         options.evidence.set(Evidence::URL, self.evidence.contains(&Match::Url));
         options.evidence.set(Evidence::LINKS, self.evidence.contains(&Match::Links));
         options.evidence.set(Evidence::CONTENT, self.evidence.contains(&Match::Content));
         options.min_page_score = self.min_page_score;
         options.given = given.to_vec();
-        options
+        options.keep = self.kept_rules()?;
+        Ok(options)
     }
+}
+
+/// The values that `names` stand for. An unknown name is an error that lists the `known`.
+fn by_name<T: Copy>(flag: &str, names: &[String], known: Vec<(String, T)>) -> Result<Vec<T>> {
+    let find = |name: &String| {
+        let found = known.iter().find(|(known, _)| known == name.trim());
+        found.map(|&(_, value)| value).ok_or_else(|| {
+            let all: Vec<&str> = known.iter().map(|(name, _)| name.as_str()).collect();
+            Error::Settings(format!("{flag} does not know `{name}`; it takes {}", all.join(", ")))
+        })
+    };
+    names.iter().map(find).collect()
 }
 
 /// A file name that is not Unicode must not cost the user the summary.

@@ -72,6 +72,13 @@ impl Dropped {
         *self.0.entry(loss.reason).or_default() += u64::from(loss.count);
     }
 
+    /// Adds the counts of another.
+    pub fn extend(&mut self, other: &Self) {
+        for (&reason, count) in &other.0 {
+            *self.0.entry(reason).or_default() += count;
+        }
+    }
+
     /// How many were dropped for one reason.
     pub fn count(&self, reason: Reason) -> u64 {
         self.0.get(&reason).copied().unwrap_or(0)
@@ -89,6 +96,22 @@ impl Dropped {
 
     fn at(&self, stage: Stage) -> impl Iterator<Item = (Reason, u64)> {
         self.0.iter().map(|(&reason, &n)| (reason, n)).filter(move |(r, _)| r.stage() == stage)
+    }
+}
+
+/// An indented line for each stage that dropped anything.
+impl fmt::Display for Dropped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let nouns = [
+            (Stage::Record, "record"),
+            (Stage::Page, "page"),
+            (Stage::Sentence, "sentence"),
+            (Stage::Pair, "sentence pair"),
+        ];
+        nouns.into_iter().try_for_each(|(stage, noun)| match self.total(stage) {
+            0 => Ok(()),
+            n => writeln!(f, "  {} dropped: {}", counted(n, noun), self.describe(stage)),
+        })
     }
 }
 
@@ -119,7 +142,7 @@ fn by_size<'a>(counts: impl Iterator<Item = (&'a str, u64)>, most: usize) -> Str
     counts.iter().map(|(name, count)| format!("{count} {name}")).collect::<Vec<_>>().join(", ")
 }
 
-fn counted(count: u64, noun: &str) -> String {
+pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
@@ -150,12 +173,16 @@ impl Summary {
                 ""
             };
             format!("Page pairing found no twins. {languages}{hint}")
+        } else if corpus.best_score.is_some_and(|best| best >= self.settings.min_score) {
+            "--drop or --exclude left out every sentence pair that scored well enough.".to_owned()
         } else if let Some(best) = corpus.best_score {
             format!(
                 "The threshold dropped {}: the best score was {best:.3}, and --min-score is {}.",
                 counted(corpus.dropped.count(Reason::LowScore), "sentence pair"),
                 self.settings.min_score
             )
+        } else if corpus.aligned > 0 {
+            "The rules dropped every sentence pair; --keep turns a rule off.".to_owned()
         } else {
             format!("Sentence alignment found no translation in the paired pages. {languages}")
         })
@@ -165,25 +192,17 @@ impl Summary {
 /// A few lines for people.
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lost = |f: &mut fmt::Formatter<'_>, dropped: &Dropped, stage, noun| match dropped
-            .total(stage)
-        {
-            0 => Ok(()),
-            n => writeln!(f, "  {} dropped: {}", counted(n, noun), dropped.describe(stage)),
-        };
         write!(f, "{} on {}", counted(self.pages, "page"), counted(self.sites, "site"))?;
         match self.pages {
             0 => writeln!(f)?,
             _ => writeln!(f, ": {}", self.languages_seen())?,
         }
-        lost(f, &self.dropped, Stage::Record, "record")?;
+        self.dropped.fmt(f)?;
         for corpus in &self.corpora {
             let pages = counted(corpus.page_pairs, "page pair");
             let sentences = counted(corpus.sentence_pairs, "sentence pair");
             writeln!(f, "{}: {pages}, {sentences}", corpus.name)?;
-            lost(f, &corpus.dropped, Stage::Page, "page")?;
-            lost(f, &corpus.dropped, Stage::Sentence, "sentence")?;
-            lost(f, &corpus.dropped, Stage::Pair, "sentence pair")?;
+            corpus.dropped.fmt(f)?;
             corpus.why_empty.iter().try_for_each(|why| writeln!(f, "  {why}"))?;
         }
         Ok(())

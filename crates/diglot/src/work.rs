@@ -72,7 +72,7 @@ impl Work {
     }
 }
 
-fn to_bytes(value: &impl Serialize) -> Vec<u8> {
+pub(crate) fn to_bytes(value: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(value).expect("stored types are plain data of known length")
 }
 

@@ -3,9 +3,11 @@
 //! Every writer streams, in many small writes, so give it a buffered output. No text can break a
 //! row or the XML: line breaks and tabs become spaces, and other control characters are left out.
 
+mod beads;
 mod escape;
 mod tmx;
 mod tsv;
 
+pub use beads::write_beads;
 pub use tmx::TmxWriter;
 pub use tsv::{LossWriter, TsvWriter, write_page_pairs};

@@ -20,6 +20,7 @@ mod sink;
 mod stream;
 pub mod table;
 mod tape;
+mod text;
 mod warc;
 
 use std::io;
@@ -30,6 +31,7 @@ use diglot_core::{Capture, Loss};
 
 pub use crate::names::Naming;
 use crate::sink::Sink;
+pub use crate::text::Text;
 
 /// What reading an input yields.
 #[derive(Clone, Debug, PartialEq)]

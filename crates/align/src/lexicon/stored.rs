@@ -7,10 +7,16 @@ use std::io::{self, Write};
 use serde::{Deserialize, Serialize};
 
 use super::Counts;
-use crate::text::{Corpus, SRC, TRG, TermKind};
+use crate::text::{Corpus, NO_TERM, SRC, TRG, TermKind, Vocabulary, for_each_token};
 
 /// The first line of a lexicon file, which names its format and version.
 const SIGNATURE: &str = "# diglot lexicon 1";
+/// What a dictionary's entry counts as: enough to be believed, and few enough to be outvoted.
+const DICTIONARY_LINKS: u32 = 4;
+/// The most words of a phrase that are linked. In a longer one, which goes with which is unknown.
+const PHRASE_WORDS: usize = 3;
+/// The shorter words of a phrase are taken for articles and prepositions.
+const CONTENT_BYTES: usize = 4;
 
 /// Word translations with the counts behind them.
 ///
@@ -38,6 +44,75 @@ impl Entry {
 }
 
 impl Lexicon {
+    /// Reads what [`write_tsv`](Self::write_tsv) wrote, or gives `None` for text of another kind.
+    pub fn from_tsv(text: &str) -> Option<Result<Self, String>> {
+        let mut lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty());
+        let (signature, _) = lines.next()?;
+        signature.strip_prefix(SIGNATURE.trim_end_matches(char::is_numeric))?;
+        if signature != SIGNATURE {
+            return Some(Err(format!(
+                "it opens with `{signature}`; this diglot reads `{SIGNATURE}`"
+            )));
+        }
+        let parse = |line: &str| {
+            let cells: Vec<&str> = line.split('\t').map(str::trim).collect();
+            let count = |column: usize| cells.get(column)?.parse().ok();
+            let entry = Entry { links: count(3)?, seen: [count(4)?, count(5)?] };
+            Some(((cells[0].to_owned(), cells[1].to_owned()), entry))
+        };
+        // Files may have been joined, each with its own heading.
+        let rows = lines
+            .filter(|(line, _)| !line.starts_with("# ") && !line.contains("\tlinks\tsrc_count"));
+        let entries = rows.map(|(line, number)| {
+            parse(line).ok_or_else(|| {
+                format!("line {number}: expected two terms, a score and three counts")
+            })
+        });
+        Some(entries.collect::<Result<_, _>>().map(|entries| Self { entries }))
+    }
+
+    /// A lexicon of a dictionary's words or short phrases, each with one translation.
+    ///
+    /// Stems are linked too, since a dictionary lists only one form of each word.
+    pub fn from_dictionary<'a>(dictionary: impl IntoIterator<Item = [&'a str; 2]>) -> Self {
+        let mut vocabulary = Vocabulary::new();
+        let mut links = BTreeMap::new();
+        for texts in dictionary {
+            let [src, trg] = texts.map(|text| content_words(text, &mut vocabulary));
+            let count = DICTIONARY_LINKS / if src.len() * trg.len() == 1 { 1 } else { 2 };
+            for (src, trg) in src.iter().flat_map(|src| trg.iter().map(move |trg| (src, trg))) {
+                for terms in [[src[0], trg[0]], [src[1], trg[1]]] {
+                    let most = links.entry(terms).or_insert(count);
+                    *most = count.max(*most);
+                }
+            }
+        }
+        // Each further translation of a term makes every one of them less likely.
+        let mut seen = [SRC, TRG].map(|_| vec![DICTIONARY_LINKS - 1; vocabulary.term_count()]);
+        for terms in links.keys() {
+            (0..2).for_each(|side| seen[side][terms[side] as usize] += 1);
+        }
+        let entries = links.into_iter().map(|(terms, links)| {
+            let seen = [SRC, TRG].map(|side| seen[side][terms[side] as usize]);
+            (terms.map(|term| vocabulary.spelling(term).to_owned()).into(), Entry { links, seen })
+        });
+        Self { entries: entries.collect() }
+    }
+
+    /// The same lexicon from the target language to the source language.
+    pub fn reversed(self) -> Self {
+        let entries = self.entries.into_iter().map(|((src, trg), Entry { links, seen })| {
+            ((trg, src), Entry { links, seen: [seen[TRG], seen[SRC]] })
+        });
+        Self { entries: entries.collect() }
+    }
+
+    /// The pairs of whole words that it holds.
+    pub fn words(&self) -> impl Iterator<Item = [&str; 2]> {
+        let terms = self.entries.keys().map(|(src, trg)| [src.as_str(), trg]);
+        terms.filter(|terms| terms.iter().all(|term| TermKind::of(term) == TermKind::Word))
+    }
+
     /// How many pairs of terms it holds.
     pub fn len(&self) -> usize {
         self.entries.len()
@@ -119,4 +194,23 @@ impl Lexicon {
         counts.links.sort_unstable();
         counts
     }
+}
+
+/// The words of a dictionary's entry that carry its meaning, each as itself and as its stem.
+fn content_words(text: &str, vocabulary: &mut Vocabulary) -> Vec<[u32; 2]> {
+    let mut words = Vec::new();
+    for_each_token(text, |token| {
+        words.extend(token.contains(char::is_alphabetic).then_some(token))
+    });
+    let longest = words.iter().map(|word| word.len()).max().unwrap_or(0);
+    words.retain(|word| word.len() >= longest.min(CONTENT_BYTES));
+    if words.len() > PHRASE_WORDS {
+        return Vec::new();
+    }
+    let terms = |token| {
+        let word = vocabulary.add_word(token);
+        let keys = vocabulary.keys(word);
+        [keys[0], if keys[1] == NO_TERM { keys[0] } else { keys[1] }]
+    };
+    words.into_iter().map(terms).collect()
 }

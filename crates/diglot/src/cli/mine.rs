@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::{Lang, Match, Settings};
 
 use super::inputs::Inputs;
+use super::pairing::Pairing;
 use super::progress::Progress;
 use super::say;
 
@@ -27,27 +28,20 @@ pub struct Args {
     /// Drop page pairs that score lower
     #[arg(long, value_name = "P", default_value_t = Settings::default().min_page_score)]
     min_page_score: f32,
-    /// Drop sentence pairs that score lower
-    #[arg(long, value_name = "P", default_value_t = Settings::default().min_score)]
-    min_score: f32,
     /// Page pairs that are already known: source address, tab, target address
     #[arg(long, value_name = "FILE")]
     pairs: Option<PathBuf>,
     /// Hosts that are one site; repeat the flag for each such site
     #[arg(long = "site", value_name = "A,B")]
     sites: Vec<String>,
-    /// How many threads work [default: one for each core]
-    #[arg(long, value_name = "N")]
-    threads: Option<usize>,
     /// Into how many separately saved parts the sites are divided [default: by size]
     #[arg(long, value_name = "N")]
     shards: Option<usize>,
     /// Mine each site without the words that the other sites taught
     #[arg(long)]
     no_pool: bool,
-    /// Fail on a faulty record instead of skipping it
-    #[arg(long)]
-    strict: bool,
+    #[command(flatten)]
+    pairing: Pairing,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -58,13 +52,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         output: args.output,
         evidence: args.evidence,
         min_page_score: args.min_page_score,
-        min_score: args.min_score,
         pairs: args.pairs,
         sites: args.sites.iter().map(hosts).collect(),
-        threads: args.threads.unwrap_or(0),
         shards: args.shards.unwrap_or(0),
         pool: !args.no_pool,
-        strict: args.strict,
+        ..args.pairing.settings()
     };
     let summary = {
         let progress = Progress::default();

@@ -1,10 +1,12 @@
 //! The command line, a module a command.
 
+mod align;
 mod extract;
 mod inputs;
 mod langid;
 mod mine;
 mod output;
+mod pairing;
 mod pdf_worker;
 mod progress;
 
@@ -20,6 +22,7 @@ use clap::Parser;
 #[command(after_help = "Example:\n  diglot mine site.warc.gz --langs en,fr -o out")]
 enum Command {
     Mine(mine::Args),
+    Align(align::Args),
     Extract(extract::Args),
     Langid(langid::Args),
     #[command(name = diglot_pdf::WORKER_COMMAND, hide = true)]
@@ -31,6 +34,7 @@ pub fn main() -> ExitCode {
     pdf_worker::register();
     let result = match Command::parse() {
         Command::Mine(args) => mine::run(args),
+        Command::Align(args) => align::run(args),
         Command::Extract(args) => extract::run(args),
         Command::Langid(args) => langid::run(args),
         Command::PdfWorker => pdf_worker::run(),

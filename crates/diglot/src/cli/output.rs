@@ -54,3 +54,8 @@ impl Write for Output {
         self.writer().flush()
     }
 }
+
+/// Whether a file's name asks for TMX.
+pub fn is_tmx(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tmx"))
+}

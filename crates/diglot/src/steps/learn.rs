@@ -1,6 +1,6 @@
 //! The learn and pool steps: each site yields a lexicon, and their sum helps every other site.
 
-use diglot_align::{Knowledge, Lexicon};
+use diglot_align::Lexicon;
 
 use super::Run;
 use super::plan::Plan;
@@ -29,7 +29,7 @@ impl Pool {
 
 pub(super) fn pool(run: &Run, plan: &Plan) -> Result<Pool> {
     let own = shard::run_all(run, plan, "learn", (), |task| {
-        let learned = diglot_align::learn(task.documents, task.options, Knowledge::default());
+        let learned = diglot_align::learn(task.documents, task.options, run.outside.knowledge());
         Ok([Chunk::new(&learned.map_err(Error::Outside)?)])
     })?;
     let file = run.work.file("pool", &own.keys());

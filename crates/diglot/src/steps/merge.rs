@@ -128,8 +128,8 @@ impl Merger<'_> {
                     continue;
                 }
                 corpus.best_score = Some(pair.score.max(corpus.best_score.unwrap_or(0.0)));
-                if pair.score < self.run.settings.min_score {
-                    self.lose(corpus, &dropped(Reason::LowScore, &pair))?;
+                if let Some(reason) = self.run.filter.rejects(&pair, langs) {
+                    self.lose(corpus, &dropped(reason, &pair))?;
                     continue;
                 }
                 corpus.sentence_pairs += 1;

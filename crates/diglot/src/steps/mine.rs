@@ -1,7 +1,7 @@
 //! The mine step: each site yields page pairs and sentence pairs. No threshold on sentence pairs
 //! applies yet, so that changing it costs only a merge.
 
-use diglot_align::{Knowledge, Lexicon, Mined};
+use diglot_align::{Lexicon, Mined};
 use diglot_core::{Loss, PagePair, SentencePair};
 use serde::{Deserialize, Serialize};
 
@@ -45,13 +45,14 @@ impl Yields {
 pub(super) fn all(run: &Run, plan: &Plan, pool: Option<&Pool>) -> Result<Yields> {
     let results = shard::run_all(run, plan, "mine", pool.map(|pool| pool.key), |task| {
         let pool = pool.filter(|_| plan.sites[task.site].can_pair());
-        let prior = pool.map(|pool| pool.prior(&task)).transpose()?.unwrap_or_default();
-        let Mined { page_pairs, sentence_pairs, losses, lexicon } = diglot_align::mine(
-            task.documents,
-            task.options,
-            Knowledge { lexicon: Some(&prior), ..Knowledge::default() },
-        )
-        .map_err(Error::Outside)?;
+        let mut prior = pool.map(|pool| pool.prior(&task)).transpose()?;
+        let mut knowledge = run.outside.knowledge();
+        if let Some(prior) = &mut prior {
+            knowledge.lexicon.inspect(|given| prior.add(given));
+            knowledge.lexicon = Some(prior);
+        }
+        let Mined { page_pairs, sentence_pairs, losses, lexicon } =
+            diglot_align::mine(task.documents, task.options, knowledge).map_err(Error::Outside)?;
         let ids: Vec<u64> = sentence_pairs.iter().map(pair_id).collect();
         let found =
             Yield { pages: task.documents.len() as u64, page_pairs, sentence_pairs, losses };

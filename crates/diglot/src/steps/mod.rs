@@ -15,18 +15,23 @@ use std::time::Instant;
 use diglot_extract::langid;
 use rayon::ThreadPool;
 
-use crate::error::{At, Result};
+use crate::error::{At, Error, Result};
 use crate::event::{Event, Step};
+use crate::filter::Filter;
 use crate::output::{OutputFolder, SUMMARY};
+use crate::outside::Outside;
 use crate::reader::thread_pool;
 use crate::settings::Settings;
 use crate::summary::Summary;
 use crate::work::Work;
 use plan::Plan;
+pub use repeats::pair_id;
 
 /// What every step needs.
 struct Run<'a> {
     settings: &'a Settings,
+    filter: Filter,
+    outside: Outside,
     work: Work,
     threads: ThreadPool,
     notify: &'a (dyn Fn(Event) + Sync),
@@ -60,16 +65,22 @@ impl Run<'_> {
 /// same. `notify` hears of progress and warnings.
 pub fn mine(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> Result<Summary> {
     settings.check()?;
+    if settings.inputs.is_empty() {
+        return Err(Error::Settings("there is no input to mine".to_owned()));
+    }
     let given = settings.pairs.as_deref().map(given::read).transpose()?.unwrap_or_default();
     let inputs = read::survey(settings)?;
+    let (filter, outside) = (Filter::load(settings)?, Outside::load(settings)?);
     let work = Work::open(&settings.output)?;
-    let run = Run { settings, work, threads: thread_pool(settings.threads)?, notify };
+    let run =
+        Run { settings, filter, outside, work, threads: thread_pool(settings.threads)?, notify };
     let summary = &mut Summary {
         format: Summary::FORMAT,
         version: env!("CARGO_PKG_VERSION"),
         settings: settings.clone(),
         ..Summary::default()
     };
+    run.outside.warnings.iter().for_each(|warning| run.warn(summary, warning.clone()));
     for lang in settings.langs.iter().filter(|&&lang| !langid::knows(lang)) {
         let warning = "so the site's own labels are trusted for it";
         run.warn(summary, format!("the language identifier does not know {lang}, {warning}"));

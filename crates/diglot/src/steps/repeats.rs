@@ -11,7 +11,7 @@ use crate::error::Result;
 
 /// A hash of the two texts, with every run of white space as one space. Users store these ids, so
 /// the recipe must never change.
-pub(super) fn pair_id(pair: &SentencePair) -> u64 {
+pub fn pair_id(pair: &SentencePair) -> u64 {
     let mut text = String::with_capacity(pair.src.len() + pair.trg.len() + 4);
     for side in [&pair.src, &pair.trg] {
         if is_plainly_spaced(side.as_bytes()) {
@@ -75,7 +75,7 @@ impl Repeats {
 }
 
 /// The better-scored of the two gives the wording and the first origin.
-fn absorb(kept: &mut SentencePair, mut other: SentencePair) {
+pub(crate) fn absorb(kept: &mut SentencePair, mut other: SentencePair) {
     if other.score > kept.score {
         std::mem::swap(kept, &mut other);
     }

@@ -56,7 +56,8 @@ pub(super) fn run_all<const N: usize>(
     job: impl Fn(Task) -> Result<[Chunk; N]> + Sync,
 ) -> Result<Results<N>> {
     let settings = run.settings;
-    let choices = (&settings.langs, &settings.evidence, settings.min_page_score, depends_on);
+    let choices = (&settings.langs, &settings.evidence, settings.min_page_score);
+    let choices = (choices, &settings.keep, run.outside.key, depends_on);
     let mut results = Results { files: Vec::new(), sites: vec![(0, Vec::new()); plan.sites.len()] };
     for shard in &plan.shards {
         let sites = || shard.iter().map(|&site| &plan.sites[site]);
@@ -118,7 +119,7 @@ fn run_site<const N: usize>(
         let elsewhere = |page: &Document| !is_in(&langs, page) && is_in(&run.settings.langs, page);
         documents.sort_by_key(elsewhere);
         let documents = &documents[..documents.partition_point(|page| !elsewhere(page))];
-        let options = &run.settings.align_options(langs, &plan.sites[site].given);
+        let options = &run.settings.align_options(langs, &plan.sites[site].given)?;
         chunks.extend(job(Task { site, corpus, documents, options })?);
     }
     (run.notify)(Event::Advanced(documents.len() as u64));

@@ -1,0 +1,95 @@
+//! Aligning documents that are known to translate each other.
+
+mod sides;
+
+use std::io;
+use std::path::PathBuf;
+
+use diglot_align::{Alignment, Segments};
+use diglot_core::{Bead, Document, Loss, SentencePair};
+
+use self::sides::Translations;
+use crate::error::{At, Error, Result};
+use crate::event::Event;
+use crate::filter::Filter;
+use crate::outside::Outside;
+use crate::reader::{Reader, thread_pool};
+use crate::settings::Settings;
+use crate::summary::Dropped;
+
+/// Two files that translate each other.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FilePair {
+    /// The file in the first language.
+    pub src: PathBuf,
+    /// The file in the second.
+    pub trg: PathBuf,
+    /// A machine translation of the source, line by line.
+    pub translation: Option<PathBuf>,
+}
+
+/// What [`align`] made of a [`FilePair`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Aligned {
+    /// Every sentence of both files in one bead, whatever the rules and the threshold.
+    pub beads: Vec<Bead>,
+    /// The distinct sentence pairs that are kept.
+    pub sentence_pairs: Vec<SentencePair>,
+    /// The sentences and pairs that are not.
+    pub dropped: Dropped,
+}
+
+/// Aligns the sentences of each pair of files, learning from all of them together.
+///
+/// A file without text is an error, but among several pairs only a warning unless the settings are
+/// strict.
+pub fn align(
+    files: &[FilePair],
+    settings: &Settings,
+    notify: &(dyn Fn(Event) + Sync),
+) -> Result<Vec<Aligned>> {
+    let langs = settings.check_one_pair()?;
+    let threads = thread_pool(settings.threads)?;
+    let paths: Vec<PathBuf> = files.iter().flat_map(|f| [f.src.clone(), f.trg.clone()]).collect();
+    let reader = Reader::new(&threads, &langs, &paths);
+    let mut documents = Vec::new();
+    for path in &paths {
+        let document = match settings.lines {
+            true => sides::lines(path)?,
+            false => sides::document(&reader, path, settings.strict, notify)?,
+        };
+        if document.blocks.iter().all(|block| block.text.is_empty()) {
+            if files.len() == 1 || settings.strict {
+                return Err(io::Error::other("the file has no text")).at(path);
+            }
+            notify(Event::Warning(&format!("{}: the file has no text", path.display())));
+        }
+        documents.push(document);
+    }
+
+    let (filter, outside) = (Filter::load(settings)?, Outside::load(settings)?);
+    outside.warnings.iter().for_each(|warning| notify(Event::Warning(warning)));
+    let mut knowledge = outside.knowledge();
+    let translations = Translations::read(files)?;
+    if let Some(given) = &translations
+        && knowledge.translator.replace(given).is_some()
+    {
+        return Err(Error::Settings("give translated files or --translate, not both".to_owned()));
+    }
+    let pairs: Vec<[&Document; 2]> = documents.chunks(2).map(|two| [&two[0], &two[1]]).collect();
+    let segments = if settings.lines { Segments::Lines } else { Segments::Blocks };
+    let options = settings.align_options(langs, &[])?;
+    let alignments = threads.install(|| diglot_align::align(&pairs, segments, &options, knowledge));
+
+    let sift = |Alignment { beads, mut sentence_pairs, losses }| {
+        let mut dropped = Dropped::default();
+        losses.iter().for_each(|loss| dropped.add(loss));
+        sentence_pairs.retain(|pair| {
+            let reason = filter.rejects(pair, langs);
+            reason.inspect(|&reason| dropped.add(&Loss::new(reason, "", ""))).is_none()
+        });
+        Aligned { beads, sentence_pairs, dropped }
+    };
+    Ok(alignments.map_err(Error::Outside)?.into_iter().map(sift).collect())
+}

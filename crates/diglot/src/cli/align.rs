@@ -1,0 +1,136 @@
+//! `diglot align`.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use diglot_export::{TmxWriter, TsvWriter, write_beads};
+use diglot_ingest::table;
+
+use super::inputs::locate;
+use super::output::{Output, is_tmx};
+use super::pairing::Pairing;
+use super::progress::Progress;
+use super::say;
+use crate::error::{At, Result};
+use crate::summary::counted;
+use crate::{Aligned, Dropped, FilePair, Lang, Settings, pair_id};
+
+/// Align the sentences of two documents that translate each other
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  diglot align guide.en.pdf guide.fr.docx --langs en,fr -o guide.tmx"
+)]
+pub struct Args {
+    /// The document in the first language
+    #[arg(required_unless_present = "batch")]
+    src: Option<PathBuf>,
+    /// The document in the second language
+    #[arg(required_unless_present = "batch")]
+    trg: Option<PathBuf>,
+    /// The two language tags
+    #[arg(long, required = true, value_delimiter = ',', value_name = "A,B")]
+    langs: Vec<Lang>,
+    /// Align many, learning from all: rows of source, target, output and optionally the source's
+    /// translation, tab-separated
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["src", "output"])]
+    batch: Option<PathBuf>,
+    /// The files are plain text, and each line is a sentence
+    #[arg(long)]
+    lines: bool,
+    /// What to write [default: tmx to a file so named, or else tsv]
+    #[arg(long)]
+    format: Option<Format>,
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    pairing: Pairing,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Sentence pairs as a table
+    Tsv,
+    /// Sentence pairs as a translation memory
+    Tmx,
+    /// Sentence numbers, such as `[0, 1]:[0]`, with nothing left out
+    Beads,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let settings = Settings { langs: args.langs, lines: args.lines, ..args.pairing.settings() };
+    let langs = settings.check_one_pair()?;
+    let (files, outputs) = match args.batch {
+        Some(batch) => read_batch(&batch)?,
+        None => {
+            let (src, trg) = args.src.zip(args.trg).expect("they are required without a batch");
+            (
+                vec![FilePair { src, trg, translation: None }],
+                vec![args.output.unwrap_or("-".into())],
+            )
+        }
+    };
+    let progress = Progress::default();
+    let alignments = crate::align(&files, &settings, &|event| progress.show(event))?;
+    let (mut written, mut dropped) = (0, Dropped::default());
+    for (aligned, path) in alignments.iter().zip(&outputs) {
+        let format = args.format.unwrap_or(if is_tmx(path) { Format::Tmx } else { Format::Tsv });
+        let mut out = Output::open(Some(path))?;
+        write(&mut out, aligned, format, langs)?;
+        out.finish()?;
+        written += aligned.sentence_pairs.len() as u64;
+        dropped.extend(&aligned.dropped);
+    }
+    if let Some(Format::Beads) = args.format {
+        let beads = || alignments.iter().flat_map(|aligned| &aligned.beads);
+        let alone = beads().filter(|bead| bead.src.is_empty() || bead.trg.is_empty()).count();
+        say(format_args!("{}, {alone} of them unmatched", counted(beads().count() as u64, "bead")));
+    } else {
+        say(format!("{}\n{dropped}", counted(written, "sentence pair")).trim_end());
+    }
+    Ok(())
+}
+
+fn write(out: &mut Output, aligned: &Aligned, format: Format, langs: [Lang; 2]) -> io::Result<()> {
+    let mut pairs = aligned.sentence_pairs.iter();
+    match format {
+        Format::Beads => write_beads(out, &aligned.beads),
+        Format::Tsv => {
+            let mut tsv = TsvWriter::new(out)?;
+            pairs.try_for_each(|pair| tsv.write(pair_id(pair), pair))
+        }
+        Format::Tmx => {
+            let mut tmx = TmxWriter::new(out, langs)?;
+            pairs.try_for_each(|pair| tmx.write(pair_id(pair), pair))?;
+            tmx.finish()
+        }
+    }
+}
+
+/// The pairs of files that a batch lists, and the output of each.
+fn read_batch(path: &Path) -> Result<(Vec<FilePair>, Vec<PathBuf>)> {
+    let (mut files, mut outputs) = (Vec::new(), Vec::new());
+    let mut taken = foldhash::HashSet::default();
+    for table::Row { line, cells } in table::rows(&fs::read(path).at(path)?, 3).at(path)? {
+        let fault = |cause: &str| io::Error::other(format!("line {line}: {cause}"));
+        let find = |name: &String| {
+            locate(name, path).ok_or_else(|| fault(&format!("there is no {name}"))).at(path)
+        };
+        let ([src, trg, output] | [src, trg, output, _]) = &cells[..] else {
+            let expected = "expected source, target, output and perhaps a translation, with tabs";
+            return Err(fault(expected)).at(path);
+        };
+        let translation = cells.get(3).map(find).transpose()?;
+        let pair = FilePair { src: find(src)?, trg: find(trg)?, translation };
+        if cells.iter().filter(|&cell| cell == output).count() > 1 || !taken.insert(output.clone())
+        {
+            return Err(fault(&format!("the output {output} is named twice"))).at(path);
+        }
+        files.push(pair);
+        outputs.push(output.into());
+    }
+    if files.is_empty() {
+        return Err(io::Error::other("the batch lists no files")).at(path);
+    }
+    Ok((files, outputs))
+}

@@ -1,0 +1,78 @@
+//! Lexicon files: diglot's own, two-column word lists and hunalign's dictionaries.
+
+use std::io;
+use std::path::Path;
+
+use diglot_align::Lexicon;
+use diglot_core::{Block, Document, Lang};
+use diglot_extract::langid::Labeller;
+use diglot_ingest::{Text, table};
+
+use crate::error::{At, Result};
+
+/// Parts an entry of hunalign's, which has the target first.
+const HUNALIGN: &str = " @ ";
+/// Entries whose languages are identified, to tell which way a lexicon goes.
+const SAMPLE: usize = 1000;
+
+/// Reads a lexicon, turned so that its first language is the first of `langs`.
+pub(super) fn read(path: &Path, langs: &[Lang], warnings: &mut Vec<String>) -> Result<Lexicon> {
+    let mut warn = |warning: &str| warnings.push(format!("{}: {warning}", path.display()));
+    let text = Text::read_all(path).at(path)?;
+    let lexicon = match Lexicon::from_tsv(&text) {
+        Some(own) => own.map_err(io::Error::other),
+        None => word_list(&text, &mut warn),
+    };
+    let lexicon = lexicon.at(path)?;
+    if !is_backwards(&lexicon, langs) {
+        return Ok(lexicon);
+    }
+    warn(&format!("its entries go into {}, so they are used the other way round", langs[0]));
+    Ok(lexicon.reversed())
+}
+
+fn word_list(text: &str, warn: &mut impl FnMut(&str)) -> io::Result<Lexicon> {
+    let is_hunalign = text.matches(HUNALIGN).count() > text.matches('\t').count();
+    let text = if is_hunalign { &text.replace(HUNALIGN, "\t") } else { text };
+    let rows = table::rows(text.as_bytes(), 2)?;
+    let (mut entries, mut skipped) = (Vec::new(), Vec::new());
+    for row in &rows {
+        match &row.cells[..] {
+            [a, b, ..] if !a.contains('\u{fffd}') && !b.contains('\u{fffd}') => {
+                entries.push(if is_hunalign { [b.as_str(), a] } else { [a.as_str(), b] });
+            }
+            _ => skipped.push(row.line),
+        }
+    }
+    let lexicon = Lexicon::from_dictionary(entries);
+    if lexicon.is_empty() {
+        let expected = "expected `source`, tab, `target`, or hunalign's `target @ source`";
+        return Err(io::Error::other(format!("no line is a lexicon entry; {expected}")));
+    }
+    if let Some(first) = skipped.first() {
+        let (count, all) = (skipped.len(), rows.len());
+        warn(&format!(
+            "skipped {count} of {all} lines, first line {first}: not two texts in UTF-8"
+        ));
+    }
+    Ok(lexicon)
+}
+
+/// Whether many more words are in the other side's language than in their own side's.
+fn is_backwards(lexicon: &Lexicon, langs: &[Lang]) -> bool {
+    let mut labeller = Labeller::new(langs);
+    let mut votes = [0, 0];
+    for side in 0..2 {
+        let sample = lexicon.words().step_by(lexicon.len() / SAMPLE + 1);
+        let blocks = sample.map(|words| Block { text: words[side].to_owned(), ..Block::default() });
+        let mut column = Document { blocks: blocks.collect(), ..Document::default() };
+        labeller.label(&mut column);
+        for block in &column.blocks {
+            if let Some(position) = langs.iter().position(|lang| lang.same_language(block.lang)) {
+                votes[usize::from(position.min(1) != side)] += 1;
+            }
+        }
+    }
+    let [forwards, backwards] = votes;
+    backwards > 2 * forwards + 2
+}
