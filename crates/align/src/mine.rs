@@ -1,11 +1,11 @@
 //! One site and one language pair, from documents to sentence pairs.
 
-use diglot_core::{Document, Loss, PagePair, Reason, SentencePair};
+use diglot_core::{Document, Evidence, Loss, PagePair, Reason, SentencePair};
 
 use crate::Options;
 use crate::lexicon::Lexicon;
 use crate::outside::{Knowledge, OutsideError};
-use crate::pages::{Part, Site, Twins, pair_pages};
+use crate::pages::{Paired, Part, Site, Twins, pair_pages};
 use crate::pairs::{Aligned, harvest};
 use crate::text::{SRC, TRG};
 use crate::training::{Learner, inform};
@@ -15,6 +15,8 @@ use crate::training::{Learner, inform};
 pub struct Mined {
     /// The page pairs, best first.
     pub page_pairs: Vec<PagePair>,
+    /// With [`Options::ngram`], the nearest target pages of each source page, scored by cosine.
+    pub cosines: Vec<PagePair>,
     /// The distinct sentence pairs, by page and in reading order, however low their scores.
     pub sentence_pairs: Vec<SentencePair>,
     /// Every document that is in no page pair, and every sentence of the others that is in no pair.
@@ -47,9 +49,15 @@ pub fn mine(
     let mut site = Site::new(documents, options.langs);
     inform(&mut site.corpus, knowledge)?;
     let mut learner = Learner::new(&site.corpus, knowledge);
-    let (mut twins, weak): (Vec<Twins>, Vec<Twins>) = pair_pages(&site, options, &mut learner)
-        .into_iter()
-        .partition(|twins| twins.score() >= options.min_page_score);
+    let Paired { twins, cosines } = pair_pages(&site, options, &mut learner);
+    let cosines = cosines.into_iter().filter(|_| options.ngram.is_some()).map(|(pages, score)| {
+        let [src_url, trg_url] =
+            [SRC, TRG].map(|side| site.page(side, pages[side]).copies[0].url.clone());
+        PagePair { src_url, trg_url, score, evidence: Evidence::CONTENT }
+    });
+    let cosines = cosines.collect();
+    let (mut twins, weak): (Vec<Twins>, Vec<Twins>) =
+        twins.into_iter().partition(|twins| twins.score() >= options.min_page_score);
     twins.sort_by(|a, b| b.log_odds.total_cmp(&a.log_odds));
     let page_pairs = twins.iter().map(|twins| {
         let [src_url, trg_url] = standing(&site, twins).map(|document| document.url.clone());
@@ -71,7 +79,7 @@ pub fn mine(
     losses.extend(page_losses(&site, &twins, &weak));
     losses.sort();
     losses.extend(sentence_losses);
-    Ok(Mined { page_pairs, sentence_pairs, losses, lexicon })
+    Ok(Mined { page_pairs, cosines, sentence_pairs, losses, lexicon })
 }
 
 /// The documents that stand for a pair of pages.

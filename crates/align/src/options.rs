@@ -1,5 +1,7 @@
 //! What the user may choose about pairing.
 
+use std::num::NonZeroUsize;
+
 use diglot_core::{Evidence, Lang, Origin, Reason};
 
 /// Page pairs that are more likely right than wrong are kept.
@@ -18,6 +20,8 @@ pub struct Options {
     pub min_page_score: f32,
     /// Page pairs that the user already knows.
     pub given: Vec<Origin>,
+    /// Compare the content of pages by word n-grams of this length, and not through the lexicon.
+    pub ngram: Option<NonZeroUsize>,
     /// The [`RULES`](crate::RULES) that are turned off.
     pub keep: Vec<Reason>,
 }
@@ -30,6 +34,7 @@ impl Options {
             evidence: Evidence::all(),
             min_page_score: DEFAULT_MIN_PAGE_SCORE,
             given: Vec::new(),
+            ngram: None,
             keep: Vec::new(),
         }
     }

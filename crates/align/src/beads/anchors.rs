@@ -18,7 +18,7 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy)]
 pub struct Anchor {
     pub lines: [usize; 2],
-    votes: f32,
+    pub votes: f32,
 }
 
 /// Finds anchors through an index of the target document, whose memory it reuses.
@@ -83,6 +83,9 @@ impl<'a> Anchors<'a> {
                 // A long line holds something of everything.
                 let sizes = [line, &pair[TRG][j]].map(|line| corpus.sentence(line).length + 10);
                 let votes = votes * (sizes[0].min(sizes[1]) as f32 / sizes[0].max(sizes[1]) as f32);
+                // Of a passage that comes twice, the one at the same place in its document is meant.
+                let drift = i as f32 / pair[SRC].len() as f32 - j as f32 / pair[TRG].len() as f32;
+                let votes = votes * (1.0 - 0.05 * drift.abs());
                 if votes > best.votes {
                     best = Anchor { lines: [i, j], votes };
                 }
@@ -98,34 +101,4 @@ impl<'a> Anchors<'a> {
         anchors.retain(|anchor| best_of_target[anchor.lines[TRG]].1 == anchor.lines[SRC]);
         anchors
     }
-}
-
-/// The heaviest run of anchors that rises on both sides, found with a Fenwick tree of maxima.
-pub fn chain(anchors: &[Anchor]) -> Vec<[usize; 2]> {
-    /// One lucky sentence must not outweigh a run of plain ones.
-    const MAX_WEIGHT: f32 = 10.0;
-    let size = anchors.iter().map(|anchor| anchor.lines[TRG] + 2).max().unwrap_or(0);
-    let mut tree: Vec<(f32, Option<usize>)> = vec![(0.0, None); size];
-    let mut previous = Vec::with_capacity(anchors.len());
-    let mut best = (0.0, None);
-    let heavier = |a: (f32, Option<usize>), b: (f32, Option<usize>)| if b.0 > a.0 { b } else { a };
-    for (number, anchor) in anchors.iter().enumerate() {
-        let (mut before, mut node) = ((0.0, None), anchor.lines[TRG]);
-        while node > 0 {
-            before = heavier(before, tree[node]);
-            node &= node - 1;
-        }
-        previous.push(before.1);
-        let here = (before.0 + anchor.votes.min(MAX_WEIGHT), Some(number));
-        best = heavier(best, here);
-        node = anchor.lines[TRG] + 1;
-        while node < size {
-            tree[node] = heavier(tree[node], here);
-            node += node & node.wrapping_neg();
-        }
-    }
-    let run = std::iter::successors(best.1, |&number| previous[number]);
-    let mut run: Vec<_> = run.map(|number| anchors[number].lines).collect();
-    run.reverse();
-    run
 }

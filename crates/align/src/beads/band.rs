@@ -23,7 +23,7 @@ impl Band {
         for span in posts.windows(2).chain(posts.windows(3)) {
             let ([top, left], [bottom, right]) = (span[0], span[span.len() - 1]);
             let (height, width) = (bottom - top, right - left);
-            let reach = DRIFT * slack * width.div_ceil(height.max(1)).max(1);
+            let reach = DRIFT * slack * width.max(height) / height.max(1);
             let first = top.saturating_sub(slack - 1);
             for (i, row) in (first..bottom + slack).zip(&mut rows[first..]) {
                 let diagonal = left + (i.clamp(top, bottom) - top) * width / height.max(1);

@@ -5,6 +5,7 @@
 
 mod anchors;
 mod band;
+mod chain;
 mod model;
 mod moved;
 mod scale;
@@ -131,7 +132,8 @@ impl Tools<'_> {
     /// Aligns the loaded pair in order.
     fn search(&mut self, pair: Example) -> (Vec<Anchor>, Band, Vec<Match>) {
         let anchors = self.anchors.find(pair, |_, _| true);
-        let band = Band::around(&anchors::chain(&anchors), pair.map(<[Line]>::len), self.slack);
+        let chain = chain::chain(&mut self.anchors, pair, &anchors);
+        let band = Band::around(&chain, pair.map(<[Line]>::len), self.slack);
         let in_order = self.search.best_path(&mut self.scorer, &band);
         (anchors, band, in_order)
     }

@@ -6,6 +6,7 @@
 mod confirm;
 mod judge;
 mod neighbours;
+mod ngrams;
 mod outline;
 mod pairing;
 mod proposals;
@@ -13,7 +14,7 @@ mod sides;
 mod site;
 mod vectors;
 
-pub use pairing::{Twins, pair_pages};
+pub use pairing::{Paired, Twins, pair_pages};
 pub use site::{Part, Site};
 
 /// A source page and a target page, by number.

@@ -7,7 +7,7 @@ use super::vectors::Neighbours;
 use crate::text::{SRC, TRG};
 
 /// Each source page with each of its neighbours, and their cosine.
-fn all_pairs(found: &Neighbours) -> impl Iterator<Item = (Pair, f32)> {
+pub fn all_pairs(found: &Neighbours) -> impl Iterator<Item = (Pair, f32)> {
     let lists = (0..).zip(&found[SRC]);
     lists.flat_map(|(src, list)| list.iter().map(move |&(trg, cosine)| ([src, trg], cosine)))
 }

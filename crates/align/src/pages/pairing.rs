@@ -1,19 +1,20 @@
 //! The rounds of proposing, aligning and learning that pair a site's pages.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 
 use diglot_core::Evidence;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Pair;
 use super::confirm::Fit;
 use super::judge::{BELIEFS, Likeness, ProposalJudge, judge_halves, trust};
-use super::neighbours::{clear_pairs, contenders, decoys, is_mutual, likeness};
+use super::neighbours::{all_pairs, clear_pairs, contenders, decoys, is_mutual, likeness};
 use super::outline::alike_in_outline;
 use super::proposals::{Proposal, propose};
 use super::site::{Part, Site};
-use super::vectors::{Neighbours, neighbours};
+use super::vectors::Neighbours;
+use super::{Pair, ngrams, vectors};
 use crate::Options;
 use crate::beads::Match;
 use crate::calibration::Calibration;
@@ -51,13 +52,27 @@ impl Twins {
     }
 }
 
-/// The best one-to-one pairs, best first and however poor, leaving what they taught in `learner`.
-pub fn pair_pages<'a>(site: &'a Site, options: &Options, learner: &mut Learner<'a>) -> Vec<Twins> {
-    let mut pairing = Pairing { site, learner, proposals: propose(site, options), rounds: 0 };
+/// The outcome of pairing.
+pub struct Paired {
+    /// The best one-to-one pairs, best first and however poor.
+    pub twins: Vec<Twins>,
+    /// The nearest pages of each source page that was searched for by content.
+    pub cosines: Vec<(Pair, f32)>,
+}
+
+/// Pairs a site's pages, and leaves what they taught in `learner`.
+pub fn pair_pages<'a>(site: &'a Site, options: &Options, learner: &mut Learner<'a>) -> Paired {
+    let mut pairing = Pairing {
+        site,
+        learner,
+        ngram: options.ngram,
+        proposals: propose(site, options),
+        rounds: 0,
+    };
     let use_content = options.evidence.contains(Evidence::CONTENT);
     let (proposed, by_proposal) = pairing.learn_from_proposals(use_content);
     if !use_content {
-        return one_to_one(site, proposed);
+        return Paired { twins: one_to_one(site, proposed), cosines: Vec::new() };
     }
     let confirmed = proposed.into_iter().filter(|twins| twins.log_odds >= CONFIRMED);
     let mut twins = one_to_one(site, confirmed.collect());
@@ -81,11 +96,11 @@ pub fn pair_pages<'a>(site: &'a Site, options: &Options, learner: &mut Learner<'
         twins.iter_mut().zip(alignments).for_each(|(twins, new)| twins.matches = new);
         found
     } else {
-        neighbours(&pairing.learner.aligner, &open)
+        pairing.neighbours(&open)
     };
     twins.extend(pairing.judge_by_content(&found, &open, &by_proposal, !has_much_to_learn));
     twins.extend(pairing.judge_halves(&halves));
-    one_to_one(site, twins)
+    Paired { twins: one_to_one(site, twins), cosines: all_pairs(&found).collect() }
 }
 
 /// For each side and page, whether it is still to be paired.
@@ -99,6 +114,7 @@ struct Pairing<'p, 'a> {
     site: &'a Site<'a>,
     learner: &'p mut Learner<'a>,
     proposals: BTreeMap<Pair, Proposal>,
+    ngram: Option<NonZeroUsize>,
     rounds: usize,
 }
 
@@ -109,6 +125,13 @@ impl<'a> Pairing<'_, 'a> {
 
     fn align(&self, pairs: &[Pair]) -> Vec<Vec<Match>> {
         self.learner.aligner.align(&self.lines(pairs))
+    }
+
+    fn neighbours(&self, open: &Open) -> Neighbours {
+        match self.ngram {
+            Some(order) => ngrams::neighbours(&self.site.corpus, open, order.get()),
+            None => vectors::neighbours(&self.learner.aligner, open),
+        }
     }
 
     fn fits(&self, pairs: &[Pair], alignments: &[Vec<Match>]) -> Vec<Fit> {
@@ -162,7 +185,7 @@ impl<'a> Pairing<'_, 'a> {
 
     /// Learns from the `known` pairs and the clearest of the `open` pages' until little changes.
     fn learn_from_content(&mut self, known: &[Pair], open: &Open) -> Neighbours {
-        let mut found = neighbours(&self.learner.aligner, open);
+        let mut found = self.neighbours(open);
         let mut sure = clear_pairs(&found);
 
         let mut seeds = alike_in_outline(self.site);
@@ -173,7 +196,9 @@ impl<'a> Pairing<'_, 'a> {
             let clearest = &sure[..(share * sure.len() as f32).ceil() as usize];
             self.teach(&shuffled([known, &seeds, clearest].concat().into_iter()));
             seeds.clear();
-            found = neighbours(&self.learner.aligner, open);
+            if self.ngram.is_none() {
+                found = self.neighbours(open);
+            }
             let mut before = std::mem::replace(&mut sure, clear_pairs(&found));
             before.sort_unstable();
             let new = sure.iter().filter(|pair| before.binary_search(pair).is_err()).count();

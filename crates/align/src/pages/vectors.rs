@@ -18,7 +18,7 @@ const POSTING_BUDGET: usize = 2500;
 /// Pages that the index proposes for an exact cosine.
 const SHORTLIST: usize = 12;
 /// Neighbours kept for a page.
-const NEIGHBOURS: usize = 6;
+pub const NEIGHBOURS: usize = 6;
 
 /// Unit vectors, weightiest term first.
 type Vectors = Vec<Vec<(TermId, f32)>>;

@@ -77,6 +77,8 @@ pub struct Corpus<'a> {
     pub totals: [(u32, u64); 2],
     /// An encoder's vector for each sentence of each side.
     pub embeddings: Option<[Embeddings; 2]>,
+    /// A translator's output, by the sentence that it was given.
+    translations: HashMap<&'a str, String>,
     /// The frequencies from before a translator's words were added, if they were.
     own_frequencies: Option<[Vec<u32>; 2]>,
 }
@@ -101,6 +103,7 @@ impl<'a> Corpus<'a> {
             frequencies: Default::default(),
             totals: Default::default(),
             embeddings: None,
+            translations: HashMap::default(),
             own_frequencies: None,
         };
         corpus.split(&mut blocks);
@@ -148,12 +151,17 @@ impl<'a> Corpus<'a> {
         lines.iter().fold(0, |sum, line| sum.saturating_add(self.sentence(line).length))
     }
 
-    /// Gives each sentence that has a `translation` the words of that too.
-    pub(super) fn add_words<'t>(&mut self, translation: impl Fn(&str) -> Option<&'t str>) {
+    /// What the translator made of a line, if it was given it.
+    pub fn translation(&self, line: &Line) -> Option<&str> {
+        self.translations.get(self.sentence(line).text).map(String::as_str)
+    }
+
+    /// Gives each sentence that has one of the `translations` the words of that too.
+    pub(super) fn add_words(&mut self, translations: HashMap<&'a str, String>) {
         let mut known: HashMap<&str, WordId> = HashMap::default();
         let (mut words, mut added) = (Rows::new(), Vec::new());
         for (sentence, own) in self.sentences.iter_mut().zip(self.words.iter()) {
-            for_each_token(translation(sentence.text).unwrap_or_default(), |token| {
+            for_each_token(translations.get(sentence.text).map_or("", String::as_str), |token| {
                 added.push(*known.entry(token).or_insert_with(|| self.vocabulary.add_word(token)));
             });
             added.sort_unstable();
@@ -162,7 +170,7 @@ impl<'a> Corpus<'a> {
             sentence.added_words = added.len() as u32;
             words.push(added.drain(..).chain(own.iter().copied()));
         }
-        self.words = words;
+        (self.words, self.translations) = (words, translations);
         self.own_frequencies = Some(self.frequencies.clone());
         (0..2).for_each(|side| self.count_terms(side));
     }

@@ -9,7 +9,7 @@ mod translation;
 pub use corpus::{Corpus, Line, Passage};
 pub use embeddings::{Embeddings, Vector, cosine, dot};
 pub use terms::{NO_TERM, TermId, TermKind, Vocabulary, WordId};
-pub use tokens::{for_each_token, numbers};
+pub use tokens::{for_each_token, normalise, numbers};
 pub use translation::add_translations;
 
 /// The index of the source language in every array of two.

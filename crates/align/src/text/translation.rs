@@ -1,7 +1,7 @@
 //! Adding a translator's words to the sentences of one side.
 
 use diglot_core::for_each_word;
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::{Corpus, SRC, TRG};
 use crate::outside::{OutsideError, Translator, one_each};
@@ -33,8 +33,7 @@ pub fn add_translations(
     }
     let (_, texts, mut translations) = best;
     translations.extend(translate(&texts[translations.len()..])?);
-    let by_text: HashMap<&str, String> = texts.into_iter().zip(translations).collect();
-    corpus.add_words(|text| by_text.get(text).map(String::as_str));
+    corpus.add_words(texts.into_iter().zip(translations).collect());
     Ok(())
 }
 

@@ -58,7 +58,7 @@ fn lower_case(c: char) -> char {
     }
 }
 
-fn is_latin(letter: char) -> bool {
+pub fn is_latin(letter: char) -> bool {
     matches!(letter, ..'\u{370}' | '\u{1d00}'..='\u{1eff}' | '\u{2100}'..='\u{214f}'
         | '\u{a720}'..='\u{a7ff}' | '\u{fb00}'..='\u{fb06}' | 'Ａ'..='ｚ')
 }

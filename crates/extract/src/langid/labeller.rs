@@ -1,5 +1,7 @@
 //! Labels the blocks of a page, with what the page and the user say as priors.
 
+use std::sync::LazyLock;
+
 use diglot_core::{Block, BlockKind, Document, Lang, text_length};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
@@ -23,6 +25,18 @@ const DECLARED: i64 = 1;
 const MAIN: i64 = 3;
 /// The lead over every other language that shows text to be plainly in one.
 const PLAIN: i64 = 3;
+
+/// The model's languages that are not written in Latin letters.
+const OTHER_SCRIPTS: &str = "ab am ar as ba be bg bn bo ckb dv dz el fa gu he hi hy ja ka kk km kn ko ks ky lo \
+    mk ml mn mr my ne or pa ps ru sa sd si sr-Cyrl ta te tg th ti tt ug uk ur yi yue zh-Hans zh-Hant";
+
+static IS_LATIN: LazyLock<Vec<bool>> = LazyLock::new(|| {
+    MODEL
+        .langs
+        .iter()
+        .map(|lang| !OTHER_SCRIPTS.split(' ').any(|tag| tag == lang.to_string()))
+        .collect()
+});
 
 /// Sets the languages of documents and their blocks. Keep one for each thread: it remembers the
 /// menus and footers that a site repeats, which changes its speed but never its answers.
@@ -131,7 +145,9 @@ impl Priors {
         let page_nat = nat + nat * i64::from(WORD_OR_TWO.saturating_sub(reading.length)) / 4;
         let scored =
             |&(label, nats)| (expected + nats * page_nat - reading.shortfall(label), label);
-        let (_, label) = self.0.iter().map(scored).fold((0, reading.best), Ord::max);
+        // No prior makes a Korean word English, however short it is.
+        let possible = self.0.iter().filter(|&&(label, _)| reading.is_latin || !IS_LATIN[label]);
+        let (_, label) = possible.map(scored).fold((0, reading.best), Ord::max);
         MODEL.langs[label]
     }
 }

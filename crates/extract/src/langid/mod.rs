@@ -51,6 +51,8 @@ struct Reading {
     best_score: i32,
     /// The characters in the sample, those of East Asian scripts counting double.
     length: u32,
+    /// Whether the sample is in Latin letters.
+    is_latin: bool,
 }
 
 impl Reading {
@@ -79,6 +81,12 @@ impl Reader {
         let best = MODEL.best(&embedding);
         let length =
             self.sample.iter().map(|&c| if c < '\u{3000}' { 1 } else { 2 }).sum::<u32>() - 2;
-        Some(Reading { embedding, best, best_score: MODEL.score(&embedding, best), length })
+        Some(Reading {
+            embedding,
+            best,
+            best_score: MODEL.score(&embedding, best),
+            length,
+            is_latin: features::is_latin(self.sample[1]),
+        })
     }
 }

@@ -158,3 +158,10 @@ fn lines_are_blocks_unless_the_text_is_wrapped() {
         assert_eq!(text(&extract(capture)), expected);
     }
 }
+
+#[test]
+fn a_short_word_in_another_script_is_not_taken_for_an_expected_language() {
+    for (text, expected) in [("안녕", "ko"), ("ホーム", "ja")] {
+        assert_eq!(page(text).lang, lang(expected));
+    }
+}
