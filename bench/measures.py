@@ -47,6 +47,11 @@ def lines(text: str) -> list[str]:
     return [line for line in text.split("\n") if line]
 
 
+def cache_folder() -> Path:
+    """Where benchmark sites are built."""
+    return Path(os.environ.get("DIGLOT_BENCH_CACHE", Path.home() / ".cache/diglot-bench")).resolve()
+
+
 @dataclass(frozen=True)
 class Bench:
     diglot: Path
@@ -330,10 +335,28 @@ def speed(bench: Bench, check: Check) -> Figures:
     return {"times_gzip": statistics.median(ratios), "peak_mb": max(peaks)}
 
 
+def books(bench: Bench, check: Check) -> Figures:
+    """Two long texts with a sentence a line: the news over and over, with holes large and small."""
+    folder, size = bench.path(check["sentences"]), check["lines"]
+    files, kept = [], []
+    for lang, gap in zip(check["pair"].split("-"), (size // 5, size // 2), strict=True):
+        text, dice = lines((folder / f"{lang}.txt").read_text()), random.Random(lang)
+        numbers = [n for n in range(size) if dice.random() > 0.02 and not gap <= n < gap + 700]
+        kept.append([n % len(text) for n in numbers])
+        files.append(bench.scratch / f"{lang}.txt")
+        files[-1].write_text("".join(f"{text[n]}\n" for n in kept[-1]))
+    out = bench.scratch / "beads.txt"
+    options = ["--langs", check["pair"].replace("-", ","), "--lines", "--format", "beads"]
+    seconds, peak = cost([bench.diglot, "align", *files, *options, "-o", out])
+    found = [[json.loads(side) for side in line.split(":")[:2]] for line in lines(out.read_text())]
+    hits = [[kept[0][i] for i in s] == [kept[1][j] for j in t] for s, t in found if s and t]
+    return {"right": sum(hits) / size, "cpu_seconds": seconds, "peak_mb": peak}
+
+
 KINDS: dict[str, Callable[[Bench, Check], Figures]] = {
     measure.__name__: measure
     for measure in (
         *(site, collection, addresses, articles, beads, extraction, boilernet),
-        *(langid, archives, pdf, rcapture, crawl, speed),
+        *(langid, archives, pdf, rcapture, crawl, speed, books),
     )
 }

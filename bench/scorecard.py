@@ -13,13 +13,12 @@ Exits 1 when a figure misses its target.
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 import tempfile
 import tomllib
 from pathlib import Path
 
-from measures import HERE, KINDS, Bench, Check, CheckError
+from measures import HERE, KINDS, Bench, Check, CheckError, cache_folder
 
 
 def report(bench: Bench, check: Check) -> list[bool]:
@@ -54,8 +53,7 @@ def main() -> int:
     suites: dict[str, list[Check]] = tomllib.loads(args.checks.read_text())
     if unknown := set(args.suites) - set(suites):
         parser.error(f"no suite {min(unknown)}; there are: {', '.join(suites)}")
-    cache = Path(os.environ.get("DIGLOT_BENCH_CACHE", Path.home() / ".cache/diglot-bench"))
-    places = args.diglot.resolve(), args.checks.resolve().parent, cache.resolve()
+    places = args.diglot.resolve(), args.checks.resolve().parent, cache_folder()
     results: list[bool] = []
     for suite in args.suites or suites:
         for check in suites[suite]:

@@ -1,5 +1,6 @@
 //! Everything that a user can choose about a run.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -27,6 +28,8 @@ pub struct Settings {
     /// The evidence that may pair pages.
     #[serde(rename = "match")]
     pub evidence: Vec<Match>,
+    /// Compare the content of pages by word n-grams of this length, and not through the lexicon.
+    pub ngram: Option<NonZeroUsize>,
     /// The lowest score of a page pair that is kept.
     pub min_page_score: f32,
     /// The lowest score of a sentence pair that is written.
@@ -42,6 +45,8 @@ pub struct Settings {
     pub lexicon: Option<PathBuf>,
     /// A command that translates each line of its input.
     pub translate: Option<String>,
+    /// How many seconds that command may go without writing a line.
+    pub translate_timeout: u64,
     /// A sentence encoder, by its Hugging Face name or its folder.
     pub encoder: Option<String>,
     /// Whether the encoder's transformer runs where cheaper scores leave doubt.
@@ -96,6 +101,8 @@ impl Default for Settings {
             exclude: Vec::new(),
             lexicon: None,
             translate: None,
+            translate_timeout: 600,
+            ngram: None,
             encoder: None,
             deep: false,
             lines: false,
@@ -119,6 +126,8 @@ impl Settings {
         let out_of_range = scores.iter().find(|(_, score)| !(0.0..=1.0).contains(score));
         Err(Error::Settings(if self.deep && self.encoder.is_none() {
             "--deep needs --encoder".to_owned()
+        } else if self.ngram.is_some() && !self.evidence.contains(&Match::Content) {
+            "--ngram needs content in --match".to_owned()
         } else if langs.len() < 2 || langs.contains(&Lang::UND) {
             "--langs needs at least two languages, such as en,fr".to_owned()
         } else if let Some((_, lang)) = repeated {
@@ -158,6 +167,7 @@ impl Settings {
         options.evidence.set(Evidence::LINKS, self.evidence.contains(&Match::Links));
         options.evidence.set(Evidence::CONTENT, self.evidence.contains(&Match::Content));
         options.min_page_score = self.min_page_score;
+        options.ngram = self.ngram;
         options.given = given.to_vec();
         options.keep = self.kept_rules()?;
         Ok(options)

@@ -20,6 +20,7 @@ use crate::error::{At, Error, Result};
 
 /// The version of the stored format. Files of another version are never read, only swept away.
 const FORMAT: u32 = 1;
+pub(crate) const FOLDER: &str = "work";
 const EXTENSION: &str = "step";
 
 /// A work folder, locked against other runs.
@@ -33,7 +34,7 @@ pub(crate) struct Work {
 
 impl Work {
     pub fn open(output: &Path) -> Result<Self> {
-        let folder = output.join("work");
+        let folder = output.join(FOLDER);
         fs::create_dir_all(&folder).at(output)?;
         let lock =
             File::options().append(true).create(true).open(folder.join("lock")).at(&folder)?;

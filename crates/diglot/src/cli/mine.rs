@@ -1,5 +1,6 @@
 //! `diglot mine`.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use crate::{Lang, Match, Settings};
@@ -25,6 +26,9 @@ pub struct Args {
     #[arg(long = "match", value_delimiter = ',', value_name = "KINDS")]
     #[arg(default_value = "url,links,content")]
     evidence: Vec<Match>,
+    /// Compare content by word n-grams of this length, and write their cosines; best with --translate
+    #[arg(long, value_name = "N")]
+    ngram: Option<NonZeroUsize>,
     /// Drop page pairs that score lower
     #[arg(long, value_name = "P", default_value_t = Settings::default().min_page_score)]
     min_page_score: f32,
@@ -51,6 +55,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         langs: args.langs,
         output: args.output,
         evidence: args.evidence,
+        ngram: args.ngram,
         min_page_score: args.min_page_score,
         pairs: args.pairs,
         sites: args.sites.iter().map(hosts).collect(),

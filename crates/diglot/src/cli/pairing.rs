@@ -44,6 +44,9 @@ struct Outside {
     /// A command that translates each line of its input, in either direction
     #[arg(long, value_name = "CMD")]
     translate: Option<String>,
+    /// Give up on a translator that writes nothing for this long
+    #[arg(long, value_name = "SECONDS", default_value_t = Settings::default().translate_timeout)]
+    translate_timeout: u64,
     /// A multilingual sentence encoder, by its Hugging Face name or its folder
     #[arg(long, value_name = "NAME|DIR")]
     encoder: Option<String>,
@@ -65,6 +68,7 @@ impl Pairing {
             exclude: filters.exclude,
             lexicon: outside.lexicon,
             translate: outside.translate,
+            translate_timeout: outside.translate_timeout,
             encoder: outside.encoder,
             deep: outside.deep,
             ..Settings::default()

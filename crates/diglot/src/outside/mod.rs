@@ -1,10 +1,16 @@
 //! Knowledge from outside the input. Every command loads it here and lends it to the aligner.
 
 mod lexicon;
+mod translations;
+mod translator;
+
+use std::path::PathBuf;
+use std::time::Duration;
 
 use diglot_align::{Encoder, Knowledge, Lexicon, Translator};
 use xxhash_rust::xxh3::xxh3_128;
 
+use self::translator::CommandTranslator;
 use crate::error::{Error, Result};
 use crate::settings::Settings;
 use crate::work::to_bytes;
@@ -23,20 +29,36 @@ pub(crate) struct Outside {
 }
 
 impl Outside {
+    /// For a command that has no work folder, and so keeps translations in the user's cache.
     pub fn load(settings: &Settings) -> Result<Self> {
+        let home = |name| std::env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
+        let cache = home("XDG_CACHE_HOME")
+            .or(home("LOCALAPPDATA"))
+            .or(std::env::home_dir().map(|home| home.join(".cache")));
+        Self::load_in(settings, cache.unwrap_or_else(std::env::temp_dir).join("diglot"))
+    }
+
+    /// Keeps translations in `folder`.
+    pub fn load_in(settings: &Settings, folder: PathBuf) -> Result<Self> {
         let mut outside = Self::default();
         if let Some(path) = &settings.lexicon {
             outside.lexicon = Some(lexicon::read(path, &settings.langs, &mut outside.warnings)?);
         }
-        if settings.translate.is_some() {
-            return Err(Error::Settings("--translate is not available yet".to_owned()));
+        if let Some(command) = &settings.translate {
+            let patience = Duration::from_secs(settings.translate_timeout);
+            outside.translator = Some(Box::new(CommandTranslator::new(command, patience, folder)));
         }
 
         if settings.encoder.is_some() {
             return Err(Error::Settings("--encoder is not available yet".to_owned()));
         }
 
-        let choices = (&outside.lexicon, &settings.translate, &settings.encoder, settings.deep);
+        let choices = (
+            &outside.lexicon,
+            settings.translate.as_deref().map(translator::stamp),
+            &settings.encoder,
+            settings.deep,
+        );
         outside.key = xxh3_128(&to_bytes(&choices));
         Ok(outside)
     }

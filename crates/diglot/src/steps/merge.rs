@@ -61,6 +61,14 @@ pub(super) fn all(
         let [mut tmx, mut tsv] = [create("tmx")?, create("tsv")?];
         let [mut pages, mut lexicon] = [create("pages.tsv")?, create("lexicon.tsv")?];
 
+        if run.settings.ngram.is_some() {
+            let mut cosines = create("cosines.tsv")?;
+            let of_site = |site| yields.get(site, position).map(|found| found.cosines);
+            let all = (0..plan.sites.len()).map(of_site).collect::<Result<Vec<_>>>()?;
+            write_page_pairs(&mut cosines, &all.concat()).at(folder)?;
+            drafts.push(cosines);
+        }
+
         let mut page_pairs =
             merger.write_corpus(position, langs, &mut corpus, &mut tmx, &mut tsv)?;
         page_pairs.sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| urls(a).cmp(&urls(b))));

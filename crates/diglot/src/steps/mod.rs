@@ -23,7 +23,7 @@ use crate::outside::Outside;
 use crate::reader::thread_pool;
 use crate::settings::Settings;
 use crate::summary::Summary;
-use crate::work::Work;
+use crate::work::{self, Work};
 use plan::Plan;
 pub use repeats::pair_id;
 
@@ -70,7 +70,8 @@ pub fn mine(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> Result<Summ
     }
     let given = settings.pairs.as_deref().map(given::read).transpose()?.unwrap_or_default();
     let inputs = read::survey(settings)?;
-    let (filter, outside) = (Filter::load(settings)?, Outside::load(settings)?);
+    let (filter, outside) =
+        (Filter::load(settings)?, Outside::load_in(settings, settings.output.join(work::FOLDER))?);
     let work = Work::open(&settings.output)?;
     let run =
         Run { settings, filter, outside, work, threads: thread_pool(settings.threads)?, notify };

@@ -56,7 +56,7 @@ pub(super) fn run_all<const N: usize>(
     job: impl Fn(Task) -> Result<[Chunk; N]> + Sync,
 ) -> Result<Results<N>> {
     let settings = run.settings;
-    let choices = (&settings.langs, &settings.evidence, settings.min_page_score);
+    let choices = (&settings.langs, &settings.evidence, settings.ngram, settings.min_page_score);
     let choices = (choices, &settings.keep, run.outside.key, depends_on);
     let mut results = Results { files: Vec::new(), sites: vec![(0, Vec::new()); plan.sites.len()] };
     for shard in &plan.shards {

@@ -12,3 +12,4 @@ mod pdf;
 mod reruns;
 mod sentences;
 mod support;
+mod translator;

@@ -1,0 +1,117 @@
+//! `--translate` and `--ngram`.
+#![cfg(unix)]
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::support::{Folder, Printed};
+
+const ENGLISH: [&str; 4] = [
+    "the red house stands by the old river",
+    "my sister reads a good book every night",
+    "we never drink cold milk in the winter",
+    "the black dog sleeps under a big table",
+];
+const SPANISH: [&str; 4] = [
+    "la casa roja está junto al río viejo",
+    "mi hermana lee un buen libro cada noche",
+    "nunca bebemos leche fría en el invierno",
+    "el perro negro duerme bajo una mesa grande",
+];
+
+/// One-sentence pages that nothing but their meaning can pair, and a script that translates them.
+fn site(from: [&str; 4], to: [&str; 4]) -> Folder {
+    let page = |lang: &str, i: usize, text: &str| json!({"url": format!("http://a.example/{lang}{i}"), "lang": lang, "text": text});
+    let pages = (0..4).flat_map(|i| [page("en", i, ENGLISH[i]), page("es", i, SPANISH[i])]);
+    let folder = Folder::with(&pages.collect::<Vec<_>>());
+    let rules: String = from.iter().zip(to).map(|(from, to)| format!("s/{from}/{to}/;")).collect();
+    folder.write("mt.sh", format!("tee -a sent.txt | sed '{rules}'"));
+    folder
+}
+
+fn mine(folder: &Folder, translator: &str, flags: &str) -> Printed {
+    let mut command = folder
+        .command(format!("mine in.jsonl --langs en,es -o out --match content {flags}").trim());
+    let output = command.args(["--translate", translator]).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Printed { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+fn right_pairs(folder: &Folder) -> usize {
+    let pairs = folder.sentence_pairs("en-es");
+    assert!(
+        pairs.iter().all(|[en, es]| (0..4).any(|i| ENGLISH[i] == en && SPANISH[i] == es)),
+        "{pairs:?}"
+    );
+    pairs.len()
+}
+
+#[test]
+fn a_translator_may_go_either_way_and_is_sent_each_sentence_once() {
+    for (from, to) in [(SPANISH, ENGLISH), (ENGLISH, SPANISH)] {
+        let folder = site(from, to);
+        folder.mine("in.jsonl --langs en,es --match content");
+        assert_eq!(right_pairs(&folder), 0);
+        for flags in ["", "--min-page-score 0.4"] {
+            assert_eq!(mine(&folder, "sh mt.sh", flags).code, Some(0));
+            assert_eq!(right_pairs(&folder), 4);
+        }
+        let sent = fs::read_to_string(folder.path("sent.txt")).unwrap();
+        assert!(from.iter().all(|sentence| sent.matches(sentence).count() == 1), "{sent}");
+    }
+}
+
+#[test]
+fn ngrams_pair_translated_pages_and_their_cosines_are_written() {
+    let folder = site(SPANISH, ENGLISH);
+    assert_eq!(mine(&folder, "sh mt.sh", "--ngram 2").code, Some(0));
+    assert_eq!(right_pairs(&folder), 4);
+    let cosines = folder.rows("en-es.cosines.tsv");
+    assert_eq!(cosines.iter().filter(|row| row[2] == "1.000").count(), 4, "{cosines:?}");
+}
+
+#[test]
+fn a_translator_that_fails_is_named_with_the_cause() {
+    let folder = site(SPANISH, ENGLISH);
+    for (translator, cause) in [
+        ("echo out of memory >&2; exit 3", "failed (exit status: 3) out of memory"),
+        ("head -n 3", "was given 4 lines and wrote 3"),
+        ("yes", "more than twice as many lines"),
+        ("sleep 60 | cat", "wrote nothing for 1 seconds"),
+    ] {
+        let printed = mine(&folder, translator, "--translate-timeout 1");
+        assert_eq!(printed.code, Some(1));
+        assert!(
+            printed.stderr.contains(translator) && printed.stderr.contains(cause),
+            "{}",
+            printed.stderr
+        );
+    }
+}
+
+#[test]
+fn what_was_translated_before_a_failure_is_not_sent_again() {
+    let folder = site(ENGLISH, SPANISH);
+    // The first run of the command is the trial of one direction, and the second fails once.
+    folder.write("flaky.sh", "echo >> runs; [ $(wc -l < runs) != 2 ] && sh mt.sh");
+    assert!(mine(&folder, "sh flaky.sh", "").stderr.contains("4 finished translations are kept"));
+    assert_eq!(mine(&folder, "sh flaky.sh", "").code, Some(0));
+    assert_eq!(fs::read_to_string(folder.path("sent.txt")).unwrap().lines().count(), 8);
+}
+
+#[test]
+fn apertium_moves_no_word_across_a_line_end() {
+    if std::process::Command::new("apertium").arg("-l").output().is_err() {
+        return eprintln!("skipped: apertium is not installed");
+    }
+    let folder = site(SPANISH, ENGLISH);
+    let mut records = fs::read_to_string(folder.path("in.jsonl")).unwrap();
+    records += &json!({"url": "http://a.example/x", "lang": "es", "text": "La casa\n\nblanca"})
+        .to_string();
+    folder.write("in.jsonl", records);
+    assert_eq!(mine(&folder, "apertium -u spa-eng | tee -a got.txt", "").code, Some(0));
+    assert_eq!(right_pairs(&folder), 4);
+    let got = fs::read_to_string(folder.path("got.txt")).unwrap().to_lowercase();
+    assert!(got.lines().any(|line| line == "the house."), "{got}");
+}
