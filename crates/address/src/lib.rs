@@ -1,13 +1,17 @@
-//! Canonical addresses, sites and language markers.
+//! Canonical addresses, sites, language markers, learned patterns and sitemaps.
 //!
 //! Output keeps addresses as the input spelled them. What this crate returns is for comparing.
 
 mod canonical;
+mod learn;
 mod marker;
+mod pattern;
 mod site;
+mod sitemap;
 mod twins;
 
 pub use canonical::{canonical, resolve};
 pub use marker::{language_code, marked_language};
 pub use site::{is_host, site};
-pub use twins::twins;
+pub use sitemap::Sitemap;
+pub use twins::{Twin, twins};

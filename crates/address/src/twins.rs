@@ -3,15 +3,15 @@
 //! Each address yields a few keys, which are what is left of it once markers of its own language
 //! are taken out. Twins share a key, so no address is compared with all the others.
 
-use std::collections::HashMap;
-
 use diglot_core::Lang;
+use foldhash::HashMap;
 
 use crate::canonical::{Address, is_listed};
+use crate::learn::learn;
 use crate::marker::{LANGUAGE_PARAMETERS, language_word, subdomain};
 
 /// Extensions that a translation need not share with its original.
-const DOCUMENT_TYPES: &str = "html htm pdf docx odt epub md txt";
+pub(crate) const DOCUMENT_TYPES: &str = "html htm pdf docx odt epub md txt";
 
 /// Every combination of markers gives a key, so their number is capped.
 const MAX_MARKERS: usize = 4;
@@ -23,24 +23,53 @@ const MAX_CANDIDATES: usize = 8;
 /// `vitamin-e` does not match `vitamin`.
 const WEAK: char = '\0';
 
-/// The positions of the sources and targets whose addresses differ only in language, sorted.
+/// A source and a target whose addresses suggest that they translate each other.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Twin {
+    /// A position among the sources.
+    pub source: usize,
+    /// A position among the targets.
+    pub target: usize,
+    /// Log odds beside those of a pair that differs only in known markers, so zero at best.
+    pub strength: f32,
+}
+
+/// The twins among one site's addresses, by known markers and then by the site's own patterns.
 ///
 /// `langs` are the languages of the sources and of the targets. A page may be in several pairs:
 /// these are candidates, for content to confirm.
-pub fn twins(sources: &[&str], targets: &[&str], langs: [Lang; 2]) -> Vec<(usize, usize)> {
-    let target_keys: Vec<_> = targets.iter().map(|url| keys(url, langs[1])).collect();
+pub fn twins(sources: &[&str], targets: &[&str], langs: [Lang; 2]) -> Vec<Twin> {
+    let keys: [Vec<_>; 2] = [(sources, langs[0]), (targets, langs[1])]
+        .map(|(urls, lang)| urls.iter().map(|url| keys(url, lang)).collect());
+    let marked = by_markers(&keys, targets);
+    let mut explained = keys.each_ref().map(|keys| vec![false; keys.len()]);
+    for &(source, target) in &marked {
+        (explained[0][source], explained[1][target]) = (true, true);
+    }
+    let open = explained.map(|done| (0..done.len()).filter(|&at| !done[at]).collect::<Vec<_>>());
+    let twin = |(source, target)| Twin { source, target, strength: 0.0 };
+    let mut twins: Vec<_> = marked.into_iter().map(twin).collect();
+    if open.iter().all(|open| !open.is_empty()) {
+        let lower = |keys: &Vec<String>| keys.first().map(|key| key.to_lowercase()).unwrap_or_default();
+        let [sources, targets]: [Vec<_>; 2] = keys.map(|keys| keys.iter().map(lower).collect());
+        twins.extend(learn([&sources, &targets], open, langs));
+    }
+    twins
+}
+
+/// The positions of the sources and targets that share a key, sorted.
+fn by_markers([source_keys, target_keys]: &[Vec<Vec<String>>; 2], targets: &[&str]) -> Vec<(usize, usize)> {
     // Filling in order of address keeps the cap from depending on the order of the input.
     let mut order: Vec<_> = (0..targets.len()).collect();
     order.sort_by_key(|&target| targets[target]);
-    let mut by_key: HashMap<&str, Vec<usize>> = HashMap::new();
+    let mut by_key: HashMap<&str, Vec<usize>> = HashMap::default();
     for target in order {
         for key in &target_keys[target] {
             by_key.entry(key).or_default().push(target);
         }
     }
     let mut pairs = Vec::new();
-    for (source, url) in sources.iter().enumerate() {
-        let keys = keys(url, langs[0]);
+    for (source, keys) in source_keys.iter().enumerate() {
         for candidates in keys.iter().filter_map(|key| by_key.get(key.as_str())) {
             let others = (candidates.iter().take(MAX_CANDIDATES))
                 .filter(|&&target| target_keys[target][0] != keys[0]);

@@ -8,7 +8,7 @@ fn lang(tag: &str) -> Lang {
 }
 
 fn are_twins(a: &str, b: &str, tags: [&str; 2]) -> bool {
-    twins(&[a], &[b], tags.map(lang)) == [(0, 0)]
+    twins(&[a], &[b], tags.map(lang)).len() == 1
 }
 
 #[test]

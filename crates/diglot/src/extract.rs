@@ -63,7 +63,7 @@ fn flatten(outcome: Outcome) -> Extracted {
             let text = lines.join("\n");
             Extracted::Page(Page { id, url: document.url, lang: document.lang, text })
         }
-        Outcome::Loss(loss) => Extracted::Loss(loss),
+        Outcome::Loss(loss) | Outcome::Sitemap(loss, _) => Extracted::Loss(loss),
         Outcome::Warning(warning) => Extracted::Warning(warning),
     }
 }

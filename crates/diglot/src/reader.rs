@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError, mpsc};
 
-use diglot_core::{Document, Lang, Loss};
+use diglot_core::{Document, Capture, Lang, Link, Loss, Reason};
 use diglot_extract::Extractor;
 use diglot_ingest::{Item, Naming};
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -23,9 +23,14 @@ const BATCH_ITEMS: usize = 1024;
 pub(crate) enum Outcome {
     /// A page, with the identifier that its record came with.
     Page(Document, Option<String>),
+    /// A sitemap, which is no page, and the pages for which it declares alternates.
+    Sitemap(Loss, Vec<Listing>),
     Loss(Loss),
     Warning(String),
 }
+
+/// An address, and the alternates that a sitemap declares for it.
+pub(crate) type Listing = (String, Vec<Link>);
 
 pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool> {
     let pool = ThreadPoolBuilder::new().num_threads(threads).build();
@@ -89,10 +94,10 @@ impl<'a> Reader<'a> {
         let extractor = idle().pop();
         let mut extractor = extractor.unwrap_or_else(|| Extractor::new(self.wanted));
         let outcomes = batch.into_iter().map(|item| match item {
-            Item::Capture(capture) => match extractor.extract(&capture) {
+            Item::Capture(capture) => sitemap(&capture).unwrap_or_else(|| match extractor.extract(&capture) {
                 Ok(document) => Outcome::Page(document, capture.id),
                 Err(loss) => Outcome::Loss(loss),
-            },
+            }),
             Item::Loss(loss) => Outcome::Loss(loss),
             Item::Warning(warning) => Outcome::Warning(warning),
         });
@@ -101,4 +106,16 @@ impl<'a> Reader<'a> {
         idle().push(extractor);
         outcomes
     }
+}
+
+fn sitemap(capture: &Capture) -> Option<Outcome> {
+    let mut sitemap = diglot_extract::sitemap(capture)?;
+    sitemap.pages.retain(|(_, alternates)| !alternates.is_empty());
+    let (reason, what) = if sitemap.is_damaged {
+        (Reason::Damaged, "a malformed sitemap")
+    } else {
+        (Reason::NotText, "a sitemap")
+    };
+    let detail = format!("{what}; pages with alternates: {}", sitemap.pages.len());
+    Some(Outcome::Sitemap(Loss::new(reason, &capture.url, detail), sitemap.pages))
 }

@@ -8,7 +8,7 @@ use crate::decode::{decode, repair};
 use crate::format::{Binary, Markup};
 use crate::langid::Labeller;
 use crate::refusal::Refusal;
-use crate::{html, markdown, office, plain};
+use crate::{alternates, html, markdown, office, plain};
 
 /// The most bytes in one block. A long novel with no line break has a fifth of this.
 const MAX_BLOCK: usize = 16 << 20;
@@ -48,6 +48,7 @@ impl Extractor {
         if document.blocks.iter().any(|block| block.text.len() > MAX_BLOCK) {
             return Err(Loss::new(Reason::OverLimit, &capture.url, "a block of over 16 MiB"));
         }
+        document.links.extend(alternates::in_headers(capture));
         document.base = document.base.or_else(|| capture.base.clone());
         document.declared = self.declared(capture, document.declared);
         self.labeller.label(&mut document);

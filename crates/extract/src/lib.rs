@@ -1,5 +1,6 @@
 //! A capture becomes a document: decoded, parsed and labelled by language.
 
+mod alternates;
 mod blocks;
 mod decode;
 mod extractor;
@@ -11,4 +12,5 @@ mod office;
 mod plain;
 mod refusal;
 
+pub use alternates::sitemap;
 pub use extractor::Extractor;

@@ -53,7 +53,11 @@ pub(crate) fn refusal(url: &str, status: u16, location: Option<&str>) -> Loss {
 pub(crate) fn capture(url: &str, headers: &Headers, body: &[u8]) -> Result<Capture, Loss> {
     let content_type = headers.get("Content-Type");
     media::admit(url, content_type)?;
-    let body = decode(url, headers, body.to_vec())?;
+    let mut body = decode(url, headers, body.to_vec())?;
+    // Sitemaps are served as gzip files, rather than with a content coding.
+    if body.starts_with(gzip::MAGIC) && (url.contains("sitemap") || url.ends_with(".xml.gz")) {
+        body = inflate(url, MultiGzDecoder::new(&body[..]))?;
+    }
     media::admit_bytes(url, &body)?;
     Ok(Capture {
         url: url.to_owned(),

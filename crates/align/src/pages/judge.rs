@@ -7,6 +7,7 @@
 use diglot_core::Evidence;
 
 use super::confirm::Fit;
+use super::proposals::Proposal;
 use crate::calibration::Belief;
 use crate::odds::quantile;
 
@@ -35,10 +36,10 @@ impl Likeness {
     }
 }
 
-/// The log odds that this evidence alone gives a pair of pages in the right languages.
-pub fn trust(evidence: Evidence) -> f32 {
+/// The log odds that a proposal alone gives a pair of pages in the right languages.
+pub fn trust(&Proposal { evidence, strength, .. }: &Proposal) -> f32 {
     let worth = [(Evidence::GIVEN, 12.0), (Evidence::URL, 2.5), (Evidence::LINKS, 2.5)];
-    worth.iter().filter(|(kind, _)| evidence.contains(*kind)).map(|(_, worth)| worth).sum()
+    worth.iter().filter(|(kind, _)| evidence.contains(*kind)).map(|(_, worth)| worth).sum::<f32>() + strength
 }
 
 /// Judges pairs that addresses or links proposed, by whether they line up as the site's others do.

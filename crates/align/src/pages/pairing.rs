@@ -178,7 +178,7 @@ impl<'a> Pairing<'_, 'a> {
             let mut proposal = self.proposals[&pages];
             let content = if use_content { judge.evidence(fit) } else { 0.0 };
             proposal.evidence.set(Evidence::CONTENT, content > 0.0);
-            Twins { pages, proposal, log_odds: trust(proposal.evidence) + content, matches }
+            Twins { pages, proposal, log_odds: trust(&proposal) + content, matches }
         });
         (judged.collect(), judge)
     }
@@ -244,13 +244,13 @@ impl<'a> Pairing<'_, 'a> {
                 let proposed = !proposal.evidence.is_empty();
                 if proposed {
                     log_odds =
-                        trust(proposal.evidence) + log_odds.max(by_proposal.evidence(&like.fit));
+                        trust(&proposal) + log_odds.max(by_proposal.evidence(&like.fit));
                 } else if left_over {
                     log_odds = log_odds.min(by_proposal.evidence(&like.fit) - LEFT_OVER);
                 }
                 proposal
                     .evidence
-                    .set(Evidence::CONTENT, !proposed || log_odds > trust(proposal.evidence));
+                    .set(Evidence::CONTENT, !proposed || log_odds > trust(&proposal));
                 Twins { pages, proposal, log_odds, matches }
             });
         judged.collect()
@@ -260,7 +260,7 @@ impl<'a> Pairing<'_, 'a> {
     fn judge_halves(&self, halves: &[Pair]) -> Vec<Twins> {
         let alignments = self.align(halves);
         let fits = self.fits(halves, &alignments);
-        let proposal = Proposal { evidence: Evidence::CONTENT, copies: [0, 0] };
+        let proposal = Proposal { evidence: Evidence::CONTENT, ..Proposal::default() };
         let judged = halves.iter().zip(alignments).zip(fits);
         judged
             .map(|((&pages, matches), fit)| Twins {

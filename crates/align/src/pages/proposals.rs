@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use diglot_address::{canonical, resolve, twins};
+use diglot_address::{Twin, canonical, resolve, twins};
 use diglot_core::{Document, Evidence, LinkKind};
 use foldhash::HashMap;
 
@@ -21,6 +21,8 @@ type Place = (u32, usize);
 pub struct Proposal {
     pub evidence: Evidence,
     pub copies: [usize; 2],
+    /// The [`Twin::strength`] of its addresses, if they speak for it.
+    pub strength: f32,
 }
 
 /// The proposals for a site, by source page and target page.
@@ -38,7 +40,7 @@ pub fn propose(site: &Site, options: &Options) -> BTreeMap<[u32; 2], Proposal> {
     });
     let mut proposals = BTreeMap::new();
     let mut add = |evidence, [src, trg]: [Place; 2]| {
-        let first = Proposal { evidence, copies: [src.1, trg.1] };
+        let first = Proposal { evidence, copies: [src.1, trg.1], strength: 0.0 };
         proposals.entry([src.0, trg.0]).or_insert(first).evidence |= evidence;
     };
     let has_links =
@@ -65,8 +67,19 @@ pub fn propose(site: &Site, options: &Options) -> BTreeMap<[u32; 2], Proposal> {
     if options.evidence.contains(Evidence::URL) {
         let [src, trg]: [Vec<&str>; 2] =
             documents.each_ref().map(|documents| documents.iter().map(|(_, d)| &*d.url).collect());
-        for (i, j) in twins(&src, &trg, site.langs) {
-            add(Evidence::URL, [documents[SRC][i].0, documents[TRG][j].0]);
+        let mut twins = twins(&src, &trg, site.langs);
+        // Of a page's copies, the one with the best address speaks for it.
+        twins.sort_by(|a, b| b.strength.total_cmp(&a.strength));
+        for Twin { source, target, strength } in twins {
+            let (src, trg) = (documents[SRC][source].0, documents[TRG][target].0);
+            let first = Proposal { copies: [src.1, trg.1], ..Proposal::default() };
+            let proposal = proposals.entry([src.0, trg.0]).or_insert(first);
+            if !proposal.evidence.contains(Evidence::URL) {
+                // A doubtful address takes nothing from other evidence.
+                let is_alone = proposal.evidence.is_empty();
+                proposal.strength = if is_alone { strength } else { strength.max(-2.0) };
+                proposal.evidence |= Evidence::URL;
+            }
         }
     }
     proposals

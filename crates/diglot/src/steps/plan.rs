@@ -4,8 +4,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use diglot_address::site;
-use diglot_core::{Document, Loss, Origin};
+use diglot_address::{canonical, site};
+use diglot_core::{Document, Link, Loss, Origin};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -13,6 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::read::{Part, Spill};
 use crate::error::Result;
+use crate::reader::Listing;
 use crate::settings::Settings;
 use crate::work::{Span, StepFile};
 
@@ -89,12 +90,23 @@ impl Site<'_> {
 
     /// Stands for the site's content in the hash of a step.
     pub fn identity(&self) -> impl Serialize {
-        let parts = self.parts.iter().map(|(file, part)| (file.key, part.documents));
+        let parts = self.parts.iter().map(|(file, part)| (file.key, part.documents, part.listings));
         (parts.collect::<Vec<_>>(), &self.given)
     }
 
+    /// Its documents, with the alternates that sitemaps declare for them among their links.
     pub fn documents(&self) -> Result<Vec<Document>> {
-        self.load(|part| part.documents)
+        let mut documents: Vec<Document> = self.load(|part| part.documents)?;
+        let mut listed = BTreeMap::<String, Vec<Link>>::new();
+        for (url, links) in self.load::<Listing>(|part| part.listings)? {
+            listed.entry(canonical(&url)).or_default().extend(links);
+        }
+        if !listed.is_empty() {
+            for document in &mut documents {
+                document.links.extend(listed.get(&canonical(&document.url)).into_iter().flatten().cloned());
+            }
+        }
+        Ok(documents)
     }
 
     pub fn dropped_records(&self) -> Result<Vec<Loss>> {

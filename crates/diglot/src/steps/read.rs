@@ -8,7 +8,7 @@ use std::path::{self, Path};
 use std::time::SystemTime;
 
 use diglot_address::{resolve, site};
-use diglot_core::{Document, Lang, LinkKind, Loss};
+use diglot_core::{Document, Lang, Link, LinkKind, Loss};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::Xxh3;
@@ -16,7 +16,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::Run;
 use crate::error::{At, Error, Result};
 use crate::event::Event;
-use crate::reader::{Outcome, Reader};
+use crate::reader::{Listing, Outcome, Reader};
 use crate::settings::Settings;
 use crate::summary::Summary;
 use crate::work::{Chunk, Span, StepFile, Writer};
@@ -56,6 +56,8 @@ pub(super) struct Part<C> {
     pub documents: Option<C>,
     /// A `Vec<Loss>`, unless it would be empty.
     pub losses: Option<C>,
+    /// A `Vec<Listing>`, unless it would be empty.
+    pub listings: Option<C>,
 }
 
 /// Stamps each distinct input, and so finds a mistyped name before any work is done.
@@ -129,13 +131,14 @@ pub(super) fn all(run: &Run, inputs: &[Input], summary: &mut Summary) -> Result<
 fn spill(run: &Run, reader: &Reader, input: &Path, writer: &mut Writer) -> Result<Index> {
     let mut index = Index::default();
     let mut store = |(parts, tally): (Vec<Part<Chunk>>, Index)| {
-        for Part { site, pages, documents, losses } in parts {
+        for Part { site, pages, documents, losses, listings } in parts {
             let mut put = |chunk: Option<Chunk>| chunk.map(|chunk| writer.put(&chunk)).transpose();
             index.parts.push(Part {
                 site,
                 pages,
                 documents: put(documents)?,
                 losses: put(losses)?,
+listings: put(listings)?,
             });
         }
         (run.notify)(Event::Advanced(tally.languages.values().sum()));
@@ -152,47 +155,59 @@ fn spill(run: &Run, reader: &Reader, input: &Path, writer: &mut Writer) -> Resul
 /// Packs a batch into parts, and tallies it in an index that has no parts yet.
 fn sort_by_site(batch: Vec<Outcome>) -> (Vec<Part<Chunk>>, Index) {
     let mut tally = Index::default();
-    let mut sites = BTreeMap::<String, (Vec<Document>, Vec<Loss>)>::new();
+    let mut sites = BTreeMap::<String, (Vec<Document>, Vec<Loss>, Vec<Listing>)>::new();
     for outcome in batch {
         match outcome {
             Outcome::Page(mut document, _) => {
                 let home = site(&document.url);
                 // Only links that name a language can pair pages, and the rest are most of them.
                 document.links.retain(|link| link.kind != LinkKind::Anchor || link.lang.is_some());
-                let abroad = alternate_sites(&document).filter(|other| *other != home);
-                tally.alternates.extend(abroad.map(|other| (home.clone(), other)));
+                let base = document.base.as_ref().and_then(|base| resolve(&document.url, base));
+                tally.note_alternates(&home, base.as_ref().unwrap_or(&document.url), &document.links);
                 tally.records += 1;
                 *tally.languages.entry(document.lang).or_default() += 1;
                 sites.entry(home).or_default().0.push(document);
             }
-            Outcome::Loss(loss) => {
-                tally.records += u64::from(loss.count);
-                if loss.reason.is_fault() {
-                    tally.first_fault.get_or_insert_with(|| loss.clone());
+            Outcome::Sitemap(loss, listings) => {
+                for (url, links) in listings {
+                    let home = site(&url);
+                    tally.note_alternates(&home, &url, &links);
+                    sites.entry(home).or_default().2.push((url, links));
                 }
+                tally.note_loss(&loss);
+                sites.entry(site(&loss.place)).or_default().1.push(loss);
+            }
+            Outcome::Loss(loss) => {
+                tally.note_loss(&loss);
                 sites.entry(site(&loss.place)).or_default().1.push(loss);
             }
             Outcome::Warning(warning) => tally.warnings.push(warning),
         }
     }
-    let parts = sites.into_iter().map(|(site, (documents, losses))| Part {
+    let parts = sites.into_iter().map(|(site, (documents, losses, listings))| Part {
         site,
         pages: documents.len() as u64,
         documents: (!documents.is_empty()).then(|| Chunk::new(&documents)),
         losses: (!losses.is_empty()).then(|| Chunk::new(&losses)),
+listings: (!listings.is_empty()).then(|| Chunk::new(&listings)),
     });
     (parts.collect(), tally)
 }
 
-fn alternate_sites(document: &Document) -> impl Iterator<Item = String> {
-    let base = document.base.as_ref().and_then(|base| resolve(&document.url, base));
-    let alternates = document.links.iter().filter(|link| link.kind == LinkKind::Alternate);
-    alternates
-        .filter_map(move |link| resolve(base.as_ref().unwrap_or(&document.url), &link.href))
-        .map(|url| site(&url))
-}
-
 impl Index {
+    fn note_alternates(&mut self, home: &str, base: &str, links: &[Link]) {
+        let alternates = links.iter().filter(|link| link.kind == LinkKind::Alternate);
+        let sites = alternates.filter_map(|link| resolve(base, &link.href)).map(|url| site(&url));
+        self.alternates.extend(sites.filter(|other| other != home).map(|other| (home.to_owned(), other)));
+    }
+
+    fn note_loss(&mut self, loss: &Loss) {
+        self.records += u64::from(loss.count);
+        if loss.reason.is_fault() {
+            self.first_fault.get_or_insert_with(|| loss.clone());
+        }
+    }
+
     fn add(&mut self, tally: Self) {
         self.records += tally.records;
         self.alternates.extend(tally.alternates);

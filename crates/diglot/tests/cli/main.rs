@@ -1,6 +1,7 @@
 //! Tests through the real binary. They are one crate, a module a topic, so that they link once.
 
 mod accounts;
+mod addresses;
 mod archives;
 mod commands;
 mod example;
