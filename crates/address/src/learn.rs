@@ -28,7 +28,11 @@ const SLUG: f32 = -2.5;
 const TIE: f32 = 2.5;
 
 /// The twins among the `open` addresses, which are canonical and in lower case.
-pub(crate) fn learn(addresses: [&[String]; 2], open: [Vec<usize>; 2], langs: [Lang; 2]) -> Vec<Twin> {
+pub(crate) fn learn(
+    addresses: [&[String]; 2],
+    open: [Vec<usize>; 2],
+    langs: [Lang; 2],
+) -> Vec<Twin> {
     let sides = [0, 1].map(|side| Side::new(addresses[side], &open[side], langs[side]));
     let pairs = candidates(&sides);
     let pattern = |&[i, j]: &[usize; 2]| Pattern::between(&sides[0].words[i], &sides[1].words[j]);
@@ -53,7 +57,8 @@ pub(crate) fn learn(addresses: [&[String]; 2], open: [Vec<usize>; 2], langs: [La
     if found.iter().filter(|it| is_slug(it)).count() < (room / 10).max(MIN_SUPPORT as usize) {
         found.retain(|it| !is_slug(it));
     }
-    let twin = |([i, j], strength): Found| Twin { source: open[0][i], target: open[1][j], strength };
+    let twin =
+        |([i, j], strength): Found| Twin { source: open[0][i], target: open[1][j], strength };
     found.into_iter().map(twin).collect()
 }
 
@@ -175,7 +180,11 @@ fn candidates(sides: &[Side; 2]) -> Vec<[usize; 2]> {
     pairs
 }
 
-fn habits<'p, 'a>(sides: &[Side; 2], pairs: &[[usize; 2]], patterns: &'p [Pattern<'a>]) -> Habits<'p, 'a> {
+fn habits<'p, 'a>(
+    sides: &[Side; 2],
+    pairs: &[[usize; 2]],
+    patterns: &'p [Pattern<'a>],
+) -> Habits<'p, 'a> {
     let mut shown = HashMap::<&Edit, Vec<[usize; 2]>>::default();
     for (&pair, pattern) in pairs.iter().zip(patterns) {
         pattern.edits.iter().for_each(|edit| shown.entry(edit).or_default().push(pair));
@@ -200,9 +209,11 @@ fn marks_sides(sides: &[Side; 2], edit: &Edit, support: u32) -> bool {
         let may_mark = |word: &&str| {
             !has_digit(word) || (!is_year(word) && 4 * own.count(word) >= 3 * own.size)
         };
-        words[side].is_empty() || (words[side].iter().any(is_own) && words[side].iter().all(may_mark))
+        words[side].is_empty()
+            || (words[side].iter().any(is_own) && words[side].iter().all(may_mark))
     };
-    let counts = (0..2).flat_map(|side| words[side].iter().map(move |word| sides[side].count(word)));
+    let counts =
+        (0..2).flat_map(|side| words[side].iter().map(move |word| sides[side].count(word)));
     let chances = counts.min().unwrap_or(0).min(open);
     keeps_to_side(0) && keeps_to_side(1) && 4 * support >= chances
 }
@@ -226,7 +237,8 @@ fn renamed(sides: &[Side; 2], pair: [usize; 2], edits: &[Edit], habits: &Habits)
     if words[0].iter().any(is_id) {
         return Some(NUMBER);
     }
-    let likeness = (sides[0].likeness(pair[0], words[1]) + sides[1].likeness(pair[1], words[0])) / 2.0;
+    let likeness =
+        (sides[0].likeness(pair[0], words[1]) + sides[1].likeness(pair[1], words[0])) / 2.0;
     (likeness >= MIN_LIKENESS).then_some(SLUG + 0.8 * likeness)
 }
 

@@ -65,9 +65,13 @@ impl Sitemap {
                 }
                 Ok(Event::Text(text)) if in_url => url.push_str(&text),
                 Ok(Event::CData(text)) if in_url => url.push_str(&text),
-                Ok(Event::GeneralRef(name)) if in_url => url += &unescaped(&format!("&{};", &*name)),
+                Ok(Event::GeneralRef(name)) if in_url => {
+                    url += &unescaped(&format!("&{};", &*name))
+                }
                 Ok(Event::Eof) if depth == 0 => return entries.map(|_| sitemap),
-                Ok(Event::Eof) | Err(_) => return entries.map(|_| Self { is_damaged: true, ..sitemap }),
+                Ok(Event::Eof) | Err(_) => {
+                    return entries.map(|_| Self { is_damaged: true, ..sitemap });
+                }
                 Ok(_) => {}
             }
         }
@@ -76,7 +80,9 @@ impl Sitemap {
     fn add(&mut self, element: &str, url: &str, links: Vec<Link>) {
         match (element, links.first()) {
             ("sitemap", _) if !url.is_empty() => self.sitemaps.push(url.to_owned()),
-            ("url" | "item" | "entry", _) if !url.is_empty() => self.pages.push((url.to_owned(), links)),
+            ("url" | "item" | "entry", _) if !url.is_empty() => {
+                self.pages.push((url.to_owned(), links))
+            }
             // An Atom entry may have no link but those with a language.
             ("entry", Some(first)) => self.pages.push((first.href.clone(), links)),
             _ => {}
@@ -88,7 +94,8 @@ impl Sitemap {
 fn link(element: &BytesStart) -> Option<Link> {
     let attribute = |name: &str| {
         let mut attributes = element.attributes();
-        let found = attributes.with_checks(false).flatten().find(|it| it.key.into_inner() == name)?;
+        let found =
+            attributes.with_checks(false).flatten().find(|it| it.key.into_inner() == name)?;
         Some(unescaped(found.value.trim()))
     };
     let lang = match attribute("hreflang") {

@@ -50,7 +50,8 @@ pub fn twins(sources: &[&str], targets: &[&str], langs: [Lang; 2]) -> Vec<Twin> 
     let twin = |(source, target)| Twin { source, target, strength: 0.0 };
     let mut twins: Vec<_> = marked.into_iter().map(twin).collect();
     if open.iter().all(|open| !open.is_empty()) {
-        let lower = |keys: &Vec<String>| keys.first().map(|key| key.to_lowercase()).unwrap_or_default();
+        let lower =
+            |keys: &Vec<String>| keys.first().map(|key| key.to_lowercase()).unwrap_or_default();
         let [sources, targets]: [Vec<_>; 2] = keys.map(|keys| keys.iter().map(lower).collect());
         twins.extend(learn([&sources, &targets], open, langs));
     }
@@ -58,7 +59,10 @@ pub fn twins(sources: &[&str], targets: &[&str], langs: [Lang; 2]) -> Vec<Twin> 
 }
 
 /// The positions of the sources and targets that share a key, sorted.
-fn by_markers([source_keys, target_keys]: &[Vec<Vec<String>>; 2], targets: &[&str]) -> Vec<(usize, usize)> {
+fn by_markers(
+    [source_keys, target_keys]: &[Vec<Vec<String>>; 2],
+    targets: &[&str],
+) -> Vec<(usize, usize)> {
     // Filling in order of address keeps the cap from depending on the order of the input.
     let mut order: Vec<_> = (0..targets.len()).collect();
     order.sort_by_key(|&target| targets[target]);

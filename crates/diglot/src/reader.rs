@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError, mpsc};
 
-use diglot_core::{Document, Capture, Lang, Link, Loss, Reason};
+use diglot_core::{Capture, Document, Lang, Link, Loss, Reason};
 use diglot_extract::Extractor;
 use diglot_ingest::{Item, Naming};
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -94,10 +94,12 @@ impl<'a> Reader<'a> {
         let extractor = idle().pop();
         let mut extractor = extractor.unwrap_or_else(|| Extractor::new(self.wanted));
         let outcomes = batch.into_iter().map(|item| match item {
-            Item::Capture(capture) => sitemap(&capture).unwrap_or_else(|| match extractor.extract(&capture) {
-                Ok(document) => Outcome::Page(document, capture.id),
-                Err(loss) => Outcome::Loss(loss),
-            }),
+            Item::Capture(capture) => {
+                sitemap(&capture).unwrap_or_else(|| match extractor.extract(&capture) {
+                    Ok(document) => Outcome::Page(document, capture.id),
+                    Err(loss) => Outcome::Loss(loss),
+                })
+            }
             Item::Loss(loss) => Outcome::Loss(loss),
             Item::Warning(warning) => Outcome::Warning(warning),
         });

@@ -10,7 +10,8 @@ use crate::html::language;
 pub fn sitemap(capture: &Capture) -> Option<Sitemap> {
     let bytes = capture.body.as_bytes();
     let head = &bytes[..bytes.len().min(1024)];
-    let has_root = ["urlset", "sitemapindex"].iter().any(|root| memmem::find(head, root.as_bytes()).is_some());
+    let has_root =
+        ["urlset", "sitemapindex"].iter().any(|root| memmem::find(head, root.as_bytes()).is_some());
     let is_named = capture.url.rsplit('/').next().is_some_and(|name| name.contains("sitemap"));
     (has_root || is_named).then(|| Sitemap::parse(&String::from_utf8_lossy(bytes)))?
 }
@@ -23,7 +24,8 @@ pub(crate) fn in_headers(capture: &Capture) -> Vec<Link> {
         let target = parts.next().and_then(|part| part.strip_prefix('<')?.strip_suffix('>'));
         let parameters: Vec<_> = parts.filter_map(|part| part.split_once('=')).collect();
         let values = |wanted: &'static str| {
-            let named = parameters.iter().filter(move |(name, _)| name.trim().eq_ignore_ascii_case(wanted));
+            let named =
+                parameters.iter().filter(move |(name, _)| name.trim().eq_ignore_ascii_case(wanted));
             named.map(|(_, value)| value.trim().trim_matches(['"', '\'']))
         };
         let mut relations = values("rel").flat_map(str::split_ascii_whitespace);
@@ -32,7 +34,8 @@ pub(crate) fn in_headers(capture: &Capture) -> Vec<Link> {
             && values("anchor").next().is_none()
             && let Some(href) = target.and_then(|target| resolve(&capture.url, target))
         {
-            let link = |lang| Link { href: href.clone(), kind: LinkKind::Alternate, lang: Some(lang) };
+            let link =
+                |lang| Link { href: href.clone(), kind: LinkKind::Alternate, lang: Some(lang) };
             links.extend(values("hreflang").filter_map(language).map(link));
         }
     }

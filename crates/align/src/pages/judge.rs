@@ -39,7 +39,8 @@ impl Likeness {
 /// The log odds that a proposal alone gives a pair of pages in the right languages.
 pub fn trust(&Proposal { evidence, strength, .. }: &Proposal) -> f32 {
     let worth = [(Evidence::GIVEN, 12.0), (Evidence::URL, 2.5), (Evidence::LINKS, 2.5)];
-    worth.iter().filter(|(kind, _)| evidence.contains(*kind)).map(|(_, worth)| worth).sum::<f32>() + strength
+    worth.iter().filter(|(kind, _)| evidence.contains(*kind)).map(|(_, worth)| worth).sum::<f32>()
+        + strength
 }
 
 /// Judges pairs that addresses or links proposed, by whether they line up as the site's others do.

@@ -243,14 +243,11 @@ impl<'a> Pairing<'_, 'a> {
                 let mut log_odds = by_content.log_odds(like.features()) - SELECTION;
                 let proposed = !proposal.evidence.is_empty();
                 if proposed {
-                    log_odds =
-                        trust(&proposal) + log_odds.max(by_proposal.evidence(&like.fit));
+                    log_odds = trust(&proposal) + log_odds.max(by_proposal.evidence(&like.fit));
                 } else if left_over {
                     log_odds = log_odds.min(by_proposal.evidence(&like.fit) - LEFT_OVER);
                 }
-                proposal
-                    .evidence
-                    .set(Evidence::CONTENT, !proposed || log_odds > trust(&proposal));
+                proposal.evidence.set(Evidence::CONTENT, !proposed || log_odds > trust(&proposal));
                 Twins { pages, proposal, log_odds, matches }
             });
         judged.collect()

@@ -103,7 +103,9 @@ impl Site<'_> {
         }
         if !listed.is_empty() {
             for document in &mut documents {
-                document.links.extend(listed.get(&canonical(&document.url)).into_iter().flatten().cloned());
+                document
+                    .links
+                    .extend(listed.get(&canonical(&document.url)).into_iter().flatten().cloned());
             }
         }
         Ok(documents)

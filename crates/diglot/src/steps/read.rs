@@ -138,7 +138,7 @@ fn spill(run: &Run, reader: &Reader, input: &Path, writer: &mut Writer) -> Resul
                 pages,
                 documents: put(documents)?,
                 losses: put(losses)?,
-listings: put(listings)?,
+                listings: put(listings)?,
             });
         }
         (run.notify)(Event::Advanced(tally.languages.values().sum()));
@@ -163,7 +163,11 @@ fn sort_by_site(batch: Vec<Outcome>) -> (Vec<Part<Chunk>>, Index) {
                 // Only links that name a language can pair pages, and the rest are most of them.
                 document.links.retain(|link| link.kind != LinkKind::Anchor || link.lang.is_some());
                 let base = document.base.as_ref().and_then(|base| resolve(&document.url, base));
-                tally.note_alternates(&home, base.as_ref().unwrap_or(&document.url), &document.links);
+                tally.note_alternates(
+                    &home,
+                    base.as_ref().unwrap_or(&document.url),
+                    &document.links,
+                );
                 tally.records += 1;
                 *tally.languages.entry(document.lang).or_default() += 1;
                 sites.entry(home).or_default().0.push(document);
@@ -189,7 +193,7 @@ fn sort_by_site(batch: Vec<Outcome>) -> (Vec<Part<Chunk>>, Index) {
         pages: documents.len() as u64,
         documents: (!documents.is_empty()).then(|| Chunk::new(&documents)),
         losses: (!losses.is_empty()).then(|| Chunk::new(&losses)),
-listings: (!listings.is_empty()).then(|| Chunk::new(&listings)),
+        listings: (!listings.is_empty()).then(|| Chunk::new(&listings)),
     });
     (parts.collect(), tally)
 }
@@ -198,7 +202,8 @@ impl Index {
     fn note_alternates(&mut self, home: &str, base: &str, links: &[Link]) {
         let alternates = links.iter().filter(|link| link.kind == LinkKind::Alternate);
         let sites = alternates.filter_map(|link| resolve(base, &link.href)).map(|url| site(&url));
-        self.alternates.extend(sites.filter(|other| other != home).map(|other| (home.to_owned(), other)));
+        self.alternates
+            .extend(sites.filter(|other| other != home).map(|other| (home.to_owned(), other)));
     }
 
     fn note_loss(&mut self, loss: &Loss) {

@@ -34,7 +34,9 @@ fn assert_linked(headers: [&str; 2], more: &[u8]) -> Folder {
 
 #[test]
 fn link_headers_join_hosts_and_pair_pages() {
-    let en = format!("Link: </a,b>; rel=next, <{GRIPPE}>; title=\"a, b\"; rel=\"alternate\"; hreflang=fr\r\n");
+    let en = format!(
+        "Link: </a,b>; rel=next, <{GRIPPE}>; title=\"a, b\"; rel=\"alternate\"; hreflang=fr\r\n"
+    );
     let fr = format!("Link: <{FLU}>; hreflang=\"en\"; rel=alternate\r\n");
     assert_linked([&en, &fr], b"");
 }
@@ -42,7 +44,9 @@ fn link_headers_join_hosts_and_pair_pages() {
 #[test]
 fn a_sitemap_joins_hosts_and_pairs_pages_but_is_no_page() {
     let entry = |url, lang, other| {
-        format!("<url><loc>{url}</loc><xhtml:link rel='alternate' hreflang='{lang}' href='{other}'/></url>")
+        format!(
+            "<url><loc>{url}</loc><xhtml:link rel='alternate' hreflang='{lang}' href='{other}'/></url>"
+        )
     };
     let xml = format!("<urlset>{}{}</urlset>", entry(FLU, "fr", GRIPPE), entry(GRIPPE, "en", FLU));
     let mut gzip = GzEncoder::new(Vec::new(), Compression::fast());
