@@ -38,7 +38,7 @@ pub(super) fn document(
                     whole.machine_translated |= page.machine_translated;
                     whole.blocks.extend(page.blocks);
                 }
-                Outcome::Loss(loss) => losses.push(loss),
+                Outcome::Loss(loss) | Outcome::Sitemap(loss, _) => losses.push(loss),
                 Outcome::Warning(warning) => notify(Event::Warning(&warning)),
             }
         }
