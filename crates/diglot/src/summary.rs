@@ -46,10 +46,12 @@ pub struct Summary {
 pub struct Corpus {
     /// The name of its files, such as `en-fr`.
     pub name: String,
-    /// All pages but those in the run's other languages: two for each page pair, and the dropped.
+    /// All pages but those in the run's other languages: the paired and the dropped.
     pub pages: u64,
     /// Page pairs written.
     pub page_pairs: u64,
+    /// Those of them that are one page, which holds both languages.
+    pub bilingual_pages: u64,
     /// Sentence pairs that alignment proposed: the written and the dropped.
     pub aligned: u64,
     /// Sentence pairs written.
@@ -70,6 +72,10 @@ impl Dropped {
     /// Counts a loss.
     pub fn add(&mut self, loss: &Loss) {
         *self.0.entry(loss.reason).or_default() += u64::from(loss.count);
+    }
+
+    pub(crate) fn add_one(&mut self, reason: Reason) {
+        *self.0.entry(reason).or_default() += 1;
     }
 
     /// Adds the counts of another.
@@ -199,7 +205,10 @@ impl fmt::Display for Summary {
         }
         self.dropped.fmt(f)?;
         for corpus in &self.corpora {
-            let pages = counted(corpus.page_pairs, "page pair");
+            let mut pages = counted(corpus.page_pairs, "page pair");
+            if corpus.bilingual_pages > 0 {
+                pages += &format!(" ({} within one page)", corpus.bilingual_pages);
+            }
             let sentences = counted(corpus.sentence_pairs, "sentence pair");
             writeln!(f, "{}: {pages}, {sentences}", corpus.name)?;
             corpus.dropped.fmt(f)?;

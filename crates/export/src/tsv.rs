@@ -11,19 +11,31 @@ pub struct TsvWriter<W>(W);
 
 impl<W: Write> TsvWriter<W> {
     /// Writes the header.
-    pub fn new(mut out: W) -> io::Result<Self> {
-        out.write_all(b"src_url\ttrg_url\tsrc_text\ttrg_text\tscore\tid\tbead\tflags\tcount\n")?;
+    pub fn new(out: W) -> io::Result<Self> {
+        Self::with_columns(out, &[])
+    }
+
+    /// Writes a header that ends with further columns, which [`Self::write_with`] fills.
+    pub fn with_columns(mut out: W, names: &[String]) -> io::Result<Self> {
+        out.write_all(b"src_url\ttrg_url\tsrc_text\ttrg_text\tscore\tid\tbead\tflags\tcount")?;
+        end_row(&mut out, names)?;
         Ok(Self(out))
     }
 
     /// Writes one pair, under the addresses of its best-scored origin.
     pub fn write(&mut self, id: u64, pair: &SentencePair) -> io::Result<()> {
+        self.write_with(id, pair, &[])
+    }
+
+    /// Writes one pair and its cells in the further columns.
+    pub fn write_with(&mut self, id: u64, pair: &SentencePair, cells: &[String]) -> io::Result<()> {
         let SentencePair { src, trg, score, bead, count, .. } = pair;
         let (src_url, trg_url) =
             pair.origins.first().map_or(("", ""), |origin| (&origin.src_url, &origin.trg_url));
         leading_cells(&mut self.0, &[src_url, trg_url, src, trg])?;
         let flags = list(pair.flags.names());
-        writeln!(self.0, "{score:.3}\t{id:016x}\t{}:{}\t{flags}\t{count}", bead.0, bead.1)
+        write!(self.0, "{score:.3}\t{id:016x}\t{}:{}\t{flags}\t{count}", bead.0, bead.1)?;
+        end_row(&mut self.0, cells)
     }
 }
 
@@ -58,6 +70,14 @@ fn leading_cells(out: &mut impl Write, cells: &[&str]) -> io::Result<()> {
         escape::cell(out, cell)?;
         out.write_all(b"\t")
     })
+}
+
+fn end_row(out: &mut impl Write, cells: &[String]) -> io::Result<()> {
+    for cell in cells {
+        out.write_all(b"\t")?;
+        escape::cell(out, cell)?;
+    }
+    out.write_all(b"\n")
 }
 
 fn list(names: impl Iterator<Item = String>) -> String {

@@ -19,6 +19,8 @@ pub struct Text {
     decoder: Option<Decoder>,
     decoded: String,
     position: usize,
+    /// Whether lines end in a bare carriage return, which is then read as `\n`.
+    bare_returns: bool,
 }
 
 impl Text {
@@ -35,14 +37,15 @@ impl Text {
             [1..=255, 0, _, 0] => UTF_16LE,
             _ => UTF_8,
         };
+        let opening = tape.peek(CHUNK);
+        let bare_returns = opening.contains(&b'\r') && !opening.contains(&b'\n');
         let decoded = String::with_capacity(CHUNK);
-        Ok(Self { tape, decoder: Some(encoding.new_decoder()), decoded, position: 0 })
+        Ok(Self { tape, decoder: Some(encoding.new_decoder()), decoded, position: 0, bare_returns })
     }
 
-    /// A whole file, with every kind of line end as `\n`.
+    /// A whole file.
     pub fn read_all(path: &Path) -> io::Result<String> {
-        let text = io::read_to_string(Self::open(path)?)?;
-        Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+        io::read_to_string(Self::open(path)?)
     }
 }
 
@@ -57,6 +60,10 @@ impl BufRead for Text {
             let is_last = bytes.is_empty();
             let (_, read, _) = decoder.decode_to_string(bytes, &mut self.decoded, is_last);
             self.tape.consume(read);
+            if self.bare_returns {
+                self.decoded = self.decoded.replace('\r', "\n");
+                self.decoded.reserve(CHUNK.saturating_sub(self.decoded.len()));
+            }
             if is_last {
                 self.decoder = None;
                 self.tape.take_fault().map_or(Ok(()), Err)?;

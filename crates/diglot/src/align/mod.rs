@@ -6,7 +6,7 @@ use std::io;
 use std::path::PathBuf;
 
 use diglot_align::{Alignment, Segments};
-use diglot_core::{Bead, Document, Loss, SentencePair};
+use diglot_core::{Bead, Document, SentencePair};
 
 use self::sides::Translations;
 use crate::error::{At, Error, Result};
@@ -87,7 +87,7 @@ pub fn align(
         losses.iter().for_each(|loss| dropped.add(loss));
         sentence_pairs.retain(|pair| {
             let reason = filter.rejects(pair, langs);
-            reason.inspect(|&reason| dropped.add(&Loss::new(reason, "", ""))).is_none()
+            reason.inspect(|&reason| dropped.add_one(reason)).is_none()
         });
         Aligned { beads, sentence_pairs, dropped }
     };

@@ -9,6 +9,7 @@ mod output;
 mod pairing;
 mod pdf_worker;
 mod progress;
+mod score;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -23,6 +24,7 @@ use clap::Parser;
 enum Command {
     Mine(mine::Args),
     Align(align::Args),
+    Score(score::Args),
     Extract(extract::Args),
     Langid(langid::Args),
     #[command(name = diglot_pdf::WORKER_COMMAND, hide = true)]
@@ -35,6 +37,7 @@ pub fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Mine(args) => mine::run(args),
         Command::Align(args) => align::run(args),
+        Command::Score(args) => score::run(args),
         Command::Extract(args) => extract::run(args),
         Command::Langid(args) => langid::run(args),
         Command::PdfWorker => pdf_worker::run(),

@@ -149,6 +149,8 @@ impl Merger<'_> {
         }
         tmx.finish().at(self.folder)?;
         corpus.page_pairs = page_pairs.len() as u64;
+        corpus.bilingual_pages =
+            page_pairs.iter().filter(|p| p.src_url == p.trg_url).count() as u64;
         Ok(page_pairs)
     }
 

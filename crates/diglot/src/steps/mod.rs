@@ -25,6 +25,7 @@ use crate::settings::Settings;
 use crate::summary::Summary;
 use crate::work::{self, Work};
 use plan::Plan;
+pub(crate) use repeats::absorb;
 pub use repeats::pair_id;
 
 /// What every step needs.

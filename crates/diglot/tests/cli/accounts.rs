@@ -45,3 +45,14 @@ fn a_damaged_record_is_skipped_unless_strict() {
     assert_eq!(folder.run("extract in.jsonl").stdout.lines().count(), 2);
     assert_eq!(folder.run("extract in.jsonl --strict").code, Some(1));
 }
+
+#[test]
+fn a_page_in_both_languages_is_its_own_twin_and_counts_once() {
+    let both = [EN, crate::support::FR].concat();
+    let folder = Folder::mined(&[twin("a.example", "en", &both)], "--langs en,fr");
+    assert_eq!(folder.page_pairs("en-fr"), [["http://a.example/en/a"; 2]]);
+    assert_eq!(folder.summary()["corpora"][0]["bilingual_pages"], 1);
+    assert_eq!(folder.sentence_pairs("en-fr").len(), 3);
+    let stderr = folder.mine("in.jsonl --langs en,fr --min-score 1");
+    assert!(stderr.contains("The threshold dropped 3"), "{stderr}");
+}

@@ -2,15 +2,18 @@
 
 mod accounts;
 mod addresses;
+mod aligning;
 mod archives;
 mod commands;
 mod example;
+mod filters;
 mod inputs;
 mod mishaps;
 mod output;
 mod pages;
 mod pdf;
 mod reruns;
+mod scoring;
 mod sentences;
 mod support;
 mod translator;

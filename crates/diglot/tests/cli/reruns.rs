@@ -85,3 +85,17 @@ fn standard_input_is_never_taken_for_an_earlier_one() {
         assert!(folder.output("en-fr.pages.tsv").contains(host));
     }
 }
+
+#[test]
+fn a_run_reads_its_own_lexicon_and_mines_again_when_that_changes() {
+    let folder = Folder::new();
+    let args = format!("{} --langs en,fr", crate::support::example_site().display());
+    folder.mine(&args);
+    let (lexicon, args) = (folder.output("en-fr.lexicon.tsv"), args + " --lexicon words");
+    folder.write("words", &lexicon);
+    let stderr = folder.mine(&args);
+    assert!(!stderr.contains("Mining: reusing") && !stderr.contains("warning"), "{stderr}");
+    assert!(folder.mine(&args).contains("Mining: reusing"));
+    folder.write("words", lexicon + "owl\thibou\t1.000\t3\t3\t3\n");
+    assert!(!folder.mine(&args).contains("Mining: reusing"));
+}

@@ -63,3 +63,18 @@ fn a_repeated_pair_stands_once_with_both_sources_within_a_site_and_across_sites(
         assert_eq!(folder.summary()["corpora"][0]["dropped"]["sentence_pairs"]["repeat"], 1);
     }
 }
+
+#[test]
+#[ignore = "the aligner does not yet undo a swap of two neighbouring lines"]
+fn a_list_sorted_in_each_language_gives_its_right_pairs() {
+    let en = ["Austria has 3 offices.", "Germany has 12 offices.", "Spain has 7 offices."];
+    let fr = [
+        "L'Allemagne compte 12 bureaux.",
+        "L'Autriche compte 3 bureaux.",
+        "L'Espagne compte 7 bureaux.",
+    ];
+    let pairs = mined_with(&en, &fr).sentence_pairs("en-fr");
+    for right in [[en[0], fr[1]], [en[1], fr[0]], [en[2], fr[2]]] {
+        assert!(pairs.iter().any(|pair| *pair == right), "{pairs:?}");
+    }
+}

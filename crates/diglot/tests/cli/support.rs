@@ -60,6 +60,22 @@ pub struct Printed {
     pub stderr: String,
 }
 
+impl Printed {
+    /// The rows of the table of pairs that a successful run printed.
+    pub fn rows(&self) -> Vec<Vec<String>> {
+        assert_eq!(self.code, Some(0), "{}", self.stderr);
+        self.stdout
+            .lines()
+            .skip(1)
+            .map(|line| line.split('\t').map(str::to_owned).collect())
+            .collect()
+    }
+
+    pub fn pairs(&self) -> Vec<[String; 2]> {
+        self.rows().iter().map(|row| [row[2].clone(), row[3].clone()]).collect()
+    }
+}
+
 /// A temporary folder to run in.
 pub struct Folder(TempDir);
 
@@ -140,7 +156,8 @@ impl Folder {
                 .map(|stage| sum(&corpus["dropped"][stage]));
             assert_eq!(corpus["page_pairs"], rows("pages.tsv"));
             assert_eq!(corpus["sentence_pairs"], rows("tsv"));
-            assert_eq!(corpus["pages"], 2 * rows("pages.tsv") + pages, "{summary:#}");
+            let paired = 2 * rows("pages.tsv") - number(&corpus["bilingual_pages"]);
+            assert_eq!(corpus["pages"], paired + pages, "{summary:#}");
             assert_eq!(corpus["aligned"], rows("tsv") + pairs, "{summary:#}");
             dropped += pages + sentences + pairs;
         }
