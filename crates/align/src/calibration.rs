@@ -26,6 +26,22 @@ pub struct Calibration<const N: usize> {
 
 impl<const N: usize> Calibration<N> {
     pub fn fit(beliefs: [Belief; N], best: &[[f32; N]], decoys: &[[f32; N]]) -> Self {
+        Self::fit_weighing(beliefs, best, decoys, |_| 1.0)
+    }
+
+    /// For decoys that may far outnumber the right pairs. At full weight they would lower every
+    /// score, so that fewer pairs count as right, and so on until none does.
+    pub fn fit_outnumbered(beliefs: [Belief; N], best: &[[f32; N]], decoys: &[[f32; N]]) -> Self {
+        Self::fit_weighing(beliefs, best, decoys, |right| (right / decoys.len() as f32).min(1.0))
+    }
+
+    /// `decoy_weight` is given how many of the best pairs are thought right.
+    fn fit_weighing(
+        beliefs: [Belief; N],
+        best: &[[f32; N]],
+        decoys: &[[f32; N]],
+        decoy_weight: impl Fn(f32) -> f32,
+    ) -> Self {
         let mut fitted = Self { weights: beliefs.map(|belief| belief.weight), prior: 0.0 };
         for _ in 0..ROUNDS {
             let chances: Vec<f32> = best.iter().map(|&x| probability(fitted.log_odds(x))).collect();
@@ -34,7 +50,8 @@ impl<const N: usize> Calibration<N> {
             // Equal weight for both classes makes the regression's output a likelihood ratio.
             let balance = (decoys.len() as f32 / right.max(1.0)).min(1.0);
             let positives = best.iter().zip(chances).map(|(&x, chance)| (x, 1.0, chance * balance));
-            fitted.improve(beliefs, positives.chain(decoys.iter().map(|&x| (x, 0.0, 1.0))));
+            let negatives = decoys.iter().map(|&x| (x, 0.0, decoy_weight(right.max(1.0))));
+            fitted.improve(beliefs, positives.chain(negatives));
         }
         fitted
     }

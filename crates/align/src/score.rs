@@ -65,7 +65,7 @@ pub fn score(
         };
         let (given, wrong) =
             (all(&examples, &matches), all(&decoys, &learner.aligner.weigh(&decoys)));
-        let calibration = Calibration::fit(BELIEFS, &given, &wrong);
+        let calibration = Calibration::fit_outnumbered(BELIEFS, &given, &wrong);
         let log_odds: Vec<f32> = given.iter().map(|&pair| calibration.log_odds(pair)).collect();
         if round == ROUNDS {
             break (matches, log_odds);
