@@ -17,6 +17,12 @@ pub(crate) const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 
 const TAR_BLOCK: usize = 512;
 
+/// Where in a tar header `ustar` stands.
+const TAR_MARK_AT: usize = 257;
+
+/// The size of the largest tar entry whose end is checked before it is read.
+const MAX_CHECKED_ENTRY: u64 = 16 << 20;
+
 /// The most bytes of a tar entry that describes the next.
 const MAX_TAR_EXTENSION: u64 = 1 << 20;
 
@@ -144,13 +150,21 @@ pub(crate) fn read_tar(input: &mut Tape, source: Source, sink: &mut Sink) -> Flo
             }
             astray |= !is_blank;
             // Bytes may be missing, so the next header is sought by its mark and not by counting.
-            let mark =
-                input.peek(2 * TAR_BLOCK).get(258..).and_then(|it| memmem::find(it, b"ustar"));
+            let mark = input
+                .peek(2 * TAR_BLOCK)
+                .get(TAR_MARK_AT + 1..)
+                .and_then(|it| memmem::find(it, b"ustar"));
             input.consume(mark.filter(|_| astray).map_or(length, |at| at + 1));
             continue;
         };
         astray = false;
         input.consume(TAR_BLOCK);
+        if let Some(next) = swallowed_header(input, size) {
+            damage.note(offset, io::Error::other("an entry is shorter than its stated size"));
+            input.consume(next);
+            long_name = None;
+            continue;
+        }
         let (kind, mut content) = (header.entry_type(), Exactly(input.take(size)));
         if kind.is_gnu_longname() || kind.is_pax_local_extensions() {
             let mut bytes = Vec::new();
@@ -175,6 +189,19 @@ pub(crate) fn read_tar(input: &mut Tape, source: Source, sink: &mut Sink) -> Flo
             damage.note(offset, cause);
         }
     }
+}
+
+/// Where the next header lies, if an entry of `size` bytes has lost some and would run over it.
+fn swallowed_header(input: &mut Tape, size: u64) -> Option<usize> {
+    let padded =
+        (size <= MAX_CHECKED_ENTRY).then(|| (size as usize).next_multiple_of(TAR_BLOCK))?;
+    let ahead = input.peek(padded + TAR_BLOCK);
+    let is_sound = |after: &[u8]| is_tar(after) || after.iter().all(|&byte| byte == 0);
+    if ahead.get(padded..).is_some_and(is_sound) {
+        return None;
+    }
+    let starts = memmem::find_iter(ahead, b"ustar").filter_map(|at| at.checked_sub(TAR_MARK_AT));
+    starts.take_while(|&start| start < padded).find(|&start| is_tar(&ahead[start..]))
 }
 
 /// An entry of a known size, for which an early end is an error.

@@ -25,7 +25,8 @@ pub fn rows(bytes: &[u8], columns: usize) -> io::Result<Vec<Row>> {
     let lines = || {
         let lines = text.lines().map(|line| line.trim_matches(['\u{feff}', '\u{1a}'])).zip(1..);
         lines.filter(|(line, _)| {
-            !line.starts_with("# ") && !(line.starts_with("sep=") && line.len() == 5)
+            let names_separator = line.starts_with("sep=") && line.len() == 5;
+            !line.starts_with("# ") && !names_separator
         })
     };
     let fits = |&separator: &char| {

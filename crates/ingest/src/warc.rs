@@ -69,9 +69,11 @@ pub(crate) fn read(input: &mut Tape, layout: Layout, file: &str, sink: &mut Sink
         let ahead = input.peek(length + GLANCE);
         let (mut block, after) = ahead.split_at(length.min(ahead.len()));
         let is_whole = block.len() == length;
+        // The tail of an ARC line can pass for a whole one, so a line break must come first.
+        let is_parted = matches!(after, [] | [b'\r' | b'\n', ..]);
         let after = after.trim_ascii_start();
         let mut cause = None;
-        if !is_whole || !(after.is_empty() || layout.begins(after)) {
+        if !is_whole || !is_parted || !(after.is_empty() || layout.begins(after)) {
             // Too great a length has swallowed the records that follow.
             if let Some(next) = layout.find(ahead).filter(|&next| next < length) {
                 (block, cause) =
@@ -136,8 +138,10 @@ impl Layout {
                         | [b'0', b'.', _, _, b'\r' | b'\n', ..]
                 )
             }),
-            Self::Arc => (memmem::find_iter(bytes, b"\nhttp").map(|at| at + 1))
-                .find(|&at| self.begins(&bytes[at..])),
+            Self::Arc => {
+                ([0].into_iter().chain(memmem::find_iter(bytes, b"\nhttp").map(|at| at + 1)))
+                    .find(|&at| self.begins(&bytes[at..]))
+            }
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod containers;
 mod damage;
+mod layouts;
 mod public;
 
 use std::fs;
