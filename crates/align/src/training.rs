@@ -12,7 +12,7 @@ const SURE_MARGIN: f32 = 0.7;
 /// The deep encoder is asked where another reading comes within this many nats of the best.
 const DOUBT: f32 = 7.0;
 /// The evidence of a typical translation's cosine, by the cheap encoder and by the deep one.
-const ENCODER_NATS: f32 = 2.0;
+const ENCODER_NATS: f32 = 1.0;
 const DEEP_NATS: f32 = 3.0;
 /// Sure beads that an encoder's scale is fitted on.
 const SCALE_SAMPLE: usize = 200;

@@ -11,9 +11,11 @@ use ureq::typestate::AgentScope;
 /// A client that trusts the system's roots, obeys the proxy variables, gives up on a silent server,
 /// and leaves statuses to its caller.
 pub fn settings() -> ConfigBuilder<AgentScope> {
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds far faster")]
+    let provider = rustls::crypto::ring::default_provider();
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
-        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
+        .unversioned_rustls_crypto_provider(Arc::new(provider))
         .build();
     Agent::config_builder()
         .tls_config(tls)

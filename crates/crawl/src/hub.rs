@@ -187,7 +187,8 @@ fn download(
         return Err(failure(url, "the answer has no length, so it may not be whole"));
     }
     let mut draft = draft(path).map_err(unwritable(path))?;
-    let (mut body, mut buffer, mut done) = (response.into_body().into_reader(), vec![0; 1 << 16], 0);
+    let (mut body, mut buffer, mut done) =
+        (response.into_body().into_reader(), vec![0; 1 << 16], 0);
     loop {
         progress(Progress { done, total });
         let cut = |error| failure(url, format!("cut short after {done} bytes ({error})"));
@@ -213,7 +214,9 @@ fn draft(path: &Path) -> io::Result<tempfile::NamedTempFile> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
     // Made as any file is, since a temporary file's permissions would hide it from other users.
-    tempfile::Builder::new().suffix(".incomplete").make_in(folder, |path| fs::File::create_new(path))
+    tempfile::Builder::new()
+        .suffix(".incomplete")
+        .make_in(folder, |path| fs::File::create_new(path))
 }
 
 fn publish(draft: tempfile::NamedTempFile, path: &Path) -> io::Result<()> {

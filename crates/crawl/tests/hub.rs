@@ -37,13 +37,15 @@ fn answer(status: u16, body: &str) -> String {
 
 fn hub(answers: Vec<String>) -> (Hub, Receiver<String>, TempDir) {
     let ((endpoint, requests), cache) = (serve(answers), tempfile::tempdir().unwrap());
-    let hub = Hub { endpoint, token: Some("key".into()), cache: cache.path().into(), offline: false };
+    let hub =
+        Hub { endpoint, token: Some("key".into()), cache: cache.path().into(), offline: false };
     (hub, requests, cache)
 }
 
 #[test]
 fn a_model_is_fetched_once_and_so_is_the_absence_of_a_file() {
-    let (hub, requests, cache) = hub(vec![answer(200, ABOUT), answer(200, "12345"), answer(404, "")]);
+    let (hub, requests, cache) =
+        hub(vec![answer(200, ABOUT), answer(200, "12345"), answer(404, "")]);
     let mut reports = Vec::new();
     for hub in [hub.clone(), Hub { offline: true, ..hub }] {
         let model = hub.model("a/b").unwrap();
@@ -64,7 +66,8 @@ fn a_cut_download_is_not_kept() {
         raw(200, "content-type: text/plain", "123"),
         answer(503, "later"),
     ];
-    let (hub, _, _cache) = hub([&[answer(200, ABOUT)], &failures[..], &[answer(200, "12345")]].concat());
+    let (hub, _, _cache) =
+        hub([&[answer(200, ABOUT)], &failures[..], &[answer(200, "12345")]].concat());
     let model = hub.model("a/b").unwrap();
     for failure in failures {
         let error = model.file("c", &mut |_| ()).expect_err(&failure).to_string();

@@ -32,6 +32,15 @@ pub enum Event<'a> {
     Advanced(u64),
     /// The current step took part of its result from an earlier run.
     Reused,
+    /// More of a model's file has arrived.
+    Downloading {
+        /// The file's name within the model.
+        file: &'a str,
+        /// Bytes so far. The first event of each file has 0.
+        done: u64,
+        /// The file's size, where that is known.
+        total: Option<u64>,
+    },
     /// Something that the user should know, and that does not stop the run.
     Warning(&'a str),
 }

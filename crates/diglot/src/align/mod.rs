@@ -68,7 +68,7 @@ pub fn align(
         documents.push(document);
     }
 
-    let (filter, outside) = (Filter::load(settings)?, Outside::load(settings)?);
+    let (filter, outside) = (Filter::load(settings)?, Outside::load(settings, notify)?);
     outside.warnings.iter().for_each(|warning| notify(Event::Warning(warning)));
     let mut knowledge = outside.knowledge();
     let translations = Translations::read(files)?;

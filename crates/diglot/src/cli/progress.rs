@@ -10,13 +10,16 @@ use super::say;
 
 /// How often a log hears from a long step.
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
+const MEGABYTE: u64 = 1_000_000;
 
 #[derive(Default)]
 pub struct Progress(Mutex<Option<Current>>);
 
 /// The step under way. Its bar keeps the count even where it is hidden.
 struct Current {
-    name: &'static str,
+    name: String,
+    /// What the bar counts.
+    unit: &'static str,
     bar: ProgressBar,
     logged: Instant,
     reused: bool,
@@ -32,6 +35,14 @@ impl Progress {
                 *current = Some(Current::start(step, pages));
             }
             (Event::Advanced(pages), Some(step)) => step.advance(pages),
+            (Event::Downloading { file, done: 0, total }, _) => {
+                *current = None;
+                let megabytes = total.map(|bytes| bytes.div_ceil(MEGABYTE));
+                *current = Some(Current::new(format!("Downloading {file}"), megabytes, "MB"));
+            }
+            (Event::Downloading { done, .. }, Some(file)) => {
+                file.advance(done.div_ceil(MEGABYTE) - file.bar.position());
+            }
             (Event::Reused, Some(step)) if !step.reused => {
                 step.reused = true;
                 step.bar.suspend(|| say(format_args!("{}: reusing earlier work", step.name)));
@@ -53,29 +64,37 @@ impl Current {
             Step::Mine => "Mining",
             _ => "Writing",
         };
-        let (bar, template) = match pages {
-            Some(pages) => {
-                (ProgressBar::new(pages), "{spinner} {msg} [{bar:30}] {pos}/{len} pages, {elapsed}")
-            }
-            None => (ProgressBar::no_length(), "{spinner} {msg} {pos} pages, {elapsed}"),
+        Self::new(name.to_owned(), pages, "pages")
+    }
+
+    fn new(name: String, length: Option<u64>, unit: &'static str) -> Self {
+        let (bar, template) = match length {
+            Some(length) => (
+                ProgressBar::new(length),
+                "{spinner} {msg} [{bar:30}] {pos}/{len} {prefix}, {elapsed}",
+            ),
+            None => (ProgressBar::no_length(), "{spinner} {msg} {pos} {prefix}, {elapsed}"),
         };
         let style = ProgressStyle::with_template(template).expect("the templates are valid");
-        let bar = bar.with_style(style.progress_chars("=> ")).with_message(name);
+        let bar = bar
+            .with_style(style.progress_chars("=> "))
+            .with_message(name.clone())
+            .with_prefix(unit);
         if bar.is_hidden() {
-            say(name);
+            say(&name);
         } else {
             bar.enable_steady_tick(Duration::from_millis(100));
         }
         let bar = bar.with_finish(ProgressFinish::AndClear);
-        Self { name, bar, logged: Instant::now(), reused: false }
+        Self { name, unit, bar, logged: Instant::now(), reused: false }
     }
 
-    fn advance(&mut self, pages: u64) {
-        self.bar.inc(pages);
+    fn advance(&mut self, count: u64) {
+        self.bar.inc(count);
         if self.bar.is_hidden() && self.logged.elapsed() >= LOG_INTERVAL {
             self.logged = Instant::now();
             let total = self.bar.length().map(|total| format!(" of {total}")).unwrap_or_default();
-            say(format_args!("{}: {}{total} pages", self.name, self.bar.position()));
+            say(format_args!("{}: {}{total} {}", self.name, self.bar.position(), self.unit));
         }
     }
 }

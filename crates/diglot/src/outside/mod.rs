@@ -1,5 +1,6 @@
 //! Knowledge from outside the input. Every command loads it here and lends it to the aligner.
 
+mod encoder;
 mod lexicon;
 mod translations;
 mod translator;
@@ -11,7 +12,8 @@ use diglot_align::{Encoder, Knowledge, Lexicon, Translator};
 use xxhash_rust::xxh3::xxh3_128;
 
 use self::translator::CommandTranslator;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::event::Event;
 use crate::settings::Settings;
 use crate::work::to_bytes;
 
@@ -30,16 +32,16 @@ pub(crate) struct Outside {
 
 impl Outside {
     /// For a command that has no work folder, and so keeps translations in the user's cache.
-    pub fn load(settings: &Settings) -> Result<Self> {
+    pub fn load(settings: &Settings, notify: &dyn Fn(Event)) -> Result<Self> {
         let home = |name| std::env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
         let cache = home("XDG_CACHE_HOME")
             .or(home("LOCALAPPDATA"))
             .or(std::env::home_dir().map(|home| home.join(".cache")));
-        Self::load_in(settings, cache.unwrap_or_else(std::env::temp_dir).join("diglot"))
+        Self::load_in(settings, cache.unwrap_or_else(std::env::temp_dir).join("diglot"), notify)
     }
 
     /// Keeps translations in `folder`.
-    pub fn load_in(settings: &Settings, folder: PathBuf) -> Result<Self> {
+    pub fn load_in(settings: &Settings, folder: PathBuf, notify: &dyn Fn(Event)) -> Result<Self> {
         let mut outside = Self::default();
         if let Some(path) = &settings.lexicon {
             outside.lexicon = Some(lexicon::read(path, &settings.langs, &mut outside.warnings)?);
@@ -49,14 +51,17 @@ impl Outside {
             outside.translator = Some(Box::new(CommandTranslator::new(command, patience, folder)));
         }
 
-        if settings.encoder.is_some() {
-            return Err(Error::Settings("--encoder is not available yet".to_owned()));
+        let mut model_files = Vec::new();
+        if let Some(name) = &settings.encoder {
+            let model = encoder::load(name, settings.deep, notify)?;
+            (outside.encoder, outside.deep_encoder) = (Some(model.table), model.deep);
+            model_files = model.stamps;
         }
 
         let choices = (
             &outside.lexicon,
             settings.translate.as_deref().map(translator::stamp),
-            &settings.encoder,
+            model_files,
             settings.deep,
         );
         outside.key = xxh3_128(&to_bytes(&choices));

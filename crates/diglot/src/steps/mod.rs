@@ -71,8 +71,8 @@ pub fn mine(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> Result<Summ
     }
     let given = settings.pairs.as_deref().map(given::read).transpose()?.unwrap_or_default();
     let inputs = read::survey(settings)?;
-    let (filter, outside) =
-        (Filter::load(settings)?, Outside::load_in(settings, settings.output.join(work::FOLDER))?);
+    let filter = Filter::load(settings)?;
+    let outside = Outside::load_in(settings, settings.output.join(work::FOLDER), notify)?;
     let work = Work::open(&settings.output)?;
     let run =
         Run { settings, filter, outside, work, threads: thread_pool(settings.threads)?, notify };

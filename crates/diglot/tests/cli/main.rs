@@ -5,6 +5,7 @@ mod addresses;
 mod aligning;
 mod archives;
 mod commands;
+mod encoder;
 mod example;
 mod filters;
 mod inputs;
