@@ -3,6 +3,7 @@
 use diglot_core::Lang;
 
 use crate::canonical::{Address, is_listed};
+use crate::site::domain;
 
 /// Codes that are taken for a language even when it was not asked for. Rarer ones, and those such
 /// as `id`, `hr` and `my`, more often mean something else.
@@ -108,7 +109,7 @@ pub(crate) fn subdomain(address: &Address) -> Option<&str> {
         return Some(&address.host);
     }
     let (label, _) = address.host.split_once('.')?;
-    (psl::domain_str(&address.host)? != address.host).then_some(label)
+    (domain(&address.host)? != address.host).then_some(label)
 }
 
 /// Finds `intro.fr.html`, `intro.html.fr` and `intro_fr.html`.

@@ -21,7 +21,7 @@ pub fn site(url: &str) -> String {
         (None, _) => LOCAL.to_owned(),
         (Some(Host::Domain(name)), _) if name.contains('.') => {
             let name = name.trim_end_matches('.');
-            psl::domain_str(name).unwrap_or(name).to_owned()
+            domain(name).unwrap_or(name).to_owned()
         }
         (Some(host), Some(port)) => format!("{host}:{port}"),
         (Some(host), None) => host.to_string(),
@@ -38,9 +38,24 @@ pub fn is_host(name: &str) -> bool {
         |label: &str| !label.is_empty() && label.chars().all(|c| c.is_alphanumeric() || c == '-');
     let has_suffix = host.rsplit_once('.').is_some_and(|(_, last)| {
         is_listed("example test invalid local localhost internal", last)
-            || psl::suffix(host.as_bytes()).is_some_and(|suffix| suffix.is_known())
+            || public_suffix(host).is_some_and(|(_, is_known)| is_known)
     });
     host == "localhost"
         || host.parse::<Ipv4Addr>().is_ok()
         || (has_suffix && host.split('.').all(is_label))
+}
+
+/// A host's public suffix, and whether the list has it.
+///
+/// The list is compiled into whatever function asks it, which takes ten seconds a time.
+#[inline(never)]
+pub(crate) fn public_suffix(host: &str) -> Option<(&str, bool)> {
+    let suffix = psl::suffix(host.as_bytes())?;
+    Some((host.get(host.len() - suffix.as_bytes().len()..)?, suffix.is_known()))
+}
+
+/// A host's public suffix with the label before it.
+pub(crate) fn domain(host: &str) -> Option<&str> {
+    let before = host.strip_suffix(public_suffix(host)?.0)?.strip_suffix('.')?;
+    Some(&host[before.rfind('.').map_or(0, |dot| dot + 1)..])
 }

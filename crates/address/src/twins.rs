@@ -9,6 +9,7 @@ use foldhash::HashMap;
 use crate::canonical::{Address, is_listed};
 use crate::learn::learn;
 use crate::marker::{LANGUAGE_PARAMETERS, language_word, subdomain};
+use crate::site::public_suffix;
 
 /// Extensions that a translation need not share with its original.
 pub(crate) const DOCUMENT_TYPES: &str = "html htm pdf docx odt epub md txt";
@@ -145,7 +146,7 @@ fn unmarked_host(address: &Address, lang: Lang) -> Option<String> {
         return Some(format!("{rest}{}", &host[label.len()..]).trim_start_matches('.').to_owned());
     }
     // A country's domain may hold any language, and its twin may be in another country or `.com`.
-    let suffix = psl::suffix_str(host)?;
+    let suffix = public_suffix(host)?.0;
     let is_country = suffix.rsplit('.').next()?.len() == 2 && suffix.len() <= "com.au".len();
     is_country.then(|| format!("{}com", &host[..host.len() - suffix.len()]))
 }
