@@ -4,7 +4,7 @@
 //! logistic regression tells the two apart, as Percolator does for peptides (Käll et al., 2007).
 //! Where there are few of either, it leans on fixed weights.
 
-use crate::odds::{log_odds, probability};
+use crate::odds::{log_odds, probability, quantile};
 
 /// Rounds of deciding which of the best pairs are right, and learning from those.
 const ROUNDS: usize = 20;
@@ -26,22 +26,6 @@ pub struct Calibration<const N: usize> {
 
 impl<const N: usize> Calibration<N> {
     pub fn fit(beliefs: [Belief; N], best: &[[f32; N]], decoys: &[[f32; N]]) -> Self {
-        Self::fit_weighing(beliefs, best, decoys, |_| 1.0)
-    }
-
-    /// For decoys that may far outnumber the right pairs. At full weight they would lower every
-    /// score, so that fewer pairs count as right, and so on until none does.
-    pub fn fit_outnumbered(beliefs: [Belief; N], best: &[[f32; N]], decoys: &[[f32; N]]) -> Self {
-        Self::fit_weighing(beliefs, best, decoys, |right| (right / decoys.len() as f32).min(1.0))
-    }
-
-    /// `decoy_weight` is given how many of the best pairs are thought right.
-    fn fit_weighing(
-        beliefs: [Belief; N],
-        best: &[[f32; N]],
-        decoys: &[[f32; N]],
-        decoy_weight: impl Fn(f32) -> f32,
-    ) -> Self {
         let mut fitted = Self { weights: beliefs.map(|belief| belief.weight), prior: 0.0 };
         for _ in 0..ROUNDS {
             let chances: Vec<f32> = best.iter().map(|&x| probability(fitted.log_odds(x))).collect();
@@ -50,8 +34,35 @@ impl<const N: usize> Calibration<N> {
             // Equal weight for both classes makes the regression's output a likelihood ratio.
             let balance = (decoys.len() as f32 / right.max(1.0)).min(1.0);
             let positives = best.iter().zip(chances).map(|(&x, chance)| (x, 1.0, chance * balance));
-            let negatives = decoys.iter().map(|&x| (x, 0.0, decoy_weight(right.max(1.0))));
+            let negatives = decoys.iter().map(|&x| (x, 0.0, 1.0));
             fitted.improve(beliefs, positives.chain(negatives));
+        }
+        fitted
+    }
+
+    /// For decoys that are just like the wrong pairs among `all`. Half of those then score under the
+    /// median decoy, where no right pair does, which tells how many there are (Storey, 2002).
+    pub fn fit_to_count(beliefs: [Belief; N], all: &[[f32; N]], decoys: &[[f32; N]]) -> Self {
+        /// With fewer pairs than this, the beliefs count for more than the count.
+        const FEW: f32 = 20.0;
+        let mut fitted = Self { weights: beliefs.map(|belief| belief.weight), prior: 0.0 };
+        let count = all.len() as f32;
+        for _ in 0..ROUNDS {
+            let Some(median) = quantile(decoys.iter().map(|&x| fitted.ratio(x)), 0.5) else {
+                break;
+            };
+            let ratios: Vec<f32> = all.iter().map(|&x| fitted.ratio(x)).collect();
+            let wrong = 2.0 * ratios.iter().filter(|&&ratio| ratio <= median).count() as f32;
+            let right = (count - wrong).max(0.0);
+            fitted.prior = log_odds((right + 0.75 * FEW) / (count + FEW));
+            let chances = ratios.iter().map(|ratio| probability(ratio + fitted.prior));
+            let weight = count.min(decoys.len() as f32);
+            let total = chances.clone().map(f64::from).sum::<f64>().max(1.0) as f32;
+            let positives =
+                all.iter().zip(chances).map(|(&x, chance)| (x, 1.0, chance * weight / total));
+            let positives: Vec<_> = positives.collect();
+            let negatives = decoys.iter().map(|&x| (x, 0.0, weight / decoys.len() as f32));
+            fitted.improve(beliefs, positives.into_iter().chain(negatives));
         }
         fitted
     }

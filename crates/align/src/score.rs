@@ -14,9 +14,12 @@ use crate::text::{Corpus, Passage, SRC, TRG};
 use crate::training::{Learner, inform};
 
 /// Rounds of learning from the pairs that look right.
-const ROUNDS: usize = 3;
-/// Wrong pairs that are made to learn what one looks like.
-const MAX_DECOYS: usize = 3000;
+const ROUNDS: usize = 2;
+const FOLDS: usize = 4;
+/// Rows go to the folds in runs, so that a fold has neighbours to make decoys of.
+const RUN: usize = 8;
+/// Wrong pairs that are made to learn what one looks like, in each fold.
+const MAX_DECOYS: usize = 800;
 
 const BELIEFS: [Belief; 4] = [
     Belief { weight: 0.3, stiffness: 0.5 },
@@ -36,7 +39,7 @@ pub struct Scored {
 
 /// Scores each pair of a source text and a target text, learning from all of them together.
 ///
-/// The order of the pairs is no evidence. Repeats are scored alike, and are not merged.
+/// Repeats are not merged.
 pub fn score(
     pairs: &[[Block; 2]],
     options: &Options,
@@ -49,33 +52,15 @@ pub fn score(
     let example = |numbers: [u32; 2]| [SRC, TRG].map(|side| &corpus.documents[side][numbers[side]]);
     let count = pairs.len() as u32;
     let examples: Vec<Example> = (0..count).map(|number| example([number; 2])).collect();
-    let decoys = decoys(&corpus, &examples);
-
     let mut learner = Learner::new(&corpus, knowledge);
     learner.expect(&examples);
-    let mut round = 0;
-    let (matches, log_odds) = loop {
-        let matches = learner.aligner.weigh(&examples);
-        let all = |examples: &[Example], matches: &[Match]| -> Vec<[f32; 4]> {
-            examples
-                .iter()
-                .zip(matches)
-                .map(|(&sides, found)| features(&corpus, sides, found))
-                .collect()
-        };
-        let (given, wrong) =
-            (all(&examples, &matches), all(&decoys, &learner.aligner.weigh(&decoys)));
-        let calibration = Calibration::fit_outnumbered(BELIEFS, &given, &wrong);
-        let log_odds: Vec<f32> = given.iter().map(|&pair| calibration.log_odds(pair)).collect();
-        if round == ROUNDS {
-            break (matches, log_odds);
-        }
-        // At first little is known, and only the plainly wrong are left out.
+    let (mut matches, mut log_odds) = weigh(&mut learner, &examples, None);
+    for _ in 0..ROUNDS {
+        // Only the plainly wrong are left out, since at first little is known.
         let lesson = |(found, odds): (Match, f32)| vec![Match { margin: odds + 2.0, ..found }];
-        learner
-            .learn(&examples, &matches.into_iter().zip(log_odds).map(lesson).collect::<Vec<_>>());
-        round += 1;
-    };
+        let lessons: Vec<Vec<Match>> = matches.into_iter().zip(log_odds).map(lesson).collect();
+        (matches, log_odds) = weigh(&mut learner, &examples, Some(&lessons));
+    }
     let candidate = |((&sides, found), odds)| Candidate {
         sides,
         found,
@@ -86,6 +71,40 @@ pub fn score(
         examples.iter().zip(&matches).zip(log_odds).map(candidate).collect();
     let judged = judge(&corpus, &candidates, &options.keep).into_iter();
     Ok(judged.map(|(pair, broken)| Scored { pair, broken }).collect())
+}
+
+/// The evidence and the log odds of each example. Each fold is judged by what the `lessons` of the
+/// others teach, or a wrong pair would vouch for itself.
+fn weigh(
+    learner: &mut Learner,
+    examples: &[Example],
+    lessons: Option<&[Vec<Match>]>,
+) -> (Vec<Match>, Vec<f32>) {
+    let corpus = learner.aligner.corpus;
+    let (mut judged, mut wrong) = (Vec::new(), Vec::new());
+    for fold in 0..FOLDS {
+        let (own, others): (Vec<usize>, Vec<usize>) =
+            (0..examples.len()).partition(|row| row / RUN % FOLDS == fold);
+        let pick = |rows: &[usize]| rows.iter().map(|&row| examples[row]).collect::<Vec<_>>();
+        if let Some(lessons) = lessons {
+            learner.learn(
+                &pick(&others),
+                &others.iter().map(|&row| lessons[row].clone()).collect::<Vec<_>>(),
+            );
+        }
+        let decoys = decoys(corpus, &pick(&own));
+        let weighed = decoys.iter().zip(learner.aligner.weigh(&decoys));
+        wrong.extend(weighed.map(|(&sides, found)| features(corpus, sides, &found)));
+        judged.extend(own.iter().copied().zip(learner.aligner.weigh(&pick(&own))));
+    }
+    judged.sort_by_key(|&(row, _)| row);
+    let given: Vec<_> =
+        judged.iter().map(|(row, found)| features(corpus, examples[*row], found)).collect();
+    let calibration = Calibration::fit_to_count(BELIEFS, &given, &wrong);
+    (
+        judged.into_iter().map(|(_, found)| found).collect(),
+        given.iter().map(|&x| calibration.log_odds(x)).collect(),
+    )
 }
 
 /// Sources with the target of a pair a few rows on, as a slipped aligner gives, or with a target of

@@ -93,7 +93,8 @@ impl<'a> Anchors<'a> {
                     best_of_target[j] = (votes, i);
                 }
             });
-            if best.votes >= MIN_VOTES {
+            // Among a handful of lines, one shared number is telling.
+            if best.votes >= MIN_VOTES.min(0.25 * pair[TRG].len() as f32) {
                 anchors.push(best);
             }
         }

@@ -19,6 +19,10 @@ const SLOTS: usize = 64;
 /// Words do not vary independently, and both sides count each link: this much of their sum is real.
 const LEXICAL_WEIGHT: f32 = 0.4;
 
+/// The evidence against a bead whose sides both have numbers, but none in common. One side alone
+/// may just have spelled them out.
+const CLASHING_NUMBERS: f32 = 2.0;
+
 /// A byte of evidence for each word of a sentence.
 type Slots = [u8; SLOTS];
 
@@ -45,6 +49,8 @@ struct Span {
     /// The evidence against it if no word is found, in units.
     misses: u32,
     crowding: u8,
+    /// A bit for each of its numbers, by hash.
+    numbers: u64,
     /// The norm of the sum of its weighted embeddings.
     norm: f32,
 }
@@ -105,12 +111,20 @@ impl<'a> Scorer<'a> {
                 }
                 let mut spans = [Span::default(); MAX_SIDE];
                 let (mut length, mut words, mut layout, mut missed) = (0u32, 0, 0.0, sum(&misses));
+                let is_number = |&&word: &&WordId| corpus.vocabulary.is_number(word);
+                let mut numbers = self
+                    .words(&line)
+                    .iter()
+                    .filter(is_number)
+                    .fold(0, |bits, word| bits | 1 << (word % 64));
                 for (before, span) in spans.iter_mut().enumerate().take(position + 1) {
                     let first = &lines[position - before];
                     length = length.saturating_add(corpus.sentence(first).length);
                     words += self.words(first).len();
                     if before > 0 {
-                        missed += self.profiles[side][position - before].spans[0].misses;
+                        let earlier = &self.profiles[side][position - before].spans[0];
+                        missed += earlier.misses;
+                        numbers |= earlier.numbers;
                     }
                     let extent = model.lengths.extent(side, length, before + 1);
                     *span = Span {
@@ -118,6 +132,7 @@ impl<'a> Scorer<'a> {
                         layout,
                         misses: missed,
                         crowding: crowding[words],
+                        numbers,
                         norm: 0.0,
                     };
                     layout += if first.opens { model.inner_break } else { 0.0 };
@@ -222,6 +237,9 @@ impl<'a> Scorer<'a> {
         }
         let mut evidence =
             (gained as f32 - (a.misses + b.misses) as f32) * (LEXICAL_WEIGHT / UNITS_PER_NAT);
+        if a.numbers != 0 && b.numbers != 0 && a.numbers & b.numbers == 0 {
+            evidence -= CLASHING_NUMBERS;
+        }
         if self.aligner.corpus.embeddings.is_some() {
             let products = src.clone().flat_map(|i| trg.clone().map(move |j| (i, j)));
             let cosine = products.map(|(i, j)| cell(i, j).product).sum::<f32>() / (a.norm * b.norm);

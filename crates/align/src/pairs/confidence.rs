@@ -5,7 +5,7 @@
 
 use super::Aligned;
 use crate::odds::probability;
-use crate::text::{Corpus, SRC, TRG, TermKind};
+use crate::text::{Corpus, SRC, TRG};
 
 /// The probability that the match at `position` is right.
 pub fn confidence(corpus: &Corpus, aligned: &Aligned, position: usize) -> f32 {
@@ -13,9 +13,7 @@ pub fn confidence(corpus: &Corpus, aligned: &Aligned, position: usize) -> f32 {
     let sides = found.sides(aligned.lines);
     let words = |side: usize| sides[side].iter().flat_map(|line| corpus.own_words(line));
     let lacks_a_number = |side: usize| {
-        let vocabulary = &corpus.vocabulary;
-        let mut numbers =
-            words(side).filter(|&&w| vocabulary.kind(vocabulary.keys(w)[0]) == TermKind::Number);
+        let mut numbers = words(side).filter(|&&word| corpus.vocabulary.is_number(word));
         numbers.any(|number| words(1 - side).all(|word| word != number))
     };
     // A neighbour that joins on seamlessly vouches for that end of the bead.

@@ -121,6 +121,10 @@ impl Vocabulary {
         self.kind(self.keys(word)[0]) == TermKind::Word
     }
 
+    pub fn is_number(&self, word: WordId) -> bool {
+        self.kind(self.keys(word)[0]) == TermKind::Number
+    }
+
     pub fn term_count(&self) -> usize {
         self.spellings.len()
     }

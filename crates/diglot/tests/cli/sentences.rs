@@ -65,7 +65,6 @@ fn a_repeated_pair_stands_once_with_both_sources_within_a_site_and_across_sites(
 }
 
 #[test]
-#[ignore = "the aligner does not yet undo a swap of two neighbouring lines"]
 fn a_list_sorted_in_each_language_gives_its_right_pairs() {
     let en = ["Austria has 3 offices.", "Germany has 12 offices.", "Spain has 7 offices."];
     let fr = [
