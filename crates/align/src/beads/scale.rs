@@ -2,9 +2,6 @@
 
 use crate::odds::quantile;
 
-const NEUTRAL: f32 = 0.5;
-const MERGING: f32 = 0.0;
-
 /// Turns an encoder's cosines into evidence. Encoders and language pairs differ, so it is fitted.
 #[derive(Clone, Copy)]
 pub struct Scale {
@@ -31,15 +28,12 @@ impl Scale {
         }
         // An encoder that cannot tell them apart does not know the languages, and is ignored.
         let gap = (high - low).max(0.0);
-        Self { neutral: low + NEUTRAL * gap, slope: 2.0 * nats * gap / (gap * gap + 0.02) }
+        Self { neutral: 0.5 * (high + low), slope: 2.0 * nats * gap / (gap * gap + 0.02) }
     }
 
     /// The evidence for a bead of this shape. Each sentence in it counts, or one-to-one beads would
     /// win by their number.
     pub fn evidence(self, cosine: f32, shape: [usize; 2]) -> f32 {
-        self.slope
-            * (cosine - self.neutral - MERGING * (shape[0] + shape[1] - 2) as f32)
-            * 0.5
-            * (shape[0] + shape[1]) as f32
+        self.slope * (cosine - self.neutral) * 0.5 * (shape[0] + shape[1]) as f32
     }
 }
