@@ -1,12 +1,22 @@
 //! The text of each page of an input.
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 
-use diglot_core::{Lang, Loss};
+use diglot_address::site;
+use diglot_core::{Block, Document, Lang, Loss};
+use diglot_extract::content::Repetition;
+use foldhash::HashMap;
 
 use crate::error::Result;
-use crate::reader::{Outcome, Reader, thread_pool};
+use crate::reader::{Outcome, Reader, boilerplate_model, thread_pool};
+use crate::settings::Settings;
+
+/// Pages wait until this many have been read, or this many bytes of text, so that what their site
+/// repeats is known.
+const WINDOW_PAGES: usize = 2000;
+const WINDOW_BYTES: usize = 32 << 20;
+/// Distinct blocks that are remembered from earlier windows.
+const REMEMBERED_BLOCKS: usize = 2_000_000;
 
 /// The text of one page.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,8 +28,28 @@ pub struct Page {
     pub url: String,
     /// The language of most of its text.
     pub lang: Lang,
-    /// All its visible text, a block a line.
-    pub text: String,
+    blocks: Vec<Block>,
+}
+
+impl Page {
+    /// Its text, a block a line.
+    pub fn text(&self) -> String {
+        self.blocks.iter().map(|block| &*block.text).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Its text as Markdown, with headings, lists, quotations and code marked.
+    pub fn markdown(&self) -> String {
+        diglot_export::markdown(&self.blocks)
+    }
+}
+
+/// How much of each page [`extract`] gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    /// Its main content.
+    Content,
+    /// All its visible text, menus included.
+    All,
 }
 
 /// What [`extract`] finds in an input.
@@ -33,37 +63,91 @@ pub enum Extracted {
     Warning(String),
 }
 
-/// Passes each page of `inputs` to `sink` in input order, until the sink breaks.
+/// Passes each page of the inputs to `sink` in input order, until the sink breaks.
 ///
-/// `langs` are the languages expected, if any, which settle close calls. `threads` is 0 for one
-/// thread for each core.
+/// The languages of the settings, if any, settle close calls.
 pub fn extract<B>(
-    inputs: &[PathBuf],
-    langs: &[Lang],
-    threads: usize,
+    settings: &Settings,
+    scope: Scope,
     mut sink: impl FnMut(Extracted) -> ControlFlow<B>,
 ) -> Result<ControlFlow<B>> {
-    let pool = thread_pool(threads)?;
-    let reader = Reader::new(&pool, langs, inputs);
-    for input in inputs {
-        let prepare = |batch: Vec<Outcome>| batch.into_iter().map(flatten).collect::<Vec<_>>();
-        let flow =
-            reader.read(input, prepare, |batch| batch.into_iter().try_for_each(&mut sink))?;
-        if flow.is_break() {
-            return Ok(flow);
+    let pool = thread_pool(settings.threads)?;
+    let model = || boilerplate_model(settings.boilerplate_model.as_deref());
+    let model = (scope == Scope::Content).then(model).transpose()?;
+    let reader = Reader::new(&pool, &settings.langs, &settings.inputs, model);
+    let mut window = Window { scope, waiting: Vec::new(), bytes: 0, sites: HashMap::default() };
+    for input in &settings.inputs {
+        let add =
+            |batch: Vec<Outcome>| batch.into_iter().try_for_each(|it| window.add(it, &mut sink));
+        let flow = reader.read(input, without_links, add);
+        // What was read before a failure is still worth having.
+        if flow.is_err()
+            && let stop @ ControlFlow::Break(_) = window.release(&mut sink)
+        {
+            return Ok(stop);
+        }
+        if let stop @ ControlFlow::Break(_) = flow? {
+            return Ok(stop);
         }
     }
-    Ok(ControlFlow::Continue(()))
+    Ok(window.release(&mut sink))
 }
 
-fn flatten(outcome: Outcome) -> Extracted {
-    match outcome {
-        Outcome::Page(document, id) => {
-            let lines: Vec<&str> = document.blocks.iter().map(|block| &*block.text).collect();
-            let text = lines.join("\n");
-            Extracted::Page(Page { id, url: document.url, lang: document.lang, text })
+fn without_links(mut batch: Vec<Outcome>) -> Vec<Outcome> {
+    for outcome in &mut batch {
+        if let Outcome::Page(document, _) = outcome {
+            document.links = Vec::new();
         }
-        Outcome::Loss(loss) | Outcome::Sitemap(loss, _) => Extracted::Loss(loss),
-        Outcome::Warning(warning) => Extracted::Warning(warning),
+    }
+    batch
+}
+
+struct Window {
+    scope: Scope,
+    /// Each outcome, with its site if it is a page.
+    waiting: Vec<(Outcome, String)>,
+    bytes: usize,
+    sites: HashMap<String, Repetition>,
+}
+
+impl Window {
+    fn add<B>(
+        &mut self,
+        outcome: Outcome,
+        sink: &mut impl FnMut(Extracted) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let mut home = String::new();
+        if let (Outcome::Page(page, _), Scope::Content) = (&outcome, self.scope) {
+            home = site(&page.url);
+            self.sites.entry(home.clone()).or_default().count(page);
+            self.bytes += page.blocks.iter().map(|block| block.text.len()).sum::<usize>();
+        }
+        self.waiting.push((outcome, home));
+        let is_due = self.scope == Scope::All
+            || self.waiting.len() >= WINDOW_PAGES
+            || self.bytes >= WINDOW_BYTES;
+        if is_due { self.release(sink) } else { ControlFlow::Continue(()) }
+    }
+
+    fn release<B>(&mut self, sink: &mut impl FnMut(Extracted) -> ControlFlow<B>) -> ControlFlow<B> {
+        for (outcome, home) in self.waiting.drain(..) {
+            sink(match outcome {
+                Outcome::Page(mut document, id) => {
+                    if let Some(repetition) = self.sites.get(&home) {
+                        repetition.apply(&mut document);
+                        document.blocks.retain(|block| block.boilerplate < 0.5);
+                    }
+                    let Document { url, lang, blocks, .. } = document;
+                    Extracted::Page(Page { id, url, lang, blocks })
+                }
+                Outcome::Loss(loss) | Outcome::Sitemap(loss, _) => Extracted::Loss(loss),
+                Outcome::Warning(warning) => Extracted::Warning(warning),
+            })?;
+        }
+        self.bytes = 0;
+        if self.sites.values().map(|site| site.size() + 16).sum::<usize>() > REMEMBERED_BLOCKS {
+            self.sites.clear();
+        }
+        ControlFlow::Continue(())
     }
 }

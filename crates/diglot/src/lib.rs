@@ -38,7 +38,7 @@ pub use diglot_extract::langid::identify;
 pub use diglot_pdf::set_worker as set_pdf_worker;
 pub use error::Error;
 pub use event::{Event, Step};
-pub use extract::{Extracted, Page, extract};
+pub use extract::{Extracted, Page, Scope, extract};
 pub use score::{Scored, Scores, score};
 pub use settings::{Match, Settings};
 pub use steps::{mine, pair_id};

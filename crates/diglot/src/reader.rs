@@ -7,10 +7,11 @@ use std::collections::VecDeque;
 use std::mem;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
 use diglot_core::{Capture, Document, Lang, Link, Loss, Reason};
 use diglot_extract::Extractor;
+use diglot_extract::content::Model;
 use diglot_ingest::{Item, Naming};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -37,18 +38,30 @@ pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool> {
     pool.map_err(|error| Error::Threads(error.to_string()))
 }
 
+/// The boilerplate model in a file, or else the built-in one.
+pub(crate) fn boilerplate_model(path: Option<&Path>) -> Result<Arc<Model>> {
+    let Some(path) = path else { return Ok(Model::embedded()) };
+    diglot_boilernet::read_model(path).map(Arc::new).map_err(|error| Error::Input(error.into()))
+}
+
 pub(crate) struct Reader<'a> {
     pool: &'a ThreadPool,
     wanted: &'a [Lang],
     pub naming: Naming,
+    model: Option<Arc<Model>>,
     /// Idle extractors. They are kept for the sake of their caches.
     extractors: Mutex<Vec<Extractor>>,
 }
 
 impl<'a> Reader<'a> {
-    /// A reader for any of `inputs`.
-    pub fn new(pool: &'a ThreadPool, wanted: &'a [Lang], inputs: &[PathBuf]) -> Self {
-        Self { pool, wanted, naming: Naming::of(inputs), extractors: Mutex::default() }
+    /// A reader for any of `inputs`. Without a `model`, no text of a web page counts as boilerplate.
+    pub fn new(
+        pool: &'a ThreadPool,
+        wanted: &'a [Lang],
+        inputs: &[PathBuf],
+        model: Option<Arc<Model>>,
+    ) -> Self {
+        Self { pool, wanted, model, naming: Naming::of(inputs), extractors: Mutex::default() }
     }
 
     /// Runs `prepare` on each batch in the pool, and `consume` on its results here, until that
@@ -92,7 +105,8 @@ impl<'a> Reader<'a> {
     fn extract(&self, batch: Vec<Item>) -> Vec<Outcome> {
         let idle = || self.extractors.lock().unwrap_or_else(PoisonError::into_inner);
         let extractor = idle().pop();
-        let mut extractor = extractor.unwrap_or_else(|| Extractor::new(self.wanted));
+        let mut extractor =
+            extractor.unwrap_or_else(|| Extractor::new(self.wanted).with_model(self.model.clone()));
         let outcomes = batch.into_iter().map(|item| match item {
             Item::Capture(capture) => {
                 sitemap(&capture).unwrap_or_else(|| match extractor.extract(&capture) {

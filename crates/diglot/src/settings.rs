@@ -41,6 +41,8 @@ pub struct Settings {
     /// Files of sentences that no written pair may hold.
     #[serde(serialize_with = "lossy_paths")]
     pub exclude: Vec<PathBuf>,
+    /// A model that tells boilerplate from content, in place of the built-in one.
+    pub boilerplate_model: Option<PathBuf>,
     /// A file of word translations.
     pub lexicon: Option<PathBuf>,
     /// A command that translates each line of its input.
@@ -99,6 +101,7 @@ impl Default for Settings {
             keep: Vec::new(),
             drop: Vec::new(),
             exclude: Vec::new(),
+            boilerplate_model: None,
             lexicon: None,
             translate: None,
             translate_timeout: 600,

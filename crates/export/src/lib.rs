@@ -5,9 +5,11 @@
 
 mod beads;
 mod escape;
+mod markdown;
 mod tmx;
 mod tsv;
 
 pub use beads::write_beads;
+pub use markdown::markdown;
 pub use tmx::TmxWriter;
 pub use tsv::{LossWriter, TsvWriter, write_page_pairs};

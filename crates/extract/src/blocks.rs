@@ -2,10 +2,15 @@
 
 use diglot_core::{Block, BlockKind};
 
+use crate::content::layout::Place;
+
 /// The blocks of a document so far, and the one that is being written.
 #[derive(Default)]
 pub(crate) struct Blocks {
     done: Vec<Block>,
+    /// Where each finished block stands in its markup, and where the current one does.
+    places: Vec<Place>,
+    pub place: Place,
     text: String,
     kind: BlockKind,
     /// Where in `text` the last line break was.
@@ -68,7 +73,9 @@ impl Blocks {
         let text = self.text.trim_matches(is_blank);
         if !text.is_empty() {
             self.done.push(Block { text: text.to_owned(), kind: self.kind, ..Block::default() });
+            self.places.push(self.place);
         }
+        self.place = Place::default();
         self.text.clear();
         self.line_break = None;
     }
@@ -77,13 +84,16 @@ impl Blocks {
     pub fn title(&mut self, text: &str) {
         let mut title = Self::default();
         title.push(text, BlockKind::Title);
-        self.done.splice(..0, title.take());
+        let title = title.take();
+        self.places.splice(..0, title.iter().map(|_| Place::default()));
+        self.done.splice(..0, title);
     }
 
     /// Removes the first block if it is of this kind.
     pub fn remove_leading(&mut self, kind: BlockKind) {
         if self.done.first().is_some_and(|block| block.kind == kind) {
             self.done.remove(0);
+            self.places.remove(0);
         }
     }
 
@@ -97,9 +107,16 @@ impl Blocks {
         self.done[kept..].iter_mut().for_each(|block| block.boilerplate = 1.0);
     }
 
+    /// Ends the current block, and lends all of them with their places.
+    pub fn finish(&mut self) -> (&mut [Block], &[Place]) {
+        self.end();
+        (&mut self.done, &self.places)
+    }
+
     /// The finished blocks. This starts a new document.
     pub fn take(&mut self) -> Vec<Block> {
         self.end();
+        self.places.clear();
         let mut blocks = Vec::with_capacity(self.done.len());
         blocks.append(&mut self.done);
         blocks

@@ -1,9 +1,12 @@
 //! From a capture to a document, by way of the reader for its type.
 
+use std::sync::Arc;
+
 use diglot_address::marked_language;
 use diglot_core::{Body, Capture, Document, Lang, Loss, Reason};
 
 use crate::blocks::Blocks;
+use crate::content::Model;
 use crate::decode::{decode, repair};
 use crate::format::{Binary, Markup};
 use crate::langid::Labeller;
@@ -18,6 +21,7 @@ pub struct Extractor {
     wanted: Vec<Lang>,
     blocks: Blocks,
     labeller: Labeller,
+    model: Option<Arc<Model>>,
     warnings: Vec<String>,
     pdfs: diglot_pdf::Reader,
 }
@@ -30,9 +34,15 @@ impl Extractor {
             wanted: wanted.to_vec(),
             blocks: Blocks::default(),
             labeller: Labeller::new(wanted),
+            model: None,
             warnings: Vec::new(),
             pdfs: diglot_pdf::Reader::default(),
         }
+    }
+
+    /// Has it score the boilerplate of web pages with a model, or with none.
+    pub fn with_model(self, model: Option<Arc<Model>>) -> Self {
+        Self { model, ..self }
     }
 
     /// The text, links and languages of a capture. A page without text has no blocks.
@@ -61,7 +71,7 @@ impl Extractor {
     }
 
     fn read(&mut self, capture: &Capture, document: &mut Document) -> Result<(), Refusal> {
-        let Self { wanted, blocks, .. } = self;
+        let Self { wanted, blocks, model, .. } = self;
         let (text, markup) = match &capture.body {
             Body::Html(html) => (repair(html.into()), Markup::Html),
             Body::Text(text) => (repair(text.into()), Markup::Plain),
@@ -78,7 +88,10 @@ impl Extractor {
             },
         };
         match markup {
-            Markup::Html => html::read(&text, wanted, blocks, document)?,
+            Markup::Html => {
+                let layout = html::read(&text, wanted, blocks, document)?;
+                model.iter().try_for_each(|model| model.score(&text, &layout, blocks))?;
+            }
             Markup::Markdown => markdown::read(&text, wanted, blocks, document)?,
             Markup::Plain => plain::read(&text, blocks),
         }

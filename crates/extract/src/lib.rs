@@ -2,6 +2,7 @@
 
 mod alternates;
 mod blocks;
+pub mod content;
 mod decode;
 mod extractor;
 mod format;
@@ -13,4 +14,5 @@ mod plain;
 mod refusal;
 
 pub use alternates::sitemap;
+pub use decode::decode_page;
 pub use extractor::Extractor;

@@ -94,7 +94,7 @@ impl<'a> Anchors<'a> {
                 }
             });
             // Among a handful of lines, one shared number is telling.
-            if best.votes >= MIN_VOTES.min(0.25 * pair[TRG].len() as f32) {
+            if best.votes > MIN_VOTES.min(0.25 * pair[TRG].len() as f32) {
                 anchors.push(best);
             }
         }

@@ -131,7 +131,9 @@ fn distinct<'a>(corpus: &Corpus, documents: &'a [Aligned]) -> (Vec<Candidate<'a>
     for (document, aligned) in documents.iter().enumerate() {
         for (found, &score) in aligned.matches.iter().zip(&scores[document]) {
             let sides = found.sides(aligned.lines);
-            let candidate = Candidate { sides, found, score, flags: aligned.flags };
+            let is_boilerplate = sides.iter().all(|lines| lines[0].is_boilerplate);
+            let mut candidate = Candidate { sides, found, score, flags: aligned.flags };
+            candidate.flags.set(Flags::BOILERPLATE, is_boilerplate);
             let number = *numbers.entry(key(corpus, sides)).or_insert(candidates.len());
             let Some(seen) = sightings.get_mut(number) else {
                 candidates.push(candidate);
@@ -139,6 +141,9 @@ fn distinct<'a>(corpus: &Corpus, documents: &'a [Aligned]) -> (Vec<Candidate<'a>
                 continue;
             };
             seen.count += 1;
+            // What is content on any page is content.
+            let is_boilerplate =
+                is_boilerplate && candidates[number].flags.contains(Flags::BOILERPLATE);
             if score > candidates[number].score {
                 candidates[number] = candidate;
                 seen.documents.retain(|&other| other != document);
@@ -146,6 +151,7 @@ fn distinct<'a>(corpus: &Corpus, documents: &'a [Aligned]) -> (Vec<Candidate<'a>
             } else if !seen.documents.contains(&document) {
                 seen.documents.push(document);
             }
+            candidates[number].flags.set(Flags::BOILERPLATE, is_boilerplate);
             seen.documents.truncate(SentencePair::MAX_ORIGINS);
         }
     }

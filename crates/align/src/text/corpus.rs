@@ -21,13 +21,20 @@ pub struct Passage<'a> {
     pub text: &'a str,
     pub kind: BlockKind,
     pub lang: Lang,
+    pub is_boilerplate: bool,
     /// Whether it is one sentence already.
     pub whole: bool,
 }
 
 impl<'a> Passage<'a> {
     pub fn new(block: &'a Block, whole: bool) -> Self {
-        Self { text: &block.text, kind: block.kind, lang: block.lang, whole }
+        Self {
+            text: &block.text,
+            kind: block.kind,
+            lang: block.lang,
+            is_boilerplate: block.boilerplate >= 0.5,
+            whole,
+        }
     }
 }
 
@@ -52,6 +59,7 @@ pub struct Line {
     pub opens: bool,
     /// Whether its block is in another language than its document should be.
     pub foreign: bool,
+    pub is_boilerplate: bool,
     /// How many documents of its side hold its block.
     pub documents: u32,
 }
@@ -117,6 +125,7 @@ impl<'a> Corpus<'a> {
                         kind: passage.kind,
                         opens: sentence == block.sentences.start,
                         foreign: passage.lang != Lang::UND && !langs[side].accepts(passage.lang),
+                        is_boilerplate: passage.is_boilerplate,
                         documents: block.documents[side],
                     })
                 });

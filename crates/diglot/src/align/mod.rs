@@ -13,7 +13,7 @@ use crate::error::{At, Error, Result};
 use crate::event::Event;
 use crate::filter::Filter;
 use crate::outside::Outside;
-use crate::reader::{Reader, thread_pool};
+use crate::reader::{Reader, boilerplate_model, thread_pool};
 use crate::settings::Settings;
 use crate::summary::Dropped;
 
@@ -52,7 +52,7 @@ pub fn align(
     let langs = settings.check_one_pair()?;
     let threads = thread_pool(settings.threads)?;
     let paths: Vec<PathBuf> = files.iter().flat_map(|f| [f.src.clone(), f.trg.clone()]).collect();
-    let reader = Reader::new(&threads, &langs, &paths);
+    let reader = Reader::new(&threads, &langs, &paths, Some(boilerplate_model(None)?));
     let mut documents = Vec::new();
     for path in &paths {
         let document = match settings.lines {

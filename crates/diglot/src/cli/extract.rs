@@ -4,22 +4,27 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use crate::{Dropped, Error, Extracted, Lang, Page, Stage};
+use crate::{Dropped, Error, Extracted, Lang, Page, Scope, Settings, Stage};
 
 use super::inputs::Inputs;
 use super::output::Output;
 use super::say;
 
-/// Print each page as a line of JSON, in input order: id (if given), url, lang and text
+/// Print the main content of each page, in input order
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  diglot extract --all site.warc.gz > pages.jsonl")]
+#[command(after_help = "Example:\n  diglot extract site.warc.gz > pages.jsonl")]
 pub struct Args {
     #[command(flatten)]
     inputs: Inputs,
-    /// All visible text, menus included. There is no boilerplate model yet, so this is also what
-    /// you get without the flag
-    #[arg(long)]
+    /// All visible text, menus included
+    #[arg(long, conflicts_with = "boilerplate_model")]
     all: bool,
+    /// How to print each page
+    #[arg(long, value_enum, default_value_t = Format::Jsonl)]
+    format: Format,
+    /// Tell boilerplate with this model from `diglot boilernet train`, and not the built-in one
+    #[arg(long, value_name = "FILE")]
+    boilerplate_model: Option<PathBuf>,
     /// The languages expected, which settle close calls
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
     langs: Vec<Lang>,
@@ -34,13 +39,37 @@ pub struct Args {
     strict: bool,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// A line of JSON: id (if given), url, lang and text
+    Jsonl,
+    /// A block a line, and an empty line after each page
+    Text,
+    /// Markdown, with a rule between pages
+    Markdown,
+}
+
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let inputs = args.inputs.paths()?;
+    let settings = Settings {
+        inputs: args.inputs.paths()?,
+        langs: args.langs,
+        threads: args.threads.unwrap_or(0),
+        boilerplate_model: args.boilerplate_model,
+        ..Settings::default()
+    };
+    let mut is_first = true;
     let mut out = Output::open(args.output.as_deref())?;
     let (mut dropped, mut warned_of) = (Dropped::default(), String::new());
     let mut handle = |extracted| -> anyhow::Result<()> {
         match extracted {
-            Extracted::Page(page) => write_page(&mut out, &page)?,
+            Extracted::Page(page) => match args.format {
+                Format::Jsonl => write_page(&mut out, &page)?,
+                Format::Text => writeln!(out, "{}\n", page.text())?,
+                Format::Markdown => {
+                    let rule = if std::mem::take(&mut is_first) { "" } else { "\n---\n\n" };
+                    writeln!(out, "{rule}{}", page.markdown())?;
+                }
+            },
             Extracted::Warning(warning) => {
                 say(format_args!("warning: {warning}"));
                 warned_of = warning;
@@ -57,7 +86,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Ok(())
     };
     let sink = |extracted| handle(extracted).map_or_else(ControlFlow::Break, ControlFlow::Continue);
-    let flow = crate::extract(&inputs, &args.langs, args.threads.unwrap_or(0), sink)?;
+    let flow = crate::extract(&settings, if args.all { Scope::All } else { Scope::Content }, sink)?;
     if let ControlFlow::Break(error) = flow {
         return Err(error);
     }
@@ -75,6 +104,6 @@ fn write_page(out: &mut impl Write, page: &Page) -> io::Result<()> {
     }
     serde_json::to_writer(&mut *out, &page.url)?;
     write!(out, r#","lang":"{}","text":"#, page.lang)?;
-    serde_json::to_writer(&mut *out, &page.text)?;
+    serde_json::to_writer(&mut *out, &page.text())?;
     out.write_all(b"}\n")
 }

@@ -35,6 +35,9 @@ pub struct Args {
     /// Page pairs that are already known: source address, tab, target address
     #[arg(long, value_name = "FILE")]
     pairs: Option<PathBuf>,
+    /// Tell boilerplate with this model from `diglot boilernet train`, and not the built-in one
+    #[arg(long, value_name = "FILE")]
+    boilerplate_model: Option<PathBuf>,
     /// Hosts that are one site; repeat the flag for each such site
     #[arg(long = "site", value_name = "A,B")]
     sites: Vec<String>,
@@ -58,6 +61,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         ngram: args.ngram,
         min_page_score: args.min_page_score,
         pairs: args.pairs,
+        boilerplate_model: args.boilerplate_model,
         sites: args.sites.iter().map(hosts).collect(),
         shards: args.shards.unwrap_or(0),
         pool: !args.no_pool,

@@ -1,6 +1,7 @@
 //! The command line, a module a command.
 
 mod align;
+mod boilernet;
 mod extract;
 mod inputs;
 mod langid;
@@ -27,6 +28,7 @@ enum Command {
     Score(score::Args),
     Extract(extract::Args),
     Langid(langid::Args),
+    Boilernet(boilernet::Args),
     #[command(name = diglot_pdf::WORKER_COMMAND, hide = true)]
     PdfWorker,
 }
@@ -40,6 +42,7 @@ pub fn main() -> ExitCode {
         Command::Score(args) => score::run(args),
         Command::Extract(args) => extract::run(args),
         Command::Langid(args) => langid::run(args),
+        Command::Boilernet(args) => boilernet::run(args),
         Command::PdfWorker => pdf_worker::run(),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };

@@ -16,7 +16,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::Run;
 use crate::error::{At, Error, Result};
 use crate::event::Event;
-use crate::reader::{Listing, Outcome, Reader};
+use crate::reader::{Listing, Outcome, Reader, boilerplate_model};
 use crate::settings::Settings;
 use crate::summary::Summary;
 use crate::work::{Chunk, Span, StepFile, Writer};
@@ -97,12 +97,14 @@ fn stamp(input: &Path, output: &Path) -> Result<u128> {
 
 /// Reads the inputs that no earlier run has read, and enters all of them in the summary.
 pub(super) fn all(run: &Run, inputs: &[Input], summary: &mut Summary) -> Result<Vec<Spill>> {
-    let reader = Reader::new(&run.threads, &run.settings.langs, &run.settings.inputs);
+    let Settings { langs, inputs: paths, boilerplate_model: chosen, .. } = run.settings;
+    let model = boilerplate_model(chosen.as_deref())?;
+    let checksum = chosen.as_ref().map(|_| model.checksum());
+    let reader = Reader::new(&run.threads, langs, paths, Some(model));
     let mut spills = Vec::new();
     for input in inputs {
-        let file = run
-            .work
-            .file("read", &(input.stamp, &run.settings.langs, format!("{:?}", reader.naming)));
+        let file =
+            run.work.file("read", &(input.stamp, langs, checksum, format!("{:?}", reader.naming)));
         let index = match file.index::<Index>() {
             Some(index) => {
                 index.check(run.settings)?;

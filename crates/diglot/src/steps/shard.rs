@@ -2,6 +2,7 @@
 
 use diglot_align::Options;
 use diglot_core::{Document, Lang};
+use diglot_extract::content::Repetition;
 use rayon::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -112,6 +113,7 @@ fn run_site<const N: usize>(
     job: impl Fn(Task) -> Result<[Chunk; N]>,
 ) -> Result<Vec<Chunk>> {
     let mut documents = plan.sites[site].documents()?;
+    mark_repeated_blocks(&mut documents);
     let mut chunks = Vec::new();
     for (corpus, langs) in run.settings.lang_pairs().enumerate() {
         // A page in another of the run's languages is that corpus's business, and no loss to this.
@@ -124,4 +126,12 @@ fn run_site<const N: usize>(
     }
     (run.notify)(Event::Advanced(documents.len() as u64));
     Ok(chunks)
+}
+
+fn mark_repeated_blocks(documents: &mut [Document]) {
+    // Of several versions of a page the first counts, so their order must not be that of the input.
+    documents.sort_by(|a, b| (&a.url, &a.date).cmp(&(&b.url, &b.date)));
+    let mut repetition = Repetition::default();
+    documents.iter().for_each(|page| repetition.count(page));
+    documents.par_iter_mut().for_each(|page| repetition.apply(page));
 }

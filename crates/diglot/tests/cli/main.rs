@@ -4,6 +4,7 @@ mod accounts;
 mod addresses;
 mod aligning;
 mod archives;
+mod boilerplate;
 mod commands;
 mod encoder;
 mod example;

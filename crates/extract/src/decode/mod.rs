@@ -41,6 +41,11 @@ pub(crate) fn decode<'a>(bytes: &'a [u8], content_type: &str, url: &str) -> Cow<
     repair(encoding.decode_without_bom_handling(bytes).0)
 }
 
+/// The text of a page that came with no headers.
+pub fn decode_page(bytes: &[u8]) -> String {
+    decode(bytes, "", "").into_owned()
+}
+
 /// UTF-16 with no byte order mark, by the NUL halves of its ASCII characters.
 fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     let units = &bytes[..bytes.len().min(2048)].as_chunks::<2>().0;

@@ -8,6 +8,7 @@
 use diglot_core::BlockKind;
 
 use super::tag::{BLOCK, ENDS_P, HTML_ONLY, SCOPE, SPECIAL, Tag, UNSEEN, VOID};
+use crate::content::layout::NodeId;
 
 /// A position in the stack. The root is 0, which also stands for none.
 type Depth = u32;
@@ -21,8 +22,11 @@ pub struct Element {
     pub unseen: bool,
     /// Whether its content is SVG or MathML.
     pub foreign: bool,
+    /// Its number in the layout, or until it is given one, its parent's.
+    pub node: NodeId,
     tag: Tag,
-    is_block: bool,
+    /// Whether it parts the text before, within and after it.
+    pub is_block: bool,
     /// The next open element with the same tag.
     previous: Depth,
     /// The nearest elements, itself included, that stop end tags, inline end tags and list items.
@@ -46,6 +50,7 @@ impl Elements {
             kind: BlockKind::Other,
             unseen: false,
             foreign: false,
+            node: 0,
             tag: Tag::HTML,
             is_block: false,
             previous: 0,
@@ -64,6 +69,11 @@ impl Elements {
     /// The element that text now falls in.
     pub fn current(&self) -> &Element {
         &self.stack[self.stack.len() - 1]
+    }
+
+    /// Numbers the element that was just opened.
+    pub fn number(&mut self, node: NodeId) {
+        self.stack.last_mut().into_iter().for_each(|element| element.node = node);
     }
 
     /// Takes a start tag, and says whether it is a boundary between blocks.
@@ -192,6 +202,7 @@ impl Elements {
             kind,
             unseen: parent.unseen || flags & UNSEEN != 0,
             foreign,
+            node: parent.node,
             tag,
             is_block,
             previous: std::mem::replace(&mut self.innermost[tag.index()], depth),

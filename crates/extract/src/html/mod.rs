@@ -12,23 +12,26 @@ use diglot_core::{BlockKind, Document, Lang, Reason};
 use self::elements::Elements;
 use self::metadata::Metadata;
 pub(crate) use self::metadata::language;
-use self::tag::RAW;
 pub(crate) use self::tag::Tag;
+use self::tag::{RAW, VOID};
 pub(crate) use self::tokenizer::{Token, Tokenizer};
 use crate::blocks::Blocks;
+use crate::content::layout::Layout;
 use crate::refusal::Refusal;
 
 /// Elements may nest this deep. Tags that are never closed make real pages thousands deep.
 const MAX_DEPTH: usize = 1_000_000;
 
 /// Writes a page's text to `blocks`, and its links and what it says of itself to `document`.
-pub(crate) fn read(
-    html: &str,
+/// Returns the elements that the blocks stand in.
+pub(crate) fn read<'h>(
+    html: &'h str,
     wanted: &[Lang],
     blocks: &mut Blocks,
     document: &mut Document,
-) -> Result<(), Refusal> {
+) -> Result<Layout<'h>, Refusal> {
     let mut page = Page {
+        layout: Layout::new(),
         tokens: Tokenizer::new(html),
         elements: Elements::new(),
         metadata: Metadata::new(wanted, document),
@@ -47,24 +50,31 @@ pub(crate) fn read(
         }
     }
     page.metadata.end_anchor();
-    Ok(())
+    Ok(page.layout)
 }
 
-struct Page<'a> {
-    tokens: Tokenizer<'a>,
+struct Page<'h, 'a> {
+    tokens: Tokenizer<'h>,
+    layout: Layout<'h>,
     elements: Elements,
     metadata: Metadata<'a>,
     blocks: &'a mut Blocks,
     has_title: bool,
 }
 
-impl Page<'_> {
+impl Page<'_, '_> {
     fn start(&mut self, tag: Tag, self_closing: bool) {
         let parent = *self.elements.current();
         if self.elements.start(tag, self_closing) {
             self.blocks.end();
         }
         let current = *self.elements.current();
+        if !current.unseen && !tag.is(VOID) && !current.foreign {
+            let node =
+                self.layout.open(current.node, tag, current.is_block, self.tokens.attributes());
+            self.elements.number(node);
+            self.layout.depth = self.layout.depth.max(self.elements.len());
+        }
         if tag.is(RAW) && !current.foreign && !self_closing {
             let text = self.tokens.raw_text();
             match tag {
@@ -100,12 +110,14 @@ impl Page<'_> {
         }
         self.metadata.text(text);
         if current.kind != BlockKind::Code {
+            self.blocks.place.note(&self.layout, current.node, text);
             return self.blocks.push(text, current.kind);
         }
         for (i, line) in text.split(['\n', '\r']).enumerate() {
             if i > 0 {
                 self.blocks.end();
             }
+            self.blocks.place.note(&self.layout, current.node, line);
             self.blocks.push(line, BlockKind::Code);
         }
     }

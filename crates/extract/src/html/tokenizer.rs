@@ -69,6 +69,11 @@ impl<'a> Tokenizer<'a> {
         Some(if value.contains('&') { htmlize::unescape_attribute(value) } else { value.into() })
     }
 
+    /// The attributes of the last start tag, as written.
+    pub fn attributes(&self) -> &[(&'a [u8], &'a str)] {
+        &self.attributes
+    }
+
     /// The value that the last start tag, a `<meta>`, gives to an HTTP header.
     pub fn http_equiv(&self, header: &str) -> Option<Cow<'a, str>> {
         self.attribute("http-equiv").filter(|name| name.eq_ignore_ascii_case(header))?;

@@ -78,7 +78,10 @@ impl Reader {
             return None;
         }
         let embedding = MODEL.embed(&self.buckets);
-        let best = MODEL.best(&embedding);
+        // A word of two syllables gives the model too little, but its script has only one language.
+        let is_hangul = matches!(self.sample[1], '\u{ac00}'..='\u{d7a3}') && self.sample.len() < 8;
+        let korean = || MODEL.langs.iter().position(|lang| lang.language() == "ko");
+        let best = is_hangul.then(korean).flatten().unwrap_or_else(|| MODEL.best(&embedding));
         let length =
             self.sample.iter().map(|&c| if c < '\u{3000}' { 1 } else { 2 }).sum::<u32>() - 2;
         Some(Reading {

@@ -165,3 +165,22 @@ fn a_short_word_in_another_script_is_not_taken_for_an_expected_language() {
         assert_eq!(page(text).lang, lang(expected));
     }
 }
+
+#[test]
+fn what_a_site_repeats_is_likelier_boilerplate_but_versions_of_a_page_are_not() {
+    let page = |body: &str| {
+        let mut document = page(&format!("<p>{body} is what this page is all about.<p>Share this"));
+        document.blocks[1].boilerplate = 0.3;
+        document
+    };
+    for (bodies, is_furniture) in [(["One", "Two", "Three"], true), (["One"; 3], false)] {
+        let mut repetition = diglot_extract::content::Repetition::default();
+        let mut pages = bodies.map(page);
+        pages.iter().for_each(|page| repetition.count(page));
+        repetition.apply(&mut pages[0]);
+        assert_eq!(
+            (pages[0].blocks[0].boilerplate, pages[0].blocks[1].boilerplate > 0.5),
+            (0.0, is_furniture)
+        );
+    }
+}
