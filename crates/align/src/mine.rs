@@ -15,6 +15,8 @@ use crate::training::{Learner, inform};
 pub struct Mined {
     /// The page pairs, best first.
     pub page_pairs: Vec<PagePair>,
+    /// How many of those are the two halves of one document.
+    pub bilingual_pages: u64,
     /// With [`Options::ngram`], the nearest target pages of each source page, scored by cosine.
     pub cosines: Vec<PagePair>,
     /// The distinct sentence pairs, by page and in reading order, however low their scores.
@@ -64,6 +66,9 @@ pub fn mine(
         PagePair { src_url, trg_url, score: twins.score(), evidence: twins.proposal.evidence }
     });
     let page_pairs = page_pairs.collect();
+    let is_one_document = |[src, trg]: [&Document; 2]| std::ptr::eq(src, trg);
+    let bilingual_pages =
+        twins.iter().filter(|twins| is_one_document(standing(&site, twins))).count() as u64;
 
     twins.sort_by_key(|twins| twins.pages);
     let lines: Vec<_> = twins.iter().map(|twins| site.lines(twins.pages)).collect();
@@ -79,7 +84,7 @@ pub fn mine(
     losses.extend(page_losses(&site, &twins, &weak));
     losses.sort();
     losses.extend(sentence_losses);
-    Ok(Mined { page_pairs, cosines, sentence_pairs, losses, lexicon })
+    Ok(Mined { page_pairs, bilingual_pages, cosines, sentence_pairs, losses, lexicon })
 }
 
 /// The documents that stand for a pair of pages.

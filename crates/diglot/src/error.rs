@@ -31,6 +31,9 @@ pub enum Error {
     /// A translator or an encoder failed.
     #[error(transparent)]
     Outside(Box<dyn std::error::Error + Send + Sync>),
+    /// The user stopped a crawl into this archive.
+    #[error("interrupted; the same command carries on, and `diglot mine {} --langs A,B -o DIR` mines what is there", .0.display())]
+    Interrupted(PathBuf),
     /// Another run holds the output folder.
     #[error("{}: another run is using this folder", .0.display())]
     Busy(PathBuf),

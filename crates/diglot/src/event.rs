@@ -7,6 +7,8 @@ use serde::Serialize;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Step {
+    /// Sites are fetched.
+    Crawl,
     /// Records become documents, stored by site.
     Read,
     /// Each site yields a lexicon, and the lexicons are pooled.

@@ -15,6 +15,8 @@
 mod align;
 #[doc(hidden)]
 pub mod cli;
+mod crawl;
+mod discover;
 mod draft;
 mod error;
 mod event;
@@ -31,11 +33,14 @@ mod summary;
 mod work;
 
 pub use align::{Aligned, FilePair, align};
+pub use crawl::crawl;
 pub use diglot_core::{
     Bead, Flags, Lang, Loss, Origin, ParseLangError, Reason, SentencePair, Stage,
 };
+pub use diglot_crawl::{CrawlSettings, Ending, SiteReport};
 pub use diglot_extract::langid::identify;
 pub use diglot_pdf::set_worker as set_pdf_worker;
+pub use discover::{Prospect, discover};
 pub use error::Error;
 pub use event::{Event, Step};
 pub use extract::{Extracted, Page, Scope, extract};

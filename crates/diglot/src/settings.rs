@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use diglot_align::{DEFAULT_MIN_PAGE_SCORE, DEFAULT_MIN_SCORE, Options, RULES};
 use diglot_core::{Evidence, Flags, Lang, Origin, Reason};
+use diglot_crawl::CrawlSettings;
 use serde::de::IntoDeserializer;
 use serde::de::value::Error as ValueError;
 use serde::{Deserialize, Serialize};
@@ -16,7 +17,7 @@ use crate::error::{Error, Result};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
-    /// Archives, mirror folders or JSON Lines files; `-` is standard input.
+    /// Addresses, archives, mirrors, records or documents; `-` is standard input.
     #[serde(serialize_with = "lossy_paths")]
     pub inputs: Vec<PathBuf>,
     /// Two or more languages. The first is paired with each of the others.
@@ -59,6 +60,8 @@ pub struct Settings {
     pub pairs: Option<PathBuf>,
     /// Groups of hosts, each of which is one site.
     pub sites: Vec<Vec<String>>,
+    /// How inputs that are addresses are fetched.
+    pub crawl: CrawlSettings,
     /// How many threads work; 0 is one for each core.
     pub threads: usize,
     /// Into how many parts the sites are divided; 0 goes by the size of the input.
@@ -111,6 +114,7 @@ impl Default for Settings {
             lines: false,
             pairs: None,
             sites: Vec::new(),
+            crawl: CrawlSettings::default(),
             threads: 0,
             shards: 0,
             pool: true,
@@ -189,9 +193,11 @@ fn by_name<T: Copy>(flag: &str, names: &[String], known: Vec<(String, T)>) -> Re
     names.iter().map(find).collect()
 }
 
-/// A file name that is not Unicode must not cost the user the summary.
+/// A file name that is not Unicode must not cost the user the summary, nor an address its secrets.
 fn lossy_paths<S: serde::Serializer>(paths: &[PathBuf], to: S) -> Result<S::Ok, S::Error> {
-    to.collect_seq(paths.iter().map(|path| path.to_string_lossy()))
+    to.collect_seq(
+        paths.iter().map(|path| crate::crawl::shown(path).to_string_lossy().into_owned()),
+    )
 }
 
 /// Languages as people write them.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use diglot_core::{Lang, Loss, Reason, Stage};
+use diglot_crawl::SiteReport;
 use serde::{Serialize, Serializer};
 
 use crate::event::Step;
@@ -22,6 +23,9 @@ pub struct Summary {
     pub settings: Settings,
     /// The files written, relative to the output folder.
     pub files: Vec<String>,
+    /// What became of each site that was crawled.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub crawl: Vec<SiteReport>,
     /// Records in the inputs: the pages and the dropped records.
     pub records: u64,
     /// Records that are pages.
@@ -198,6 +202,7 @@ impl Summary {
 /// A few lines for people.
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.crawl.iter().try_for_each(|site| writeln!(f, "{site}"))?;
         write!(f, "{} on {}", counted(self.pages, "page"), counted(self.sites, "site"))?;
         match self.pages {
             0 => writeln!(f)?,

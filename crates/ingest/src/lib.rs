@@ -10,6 +10,7 @@ mod gzip;
 mod headers;
 mod http;
 mod httrack;
+pub mod index;
 mod json;
 mod limits;
 mod lines;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use crate::{Lang, Match, Settings};
 
+use super::crawl::{Crawling, catch_interrupts};
 use super::inputs::Inputs;
 use super::pairing::Pairing;
 use super::progress::Progress;
@@ -12,7 +13,8 @@ use super::say;
 
 /// Find the pages and sentences that translate each other, and write them as TMX and TSV
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  diglot mine site.warc.gz --langs en,fr -o out")]
+#[command(after_help = "Example:\n  diglot mine https://example.org --langs en,fr -o out")]
+#[command(mut_arg("inputs", |arg| arg.help("Addresses, archives, mirrors, records or documents; - is standard input")))]
 pub struct Args {
     #[command(flatten)]
     inputs: Inputs,
@@ -49,6 +51,8 @@ pub struct Args {
     no_pool: bool,
     #[command(flatten)]
     pairing: Pairing,
+    #[command(flatten)]
+    crawling: Crawling,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -65,8 +69,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         sites: args.sites.iter().map(hosts).collect(),
         shards: args.shards.unwrap_or(0),
         pool: !args.no_pool,
+        crawl: args.crawling.settings(),
         ..args.pairing.settings()
     };
+    if settings.inputs.iter().any(|input| crate::crawl::address(input).is_some()) {
+        catch_interrupts();
+    }
     let summary = {
         let progress = Progress::default();
         crate::mine(&settings, &|event| progress.show(event))?

@@ -2,6 +2,8 @@
 
 mod align;
 mod boilernet;
+mod crawl;
+mod discover;
 mod extract;
 mod inputs;
 mod langid;
@@ -21,9 +23,11 @@ use clap::Parser;
 /// Turns multilingual websites into parallel corpora and translation memories.
 #[derive(Parser)]
 #[command(name = "diglot", version)]
-#[command(after_help = "Example:\n  diglot mine site.warc.gz --langs en,fr -o out")]
+#[command(after_help = "Example:\n  diglot mine https://example.org --langs en,fr -o out")]
 enum Command {
     Mine(mine::Args),
+    Crawl(crawl::Args),
+    Discover(discover::Args),
     Align(align::Args),
     Score(score::Args),
     Extract(extract::Args),
@@ -33,11 +37,16 @@ enum Command {
     PdfWorker,
 }
 
+/// The exit code that shells give for Ctrl-C.
+const INTERRUPTED: u8 = 130;
+
 /// Exits with 0 when done, 1 on failure and 2 on wrong usage.
 pub fn main() -> ExitCode {
     pdf_worker::register();
     let result = match Command::parse() {
         Command::Mine(args) => mine::run(args),
+        Command::Crawl(args) => crawl::run(args),
+        Command::Discover(args) => discover::run(args),
         Command::Align(args) => align::run(args),
         Command::Score(args) => score::run(args),
         Command::Extract(args) => extract::run(args),
@@ -51,7 +60,11 @@ pub fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     say(format_args!("error: {error:#}"));
-    ExitCode::from(if let Some(crate::Error::Settings(_)) = error.downcast_ref() { 2 } else { 1 })
+    ExitCode::from(match error.downcast_ref() {
+        Some(crate::Error::Settings(_)) => 2,
+        Some(crate::Error::Interrupted(_)) => INTERRUPTED,
+        _ => 1,
+    })
 }
 
 /// Prints to standard error. Unlike `eprintln!` it survives a closed pipe, and crawled text in a

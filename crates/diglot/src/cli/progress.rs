@@ -59,6 +59,7 @@ impl Progress {
 impl Current {
     fn start(step: Step, pages: Option<u64>) -> Self {
         let name = match step {
+            Step::Crawl => "Crawling",
             Step::Read => "Reading",
             Step::Learn => "Learning",
             Step::Mine => "Mining",

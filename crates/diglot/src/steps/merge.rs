@@ -120,6 +120,7 @@ impl Merger<'_> {
         for site in 0..self.plan.sites.len() {
             let found = self.yields.get(site, position)?;
             corpus.pages += found.pages;
+            corpus.bilingual_pages += found.bilingual_pages;
             page_pairs.extend(found.page_pairs);
             for loss in &found.losses {
                 if loss.reason.stage() == Stage::Pair {
@@ -149,8 +150,6 @@ impl Merger<'_> {
         }
         tmx.finish().at(self.folder)?;
         corpus.page_pairs = page_pairs.len() as u64;
-        corpus.bilingual_pages =
-            page_pairs.iter().filter(|p| p.src_url == p.trg_url).count() as u64;
         Ok(page_pairs)
     }
 

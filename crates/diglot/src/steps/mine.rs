@@ -18,6 +18,7 @@ pub(super) struct Yield {
     /// How many pages were considered.
     pub pages: u64,
     pub page_pairs: Vec<PagePair>,
+    pub bilingual_pages: u64,
     pub cosines: Vec<PagePair>,
     /// By page, and within a page in reading order.
     pub sentence_pairs: Vec<SentencePair>,
@@ -52,12 +53,13 @@ pub(super) fn all(run: &Run, plan: &Plan, pool: Option<&Pool>) -> Result<Yields>
             knowledge.lexicon.inspect(|given| prior.add(given));
             knowledge.lexicon = Some(prior);
         }
-        let Mined { page_pairs, cosines, sentence_pairs, losses, lexicon } =
+        let Mined { page_pairs, bilingual_pages, cosines, sentence_pairs, losses, lexicon } =
             diglot_align::mine(task.documents, task.options, knowledge).map_err(Error::Outside)?;
         let ids: Vec<u64> = sentence_pairs.iter().map(pair_id).collect();
         let found = Yield {
             pages: task.documents.len() as u64,
             page_pairs,
+            bilingual_pages,
             cosines,
             sentence_pairs,
             losses,

@@ -10,11 +10,13 @@ mod repeats;
 mod shard;
 
 use std::io::Write;
+use std::path::PathBuf;
 use std::time::Instant;
 
 use diglot_extract::langid;
 use rayon::ThreadPool;
 
+use crate::crawl;
 use crate::error::{At, Error, Result};
 use crate::event::{Event, Step};
 use crate::filter::Filter;
@@ -27,6 +29,9 @@ use crate::work::{self, Work};
 use plan::Plan;
 pub(crate) use repeats::absorb;
 pub use repeats::pair_id;
+
+/// Where in the output folder the pages of inputs that are addresses are kept.
+const ARCHIVE: &str = "crawl.warc.gz";
 
 /// What every step needs.
 struct Run<'a> {
@@ -70,7 +75,9 @@ pub fn mine(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> Result<Summ
         return Err(Error::Settings("there is no input to mine".to_owned()));
     }
     let given = settings.pairs.as_deref().map(given::read).transpose()?.unwrap_or_default();
-    let inputs = read::survey(settings)?;
+    let (addresses, files): (Vec<PathBuf>, _) =
+        settings.inputs.iter().cloned().partition(|input| crawl::address(input).is_some());
+    let mut inputs = read::survey(&files, &settings.output)?;
     let filter = Filter::load(settings)?;
     let outside = Outside::load_in(settings, settings.output.join(work::FOLDER), notify)?;
     let work = Work::open(&settings.output)?;
@@ -88,6 +95,12 @@ pub fn mine(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> Result<Summ
         run.warn(summary, format!("the language identifier does not know {lang}, {warning}"));
     }
 
+    if !addresses.is_empty() {
+        let archive = settings.output.join(ARCHIVE);
+        summary.crawl =
+            crawl::crawl(&Settings { inputs: addresses, ..settings.clone() }, &archive, notify)?;
+        inputs.extend(read::survey(&[archive], &settings.output)?);
+    }
     let spills = run.step(Step::Read, summary, |summary| read::all(&run, &inputs, summary))?;
     let plan = Plan::new(&spills, settings, &given);
     summary.sites = plan.sites.iter().filter(|site| site.pages() > 0).count() as u64;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::hash::Hash;
 use std::ops::ControlFlow;
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 use std::time::SystemTime;
 
 use diglot_address::{resolve, site};
@@ -25,8 +25,8 @@ use crate::work::{Chunk, Span, StepFile, Writer};
 const MAX_WARNINGS: usize = 10;
 
 /// An input, and a hash that changes when its content does.
-pub(super) struct Input<'a> {
-    path: &'a Path,
+pub(super) struct Input {
+    path: PathBuf,
     stamp: u128,
 }
 
@@ -61,10 +61,10 @@ pub(super) struct Part<C> {
 }
 
 /// Stamps each distinct input, and so finds a mistyped name before any work is done.
-pub(super) fn survey(settings: &Settings) -> Result<Vec<Input<'_>>> {
+pub(super) fn survey(inputs: &[PathBuf], output: &Path) -> Result<Vec<Input>> {
     let mut seen = BTreeSet::new();
-    let distinct = settings.inputs.iter().filter(|&path| seen.insert(path));
-    distinct.map(|path| Ok(Input { path, stamp: stamp(path, &settings.output)? })).collect()
+    let distinct = inputs.iter().filter(|&path| seen.insert(path));
+    distinct.map(|path| Ok(Input { path: path.clone(), stamp: stamp(path, output)? })).collect()
 }
 
 /// Hashes names, sizes and times, since hashing the content would cost a second reading.
@@ -97,10 +97,11 @@ fn stamp(input: &Path, output: &Path) -> Result<u128> {
 
 /// Reads the inputs that no earlier run has read, and enters all of them in the summary.
 pub(super) fn all(run: &Run, inputs: &[Input], summary: &mut Summary) -> Result<Vec<Spill>> {
-    let Settings { langs, inputs: paths, boilerplate_model: chosen, .. } = run.settings;
+    let Settings { langs, boilerplate_model: chosen, .. } = run.settings;
     let model = boilerplate_model(chosen.as_deref())?;
     let checksum = chosen.as_ref().map(|_| model.checksum());
-    let reader = Reader::new(&run.threads, langs, paths, Some(model));
+    let paths: Vec<PathBuf> = inputs.iter().map(|input| input.path.clone()).collect();
+    let reader = Reader::new(&run.threads, langs, &paths, Some(model));
     let mut spills = Vec::new();
     for input in inputs {
         let file =
@@ -111,7 +112,7 @@ pub(super) fn all(run: &Run, inputs: &[Input], summary: &mut Summary) -> Result<
                 (run.notify)(Event::Reused);
                 index
             }
-            None => file.write(|writer| spill(run, &reader, input.path, writer))?,
+            None => file.write(|writer| spill(run, &reader, &input.path, writer))?,
         };
         summary.records += index.records;
         for (lang, pages) in &index.languages {

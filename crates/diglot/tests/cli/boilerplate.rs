@@ -100,7 +100,7 @@ fn labelled() -> Folder {
     for page in 0..12 {
         let line = |n: usize| {
             let (tag, label, word) =
-                if (n * 7 + page) % 3 == 0 { ("h3", 1, "Keep") } else { ("p", 0, "Skip") };
+                if (n * 7 + page) % 3 == 0 { ("li", 1, "Keep") } else { ("p", 0, "Skip") };
             format!(
                 "<{tag}><span __boilernet_label='{label}'>{word} line {n} of page {page}.</span></{tag}>"
             )
@@ -153,16 +153,17 @@ fn either_kind_of_model_is_trained_scored_and_applied() {
         .unwrap();
         assert_eq!(scored["test"], outcome["test"]);
 
-        folder.write("new.html", "<p>Skip line 1 of page 3.</p><h3>Keep line 2 of page 3.</h3><p>Skip line 3 of page 3.</p>");
+        let page = fs::read_to_string(folder.path("pages/11.html")).unwrap();
+        folder.write("new.html", page.replace("__boilernet_label", "title"));
         let text = succeed(
             &folder,
             "extract new.html --format text --boilerplate-model run/model.safetensors",
         );
-        assert_eq!(text, "Keep line 2 of page 3.\n\n", "{kind}");
+        assert_eq!((text.matches("Keep").count(), text.matches("Skip").count()), (5, 0), "{kind}");
         let page = succeed(&folder, "boilernet annotate new.html -m run/model.safetensors");
         assert!(
-            page.contains("<h3><span __boilernet_label=\"1\">Keep")
-                && page.contains("<p><span __boilernet_label=\"0\">Skip"),
+            page.contains("<span __boilernet_label=\"1\">Keep")
+                && page.contains("<span __boilernet_label=\"0\">Skip"),
             "{page}"
         );
     }

@@ -30,7 +30,7 @@ use crate::refusal::Refusal;
 const MAX_TREE_DEPTH: usize = 5000;
 
 /// How many blocks after a heading may vouch for it.
-const HEADING_REACH: usize = 3;
+const HEADING_REACH: usize = 6;
 
 /// A page as the compact model sees it: everything but its title.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,0 +1,145 @@
+//! Many sites at once. A site has at most one request under way, and waits without a thread.
+
+use std::collections::{BTreeMap, HashSet};
+use std::io;
+use std::path::Path;
+use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use diglot_address::site;
+use url::Url;
+
+use crate::archive::Archive;
+use crate::common_crawl;
+use crate::fetch::Fetcher;
+use crate::live::LiveSite;
+use crate::options::{CrawlSettings, Ending, Host, SiteReport, seconds};
+
+pub(crate) const MAX_PAGE_BYTES: u64 = 64 << 20;
+const MAX_THREADS: usize = 32;
+/// Sites under way at once. The others wait their turn, and take no memory.
+const MAX_OPEN_SITES: usize = 256;
+/// How soon a waiting thread notices that the crawl was stopped.
+const POLL: Duration = Duration::from_millis(100);
+
+/// What every site's crawl shares.
+pub(crate) struct Crawl<'a> {
+    pub settings: &'a CrawlSettings,
+    pub host: &'a dyn Host,
+    pub fetcher: Fetcher,
+    pub archive: Archive,
+}
+
+impl Crawl<'_> {
+    /// When a site that starts now must end.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.settings.max_seconds.map(|limit| Instant::now() + seconds(limit))
+    }
+
+    pub fn bytes_left(&self, report: &SiteReport) -> u64 {
+        ((self.settings.max_mb * 1e6) as u64).saturating_sub(report.bytes)
+    }
+
+    /// The limit that a site has reached, if any.
+    pub fn limit(&self, report: &SiteReport, deadline: Option<Instant>) -> Option<Ending> {
+        let limits = [
+            (self.host.is_stopped(), Ending::Interrupted),
+            (report.pages >= self.settings.max_pages, Ending::PageLimit),
+            (self.bytes_left(report) == 0, Ending::ByteLimit),
+            (deadline.is_some_and(|deadline| Instant::now() >= deadline), Ending::TimeLimit),
+        ];
+        limits.into_iter().find_map(|(is_reached, ending)| is_reached.then_some(ending))
+    }
+}
+
+/// Crawls the sites of the `seeds` into a WARC file, carrying on from what it already holds.
+///
+/// Only the archive can fail it: what goes wrong with a site is in that site's report.
+pub fn crawl(
+    seeds: &[Url],
+    archive: &Path,
+    settings: &CrawlSettings,
+    host: &dyn Host,
+) -> io::Result<Vec<SiteReport>> {
+    let mut by_site: BTreeMap<String, Vec<Url>> = BTreeMap::new();
+    seeds
+        .iter()
+        .for_each(|seed| by_site.entry(site(seed.as_str())).or_default().push(seed.clone()));
+    let crawl = Crawl {
+        settings,
+        host,
+        fetcher: Fetcher::new(&settings.user_agent),
+        archive: Archive::open(archive)?,
+    };
+    if let Some(snapshot) = &settings.common_crawl {
+        let mut due = Instant::now();
+        return by_site
+            .values()
+            .map(|seeds| common_crawl::fetch_site(&crawl, snapshot, seeds, &mut due))
+            .collect();
+    }
+    let all_sites: HashSet<String> = by_site.keys().cloned().collect();
+    let queue = Queue {
+        unstarted: by_site.values().rev().map(Vec::as_slice).collect(),
+        ..Queue::default()
+    };
+    let shared = (Mutex::new(queue), Condvar::new());
+    std::thread::scope(|scope| {
+        for _ in 0..by_site.len().min(MAX_THREADS) {
+            scope.spawn(|| work(&crawl, &all_sites, &shared));
+        }
+    });
+    let Queue { mut reports, error, .. } =
+        shared.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+    reports.sort_by(|a, b| a.site.cmp(&b.site));
+    error.map_or(Ok(reports), Err)
+}
+
+#[derive(Default)]
+struct Queue<'a> {
+    unstarted: Vec<&'a [Url]>,
+    waiting: Vec<Box<LiveSite<'a>>>,
+    /// Sites that a thread is working on.
+    busy: usize,
+    reports: Vec<SiteReport>,
+    error: Option<io::Error>,
+}
+
+fn work<'a>(
+    crawl: &'a Crawl<'a>,
+    all_sites: &'a HashSet<String>,
+    (queue, changed): &(Mutex<Queue<'a>>, Condvar),
+) {
+    let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut queue = lock();
+    while queue.error.is_none() && (queue.unstarted.len() + queue.waiting.len() > 0) {
+        let soonest = (0..queue.waiting.len()).min_by_key(|&number| queue.waiting[number].due);
+        let wait = soonest.map_or(POLL, |number| {
+            queue.waiting[number].due.saturating_duration_since(Instant::now())
+        });
+        let has_room = queue.busy + queue.waiting.len() < MAX_OPEN_SITES;
+        let job = match soonest.filter(|_| wait.is_zero() || crawl.host.is_stopped()) {
+            _ if has_room && let Some(seeds) = queue.unstarted.pop() => Err(seeds),
+            Some(number) => Ok(queue.waiting.swap_remove(number)),
+            None => {
+                queue = changed
+                    .wait_timeout(queue, wait.min(POLL))
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .0;
+                continue;
+            }
+        };
+        queue.busy += 1;
+        drop(queue);
+        let mut site = job.unwrap_or_else(|seeds| Box::new(LiveSite::new(crawl, seeds, all_sites)));
+        let outcome = site.step();
+        queue = lock();
+        queue.busy -= 1;
+        match outcome {
+            Ok(true) => queue.waiting.push(site),
+            Ok(false) => queue.reports.push(site.report),
+            Err(error) => queue.error = Some(error),
+        }
+        changed.notify_one();
+    }
+}

@@ -1,0 +1,269 @@
+//! What a site's pages say about where to go next.
+
+use std::collections::{HashMap, HashSet};
+
+use diglot_address::{Sitemap, marked_language, resolve, site, twins};
+use diglot_core::{Document, Lang, LinkKind};
+use url::Url;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::fetch::Response;
+use crate::frontier::{Frontier, Purpose, Visit};
+use crate::swaps::Swaps;
+
+const MAX_REDIRECTS: u8 = 5;
+const MAX_SITEMAPS: usize = 50;
+/// The first pages are compared with each other for twins that no link declares.
+const FIRST_PAGES: usize = 24;
+/// Times that asking for a page in another language may fail more than it works.
+const VARIANT_PATIENCE: i32 = 2;
+
+/// A site's bounds, and what has been learned of it.
+pub struct Explorer<'a> {
+    pub frontier: Frontier,
+    langs: &'a [Lang],
+    /// Every site of the crawl. Each has an explorer of its own.
+    all_sites: &'a HashSet<String>,
+    own_site: String,
+    max_depth: u32,
+    hosts: HashSet<String>,
+    swaps: Swaps,
+    first_pages: Vec<(String, Lang)>,
+    /// Hashes of the blocks seen, less their digits.
+    texts: HashSet<u64>,
+    seen_langs: HashSet<Lang>,
+    /// The cookies that choosing each language set.
+    pub cookies: HashMap<Lang, String>,
+    variant_credit: HashMap<Lang, i32>,
+    sitemaps: usize,
+}
+
+/// `www.example.org` and `example.org` count as one host.
+fn host(url: &Url) -> String {
+    let name = url.host_str().unwrap_or_default().trim_start_matches("www.");
+    url.port().map_or_else(|| name.to_owned(), |port| format!("{name}:{port}"))
+}
+
+fn follow(base: &str, href: &str) -> Option<Url> {
+    let mut url = Url::parse(&resolve(base, href)?)
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"))?;
+    url.set_username("").and(url.set_password(None)).ok().map(|()| url)
+}
+
+impl<'a> Explorer<'a> {
+    pub fn new(
+        seeds: &[Url],
+        langs: &'a [Lang],
+        all_sites: &'a HashSet<String>,
+        max_depth: u32,
+    ) -> Self {
+        let mut frontier = Frontier::new(langs);
+        for url in seeds.iter().filter_map(|seed| follow(seed.as_str(), "")) {
+            frontier.hurry(Visit { url, purpose: Purpose::Seed, depth: 0, redirects: 0 });
+        }
+        Self {
+            frontier,
+            langs,
+            all_sites,
+            own_site: site(seeds[0].as_str()),
+            max_depth,
+            hosts: seeds.iter().map(host).collect(),
+            swaps: Swaps::default(),
+            first_pages: Vec::new(),
+            texts: HashSet::new(),
+            seen_langs: HashSet::new(),
+            cookies: HashMap::new(),
+            variant_credit: langs.iter().map(|&lang| (lang, VARIANT_PATIENCE)).collect(),
+            sitemaps: 0,
+        }
+    }
+
+    pub fn next(&mut self) -> Option<Visit> {
+        let is_lost =
+            self.langs.iter().any(|lang| !self.seen_langs.iter().any(|&seen| lang.accepts(seen)));
+        self.frontier.next(is_lost)
+    }
+
+    pub fn is_home(&self, url: &Url) -> bool {
+        self.hosts.contains(&host(url))
+    }
+
+    fn may_join(&self, url: &Url) -> bool {
+        let other = site(url.as_str());
+        other == self.own_site || !self.all_sites.contains(&other)
+    }
+
+    pub fn add_sitemap(&mut self, base: &Url, href: &str) {
+        if let Some(url) = follow(base.as_str(), href)
+            .filter(|url| self.is_home(url) && self.sitemaps < MAX_SITEMAPS)
+        {
+            let is_foreign = marked_language(url.as_str(), self.langs)
+                .is_some_and(|lang| !self.frontier.wants(lang));
+            if !is_foreign {
+                self.sitemaps += 1;
+                self.frontier.hurry(Visit {
+                    url,
+                    purpose: Purpose::Sitemap,
+                    depth: 0,
+                    redirects: 0,
+                });
+            }
+        }
+    }
+
+    pub fn read_sitemap(&mut self, visit: &Visit, sitemap: Sitemap) {
+        sitemap.sitemaps.iter().for_each(|href| self.add_sitemap(&visit.url, href));
+        for (href, alternates) in sitemap.pages {
+            let Some(page) = follow(visit.url.as_str(), &href).filter(|url| self.is_home(url))
+            else {
+                continue;
+            };
+            let own = alternates.iter().find(|link| link.href == href).and_then(|link| link.lang);
+            for (link, url) in alternates
+                .iter()
+                .filter_map(|link| Some((link, follow(page.as_str(), &link.href)?)))
+            {
+                let Some(lang) =
+                    link.lang.filter(|&lang| self.frontier.wants(lang) && self.may_join(&url))
+                else {
+                    continue;
+                };
+                own.filter(|&own| self.frontier.wants(own))
+                    .inspect(|&own| self.swaps.learn([page.as_str(), url.as_str()], [own, lang]));
+                self.frontier
+                    .add(Visit { url, purpose: Purpose::Twin, depth: 1, redirects: 0 }, Some(lang));
+            }
+            self.frontier
+                .add(Visit { url: page, purpose: Purpose::Page, depth: 1, redirects: 0 }, own);
+        }
+    }
+
+    /// Takes any answer, before what it holds.
+    pub fn read_response(&mut self, visit: &Visit, response: &Response) {
+        if let Purpose::Guess(swap) = visit.purpose {
+            self.swaps.record(swap, response.status == 200);
+        }
+        let marked = marked_language(visit.url.as_str(), self.langs);
+        if let Some(&lang) =
+            self.langs.iter().find(|lang| marked.is_some_and(|marked| lang.accepts(marked)))
+        {
+            let pairs: Vec<&str> =
+                response.all("set-cookie").filter_map(|cookie| cookie.split(';').next()).collect();
+            self.cookies.extend((!pairs.is_empty()).then(|| (lang, pairs.join("; "))));
+        }
+        let location =
+            response.header("location").filter(|_| (300..400).contains(&response.status));
+        if let Some(url) = location.and_then(|href| follow(visit.url.as_str(), href)) {
+            let is_moved_seed = visit.purpose == Purpose::Seed && self.may_join(&url);
+            self.hosts.extend(is_moved_seed.then(|| host(&url)));
+            if visit.redirects < MAX_REDIRECTS
+                && (self.is_home(&url) || host(&url) == host(&visit.url))
+            {
+                let purpose = if let Purpose::Guess(_) = visit.purpose {
+                    Purpose::Page
+                } else {
+                    visit.purpose
+                };
+                self.frontier.redirect(
+                    visit,
+                    Visit { url, purpose, depth: visit.depth, redirects: visit.redirects + 1 },
+                );
+            }
+        }
+    }
+
+    pub fn read_page(&mut self, visit: &Visit, response: &Response, page: &Document) {
+        let address = visit.url.as_str();
+        let base = page
+            .base
+            .as_ref()
+            .and_then(|base| resolve(address, base))
+            .unwrap_or_else(|| address.to_owned());
+        let links = page.links.iter().filter(|link| link.kind != LinkKind::Image);
+        let links: Vec<_> =
+            links.filter_map(|link| Some((link, follow(&base, &link.href)?))).collect();
+        // Another host joins the site only if it declares a twin back on it.
+        if !self.is_home(&visit.url) {
+            if !links
+                .iter()
+                .any(|(link, url)| link.kind == LinkKind::Alternate && self.is_home(url))
+            {
+                return;
+            }
+            self.hosts.insert(host(&visit.url));
+        }
+        let marked = marked_language(address, self.langs);
+        let lang = marked.unwrap_or(page.lang);
+        let is_wanted = self.frontier.wants(lang)
+            || page.declared.is_some_and(|lang| self.frontier.wants(lang));
+        let is_new = self.has_new_text(page);
+        self.frontier.record(&visit.url, is_new, is_wanted);
+        self.seen_langs.insert(lang);
+
+        let next = |url, purpose, depth| Visit { url, purpose, depth, redirects: 0 };
+        if is_wanted {
+            self.compare_first_pages(address, lang);
+            for (twin, swap) in self.swaps.twins(address, lang) {
+                let twin = follow(&twin, "").filter(|url| self.is_home(url));
+                twin.into_iter().for_each(|url| {
+                    self.frontier.hurry(next(url, Purpose::Guess(swap), visit.depth))
+                });
+            }
+        }
+        self.ask_variants(visit, response, page.lang, marked.is_some());
+        for (link, url) in links {
+            let is_reachable =
+                self.is_home(&url) || (link.kind == LinkKind::Alternate && self.may_join(&url));
+            match link.lang.filter(|&other| self.frontier.wants(other) && other != lang) {
+                Some(other) if is_reachable && (is_wanted || !self.is_home(&url)) => {
+                    is_wanted.then(|| self.swaps.learn([address, url.as_str()], [lang, other]));
+                    self.frontier.hurry(next(url, Purpose::Twin, visit.depth));
+                }
+                _ if self.is_home(&url) && visit.depth < self.max_depth => {
+                    self.frontier.add(next(url, Purpose::Page, visit.depth + 1), link.lang);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn has_new_text(&mut self, page: &Document) -> bool {
+        let words = page.blocks.iter().map(|block| block.text.replace(char::is_numeric, ""));
+        words.filter(|words| self.texts.insert(xxh3_64(words.as_bytes()))).count() > 0
+    }
+
+    fn compare_first_pages(&mut self, address: &str, lang: Lang) {
+        if self.first_pages.len() < FIRST_PAGES {
+            for (other, other_lang) in
+                self.first_pages.iter().filter(|(_, other)| !other.same_language(lang))
+            {
+                if !twins(&[address], &[other], [lang, *other_lang]).is_empty() {
+                    self.swaps.learn([address, other], [lang, *other_lang]);
+                }
+            }
+            self.first_pages.push((address.to_owned(), lang));
+        }
+    }
+
+    /// Asks for a page again in the other languages, where a header or a cookie may choose.
+    fn ask_variants(&mut self, visit: &Visit, response: &Response, got: Lang, is_marked: bool) {
+        if let Purpose::Variant(asked) = visit.purpose {
+            *self.variant_credit.entry(asked).or_default() +=
+                if asked.accepts(got) { 1 } else { -1 };
+        } else if !is_marked {
+            let varies = response
+                .all("vary")
+                .any(|names| names.to_ascii_lowercase().contains("accept-language"));
+            for &lang in self.langs.iter().filter(|lang| !lang.accepts(got)) {
+                let credit = self.variant_credit[&lang];
+                // A server need not say that it varies, so the seed is always tried.
+                let is_likely =
+                    varies || self.cookies.contains_key(&lang) || credit > VARIANT_PATIENCE;
+                if credit > 0 && (is_likely || visit.purpose == Purpose::Seed) {
+                    self.frontier.hurry(Visit { purpose: Purpose::Variant(lang), ..visit.clone() });
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! `diglot crawl`, and the flags that `mine` shares with it.
+
+use std::path::PathBuf;
+
+use super::inputs::Inputs;
+use super::progress::Progress;
+use super::say;
+use crate::{CrawlSettings, Lang, Settings};
+
+/// Fetch sites politely into a WARC file, going for the pages that have twins
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  diglot crawl https://example.org --langs en,fr -o site.warc.gz"
+)]
+#[command(mut_arg("inputs", |arg| arg.value_name("URL").help("Addresses to start from")))]
+pub struct Args {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// The languages to spend the budget on [default: all]
+    #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    langs: Vec<Lang>,
+    /// The archive; the same command carries on from what it holds
+    #[arg(short, long, value_name = "FILE.warc.gz")]
+    output: PathBuf,
+    #[command(flatten)]
+    crawling: Crawling,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Crawling; the limits hold for each site")]
+pub struct Crawling {
+    /// The most pages to ask for
+    #[arg(long, value_name = "N", default_value_t = CrawlSettings::default().max_pages)]
+    max_pages: u64,
+    /// The most megabytes to fetch
+    #[arg(long, value_name = "MB", value_parser = amount, default_value_t = CrawlSettings::default().max_mb)]
+    max_mb: f64,
+    /// The most links between an address given and a page
+    #[arg(long, value_name = "N", default_value_t = CrawlSettings::default().max_depth)]
+    max_depth: u32,
+    /// The most seconds to spend
+    #[arg(long, value_name = "SECONDS", value_parser = amount)]
+    max_seconds: Option<f64>,
+    /// The pause between requests, unless robots.txt asks for more
+    #[arg(long, value_name = "SECONDS", value_parser = amount, default_value_t = CrawlSettings::default().delay)]
+    delay: f64,
+    /// What the crawler calls itself; add a way to reach you
+    #[arg(long, value_name = "TEXT", default_value_t = CrawlSettings::default().user_agent)]
+    user_agent: String,
+    /// Take the pages from a snapshot of Common Crawl, such as CC-MAIN-2025-33, and not the live site
+    #[arg(long, value_name = "SNAPSHOT")]
+    common_crawl: Option<String>,
+    /// Common Crawl's index server
+    #[arg(long, value_name = "URL", default_value_t = CrawlSettings::default().cc_index)]
+    cc_index: String,
+    /// Common Crawl's data host
+    #[arg(long, value_name = "URL", default_value_t = CrawlSettings::default().cc_data)]
+    cc_data: String,
+}
+
+fn amount(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&amount: &f64| amount.is_finite() && amount >= 0.0)
+        .ok_or("expected a number, 0 or more")
+}
+
+impl Crawling {
+    pub fn settings(self) -> CrawlSettings {
+        let Self {
+            max_pages,
+            max_mb,
+            max_depth,
+            max_seconds,
+            delay,
+            user_agent,
+            common_crawl,
+            cc_index,
+            cc_data,
+        } = self;
+        CrawlSettings {
+            max_pages,
+            max_mb,
+            max_depth,
+            max_seconds,
+            delay,
+            user_agent,
+            common_crawl,
+            cc_index,
+            cc_data,
+        }
+    }
+}
+
+/// Has Ctrl-C end a crawl in good order. At any other time, or a second time, it ends the program.
+pub fn catch_interrupts() {
+    let _ = ctrlc::set_handler(|| {
+        if !crate::crawl::interrupt() {
+            std::process::exit(super::INTERRUPTED.into());
+        }
+    });
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let settings = Settings {
+        inputs: args.inputs.paths()?,
+        langs: args.langs,
+        crawl: args.crawling.settings(),
+        ..Settings::default()
+    };
+    catch_interrupts();
+    let reports = {
+        let progress = Progress::default();
+        crate::crawl(&settings, &args.output, &|event| progress.show(event))?
+    };
+    reports.iter().for_each(say);
+    say(format_args!("Wrote to {}", args.output.display()));
+    Ok(())
+}

@@ -1,0 +1,109 @@
+//! Fetching sites: the crawler, told by the extractor what each page holds.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use diglot_core::Lang;
+use diglot_crawl::{Ending, Finding, Host, SiteReport, Url, redact};
+use diglot_extract::Extractor;
+use diglot_ingest::Item;
+
+use crate::error::{At, Error, Result};
+use crate::event::{Event, Step};
+use crate::settings::Settings;
+
+static IS_CRAWLING: AtomicBool = AtomicBool::new(false);
+static IS_STOPPED: AtomicBool = AtomicBool::new(false);
+
+/// Asks the crawl under way to stop and keep what it has. Says whether there is one to ask.
+pub(crate) fn interrupt() -> bool {
+    IS_CRAWLING.load(Ordering::SeqCst) && !IS_STOPPED.swap(true, Ordering::SeqCst)
+}
+
+/// The address that an input is, if it is one.
+pub(crate) fn address(input: &Path) -> Option<&str> {
+    let is_web = |text: &&str| {
+        text.split_once("://")
+            .is_some_and(|(scheme, _)| matches!(&*scheme.to_ascii_lowercase(), "http" | "https"))
+    };
+    input.to_str().filter(is_web)
+}
+
+/// An input as it may be shown or recorded.
+pub(crate) fn shown(input: &Path) -> PathBuf {
+    address(input).map_or_else(|| input.to_owned(), |address| redact(address).into())
+}
+
+/// Fetches the sites whose addresses are the inputs into a WARC file, and says how each went.
+///
+/// What the file holds from an earlier run is not fetched again.
+pub fn crawl(
+    settings: &Settings,
+    archive: &Path,
+    notify: &(dyn Fn(Event) + Sync),
+) -> Result<Vec<SiteReport>> {
+    let seed = |input: &PathBuf| {
+        let parsed = address(input).and_then(|address| Url::parse(address).ok());
+        let wrong =
+            || format!("{} is not an address such as https://example.org", shown(input).display());
+        parsed.ok_or_else(|| Error::Settings(wrong()))
+    };
+    let seeds: Vec<Url> = settings.inputs.iter().map(seed).collect::<Result<_>>()?;
+    notify(Event::Started { step: Step::Crawl, pages: None });
+    IS_CRAWLING.store(true, Ordering::SeqCst);
+    let reports = diglot_crawl::crawl(
+        &seeds,
+        archive,
+        &settings.crawl,
+        &Reader { langs: &settings.langs, notify },
+    );
+    IS_CRAWLING.store(false, Ordering::SeqCst);
+    let reports = reports.at(archive)?;
+    if reports.iter().any(|report| report.ending == Ending::Interrupted) {
+        return Err(Error::Interrupted(archive.to_owned()));
+    }
+    Ok(reports)
+}
+
+struct Reader<'a> {
+    langs: &'a [Lang],
+    notify: &'a (dyn Fn(Event) + Sync),
+}
+
+thread_local! {
+    /// The crawler's threads end with the crawl, and these with them.
+    static EXTRACTOR: RefCell<Option<Extractor>> = const { RefCell::new(None) };
+}
+
+impl Host for Reader<'_> {
+    fn langs(&self) -> &[Lang] {
+        self.langs
+    }
+
+    fn read(&self, record: &[u8]) -> Finding {
+        let mut finding = Finding::Nothing;
+        diglot_ingest::read_stream(record, "record", &mut |item| {
+            if let Item::Capture(capture) = item {
+                let page = || {
+                    EXTRACTOR.with_borrow_mut(|it| {
+                        it.get_or_insert_with(|| Extractor::new(self.langs)).extract(&capture)
+                    })
+                };
+                let sitemap = diglot_extract::sitemap(&capture).map(Finding::Sitemap);
+                finding = sitemap.unwrap_or_else(|| page().map_or(Finding::Nothing, Finding::Page));
+            }
+            ControlFlow::Continue(())
+        });
+        finding
+    }
+
+    fn advance(&self) {
+        (self.notify)(Event::Advanced(1));
+    }
+
+    fn is_stopped(&self) -> bool {
+        IS_STOPPED.load(Ordering::SeqCst)
+    }
+}

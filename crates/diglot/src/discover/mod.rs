@@ -1,0 +1,69 @@
+//! Finding the sites of a crawl that are worth mining.
+
+mod ranking;
+
+use std::ops::ControlFlow;
+
+use diglot_address::marked_language;
+use diglot_ingest::index;
+
+pub use self::ranking::Prospect;
+use self::ranking::Ranking;
+use crate::error::{At, Result};
+use crate::event::{Event, Step};
+use crate::reader::{Outcome, Reader, thread_pool};
+use crate::settings::Settings;
+
+/// Ranks the sites in crawls or their indexes by how much parallel text they promise.
+pub fn discover(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> Result<Vec<Prospect>> {
+    let langs = settings.check_one_pair()?;
+    let pool = thread_pool(settings.threads)?;
+    let reader = Reader::new(&pool, &langs, &settings.inputs, None);
+    let mut ranking = Ranking::new(langs);
+    notify(Event::Started { step: Step::Read, pages: None });
+    for input in &settings.inputs {
+        let mut add_row = |index::Row { url, status, languages }| {
+            let found = languages.and_then(|codes| codes.split(',').next()?.parse().ok());
+            if let (None | Some("200"), Some(lang)) =
+                (status.as_deref(), found.or_else(|| marked_language(&url, &langs)))
+            {
+                ranking.add(url, lang);
+            }
+            notify(Event::Advanced(1));
+        };
+        let bad_lines =
+            if input.is_dir() { None } else { index::read(input, &mut add_row).at(input)? };
+        match bad_lines {
+            Some(0) => continue,
+            Some(count) => notify(Event::Warning(&format!(
+                "{}: skipped {count} lines that are no rows",
+                input.display()
+            ))),
+            // Its first bytes are gone.
+            None if input == "-" => {
+                return Err(std::io::Error::other(
+                    "standard input must be an index; give an archive as a file",
+                ))
+                .at(input);
+            }
+            None => {
+                _ = reader.read(
+                    input,
+                    |batch| batch,
+                    |batch| {
+                        for outcome in batch {
+                            match outcome {
+                                Outcome::Page(page, _) => ranking.add(page.url, page.lang),
+                                Outcome::Warning(warning) => notify(Event::Warning(&warning)),
+                                Outcome::Loss(_) | Outcome::Sitemap(..) => {}
+                            }
+                            notify(Event::Advanced(1));
+                        }
+                        ControlFlow::<()>::Continue(())
+                    },
+                )?
+            }
+        }
+    }
+    Ok(ranking.finish())
+}

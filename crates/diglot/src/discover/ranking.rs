@@ -1,0 +1,95 @@
+//! Sites ranked by how much parallel text their addresses and languages promise.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use diglot_address::{site, twins};
+use diglot_core::Lang;
+
+/// Addresses that wait to be compared. An index is sorted by site, so twins are seldom parted.
+const MAX_WAITING: usize = 500_000;
+/// Sites that are remembered. Past it, the least promising half are forgotten.
+const MAX_SITES: usize = 1_000_000;
+
+/// What a site promises.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Prospect {
+    /// Where to start crawling it: its shortest address in either language.
+    pub url: String,
+    /// Pairs of pages whose addresses differ only in language.
+    pub twins: u64,
+    /// Its pages in each of the two languages.
+    pub pages: [u64; 2],
+}
+
+impl Prospect {
+    /// Twins are pairs nearly for sure. Of the other pages, the scarcer language's might be.
+    fn promise(&self) -> u64 {
+        3 * self.twins + self.pages[0].min(self.pages[1])
+    }
+}
+
+pub(super) struct Ranking {
+    langs: [Lang; 2],
+    sites: HashMap<String, Prospect>,
+    waiting: HashMap<String, [Vec<String>; 2]>,
+    count: usize,
+}
+
+impl Ranking {
+    pub fn new(langs: [Lang; 2]) -> Self {
+        Self { langs, sites: HashMap::new(), waiting: HashMap::new(), count: 0 }
+    }
+
+    pub fn add(&mut self, url: String, lang: Lang) {
+        if let Some(side) = self.langs.iter().position(|wanted| wanted.accepts(lang)) {
+            self.waiting.entry(site(&url)).or_default()[side].push(url);
+            self.count += 1;
+            if self.count == MAX_WAITING {
+                self.settle();
+            }
+        }
+    }
+
+    fn settle(&mut self) {
+        for (site, mut urls) in self.waiting.drain() {
+            let prospect = self.sites.entry(site).or_default();
+            for (pages, urls) in prospect.pages.iter_mut().zip(&mut urls) {
+                urls.sort_unstable();
+                urls.dedup();
+                *pages += urls.len() as u64;
+            }
+            let known = Some(&prospect.url).filter(|url| !url.is_empty());
+            let shortest = urls.iter().flatten().chain(known).min_by_key(|url| (url.len(), *url));
+            prospect.url = shortest.cloned().unwrap_or_default();
+            let [src, trg] =
+                urls.each_ref().map(|urls| urls.iter().map(String::as_str).collect::<Vec<_>>());
+            let mut sources: Vec<usize> =
+                twins(&src, &trg, self.langs).iter().map(|twin| twin.source).collect();
+            sources.sort_unstable();
+            sources.dedup();
+            prospect.twins += sources.len().min(trg.len()) as u64;
+        }
+        self.count = 0;
+        if self.sites.len() > MAX_SITES {
+            self.sites = self.best_first().into_iter().take(MAX_SITES / 2).collect();
+        }
+    }
+
+    fn best_first(&mut self) -> Vec<(String, Prospect)> {
+        let mut sites: Vec<_> = self.sites.drain().collect();
+        sites.sort_by(|(a, x), (b, y)| (Reverse(x.promise()), a).cmp(&(Reverse(y.promise()), b)));
+        sites
+    }
+
+    /// The sites that have both languages, the most promising first.
+    pub fn finish(mut self) -> Vec<Prospect> {
+        self.settle();
+        self.best_first()
+            .into_iter()
+            .map(|(_, prospect)| prospect)
+            .filter(|it| it.promise() > 0)
+            .collect()
+    }
+}
