@@ -37,7 +37,11 @@ impl Sitemap {
         let (mut sitemap, mut url, mut links) = (Self::default(), String::new(), Vec::new());
         // How deep entries lie, once the root has told. An image's `loc` lies deeper than its page's.
         let (mut depth, mut entries, mut in_url) = (0, None, false);
+        // Some sites write the address straight into the entry, with no `loc`.
+        let mut bare = String::new();
         loop {
+            let text =
+                if in_url { Some(&mut url) } else { (entries == Some(depth)).then_some(&mut bare) };
             match reader.read_event() {
                 Ok(Event::Start(element)) => {
                     depth += 1;
@@ -59,14 +63,16 @@ impl Sitemap {
                 Ok(Event::End(element)) => {
                     if entries == Some(depth) {
                         let (url, links) = (std::mem::take(&mut url), std::mem::take(&mut links));
+                        let bare = std::mem::take(&mut bare);
+                        let url = if url.is_empty() { bare } else { url };
                         sitemap.add(element.local_name().into_inner(), url.trim(), links);
                     }
                     (depth, in_url) = (depth - 1, false);
                 }
-                Ok(Event::Text(text)) if in_url => url.push_str(&text),
-                Ok(Event::CData(text)) if in_url => url.push_str(&text),
-                Ok(Event::GeneralRef(name)) if in_url => {
-                    url += &unescaped(&format!("&{};", &*name))
+                Ok(Event::Text(piece)) if let Some(text) = text => text.push_str(&piece),
+                Ok(Event::CData(piece)) if let Some(text) = text => text.push_str(&piece),
+                Ok(Event::GeneralRef(name)) if let Some(text) = text => {
+                    *text += &unescaped(&format!("&{};", &*name))
                 }
                 Ok(Event::Eof) if depth == 0 => return entries.map(|_| sitemap),
                 Ok(Event::Eof) | Err(_) => {

@@ -23,3 +23,9 @@ fn an_index_that_is_cut_short_keeps_its_whole_entries() {
     assert!(index.is_damaged);
     assert_eq!(index.sitemaps, ["a.xml"]);
 }
+
+#[test]
+fn an_entry_without_a_loc_is_its_own_address() {
+    let xml = "<sitemapindex><sitemap>\n/a?x=1&amp;y=2\n</sitemap><sitemap>stray<loc>b.xml</loc></sitemap>";
+    assert_eq!(Sitemap::parse(xml).unwrap().sitemaps, ["/a?x=1&y=2", "b.xml"]);
+}
