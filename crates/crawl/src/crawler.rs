@@ -98,7 +98,7 @@ pub fn crawl(
 #[derive(Default)]
 struct Queue<'a> {
     unstarted: Vec<&'a [Url]>,
-    waiting: Vec<Box<LiveSite<'a>>>,
+    waiting: Vec<LiveSite<'a>>,
     /// Sites that a thread is working on.
     busy: usize,
     reports: Vec<SiteReport>,
@@ -131,7 +131,7 @@ fn work<'a>(
         };
         queue.busy += 1;
         drop(queue);
-        let mut site = job.unwrap_or_else(|seeds| Box::new(LiveSite::new(crawl, seeds, all_sites)));
+        let mut site = job.unwrap_or_else(|seeds| LiveSite::new(crawl, seeds, all_sites));
         let outcome = site.step();
         queue = lock();
         queue.busy -= 1;

@@ -25,7 +25,7 @@ use clap::Parser;
 #[command(name = "diglot", version)]
 #[command(after_help = "Example:\n  diglot mine https://example.org --langs en,fr -o out")]
 enum Command {
-    Mine(mine::Args),
+    Mine(Box<mine::Args>),
     Crawl(crawl::Args),
     Discover(discover::Args),
     Align(align::Args),
@@ -44,7 +44,7 @@ const INTERRUPTED: u8 = 130;
 pub fn main() -> ExitCode {
     pdf_worker::register();
     let result = match Command::parse() {
-        Command::Mine(args) => mine::run(args),
+        Command::Mine(args) => mine::run(*args),
         Command::Crawl(args) => crawl::run(args),
         Command::Discover(args) => discover::run(args),
         Command::Align(args) => align::run(args),

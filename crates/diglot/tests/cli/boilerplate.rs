@@ -100,7 +100,7 @@ fn labelled() -> Folder {
     for page in 0..12 {
         let line = |n: usize| {
             let (tag, label, word) =
-                if (n * 7 + page) % 3 == 0 { ("li", 1, "Keep") } else { ("p", 0, "Skip") };
+                if (n * 7 + page).is_multiple_of(3) { ("li", 1, "Keep") } else { ("p", 0, "Skip") };
             format!(
                 "<{tag}><span __boilernet_label='{label}'>{word} line {n} of page {page}.</span></{tag}>"
             )
