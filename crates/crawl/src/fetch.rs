@@ -1,5 +1,7 @@
 //! One request, bounded in time and size.
 
+use std::array;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::Read;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -52,11 +54,15 @@ pub struct Request<'a> {
     pub is_local: bool,
 }
 
+/// ureq tidies a pool in time that grows with the square of its connections. With 200 hosts in one
+/// pool that took a third of the crawl's CPU time, so the hosts are spread over this many.
+const POOLS: usize = 16;
+
 /// Follows no redirect and keeps no cookie: those are the crawler's decisions.
 pub struct Fetcher {
     pub guard: Guard,
-    guarded: Agent,
-    open: Agent,
+    guarded: [Agent; POOLS],
+    open: [Agent; POOLS],
 }
 
 impl Fetcher {
@@ -64,17 +70,21 @@ impl Fetcher {
         let config = client::settings()
             .user_agent(user_agent)
             .max_redirects(0)
-            .max_idle_connections(256)
+            .max_idle_connections(32)
             .build();
         let guard = Guard::new();
-        let guarded = Agent::with_parts(config.clone(), DefaultConnector::new(), guard.clone());
-        Self { guard, guarded, open: config.into() }
+        let guarded = array::from_fn(|_| {
+            Agent::with_parts(config.clone(), DefaultConnector::new(), guard.clone())
+        });
+        Self { guard, guarded, open: array::from_fn(|_| config.clone().into()) }
     }
 
     /// `stop` is asked between the pieces of a body.
     pub fn get(&self, request: &Request, stop: &dyn Fn() -> bool) -> Result<Response, ureq::Error> {
         let Request { url, timeout, max_bytes, is_local, .. } = *request;
-        let agent = if is_local { &self.open } else { &self.guarded };
+        let pool =
+            BuildHasherDefault::<DefaultHasher>::new().hash_one(url.host_str()) as usize % POOLS;
+        let agent = if is_local { &self.open[pool] } else { &self.guarded[pool] };
         // A proxy resolves the name itself, out of the guard's sight.
         if !is_local
             && agent.config().proxy().is_some()
