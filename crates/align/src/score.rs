@@ -92,10 +92,11 @@ fn weigh(
                 &others.iter().map(|&row| lessons[row].clone()).collect::<Vec<_>>(),
             );
         }
-        let decoys = decoys(corpus, &pick(&own));
+        let held_out = pick(&own);
+        let decoys = decoys(corpus, &held_out);
         let weighed = decoys.iter().zip(learner.aligner.weigh(&decoys));
         wrong.extend(weighed.map(|(&sides, found)| features(corpus, sides, &found)));
-        judged.extend(own.iter().copied().zip(learner.aligner.weigh(&pick(&own))));
+        judged.extend(own.iter().copied().zip(learner.aligner.weigh(&held_out)));
     }
     judged.sort_by_key(|&(row, _)| row);
     let given: Vec<_> =

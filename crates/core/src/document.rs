@@ -39,6 +39,13 @@ pub struct Block {
     pub boilerplate: f32,
 }
 
+impl Block {
+    /// Whether it is at least as likely to be furniture as content.
+    pub fn is_boilerplate(&self) -> bool {
+        self.boilerplate >= 0.5
+    }
+}
+
 /// The role of a block. Translations tend to keep it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum BlockKind {

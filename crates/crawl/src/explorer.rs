@@ -152,9 +152,7 @@ impl<'a> Explorer<'a> {
                 response.all("set-cookie").filter_map(|cookie| cookie.split(';').next()).collect();
             self.cookies.extend((!pairs.is_empty()).then(|| (lang, pairs.join("; "))));
         }
-        let location =
-            response.header("location").filter(|_| (300..400).contains(&response.status));
-        if let Some(url) = location.and_then(|href| follow(visit.url.as_str(), href)) {
+        if let Some(url) = response.location().and_then(|href| follow(visit.url.as_str(), href)) {
             let is_moved_seed = visit.purpose == Purpose::Seed && self.may_join(&url);
             self.hosts.extend(is_moved_seed.then(|| host(&url)));
             if visit.redirects < MAX_REDIRECTS

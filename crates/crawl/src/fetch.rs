@@ -1,13 +1,14 @@
 //! One request, bounded in time and size.
 
 use std::array;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use std::io::Read;
 use std::time::{Duration, Instant, SystemTime};
 
 use ureq::Agent;
 use ureq::unversioned::transport::DefaultConnector;
 use url::Url;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::client;
 use crate::guard::{Guard, refusal};
@@ -30,6 +31,11 @@ impl Response {
 
     pub fn header<'a>(&'a self, name: &'a str) -> Option<&'a str> {
         self.all(name).next()
+    }
+
+    /// Where a redirect leads.
+    pub fn location(&self) -> Option<&str> {
+        self.header("location").filter(|_| (300..400).contains(&self.status))
     }
 
     /// Whether asking again later may give a better answer.
@@ -82,14 +88,11 @@ impl Fetcher {
     /// `stop` is asked between the pieces of a body.
     pub fn get(&self, request: &Request, stop: &dyn Fn() -> bool) -> Result<Response, ureq::Error> {
         let Request { url, timeout, max_bytes, is_local, .. } = *request;
-        let pool =
-            BuildHasherDefault::<DefaultHasher>::new().hash_one(url.host_str()) as usize % POOLS;
+        let host = url.host_str().unwrap_or_default();
+        let pool = xxh3_64(host.as_bytes()) as usize % POOLS;
         let agent = if is_local { &self.open[pool] } else { &self.guarded[pool] };
         // A proxy resolves the name itself, out of the guard's sight.
-        if !is_local
-            && agent.config().proxy().is_some()
-            && self.guard.is_local(url.host_str().unwrap_or_default())
-        {
+        if !is_local && agent.config().proxy().is_some() && self.guard.is_local(host) {
             return Err(refusal());
         }
         let start = Instant::now();

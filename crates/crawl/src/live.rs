@@ -129,9 +129,7 @@ impl<'a> LiveSite<'a> {
             Answer::Later => return Ok(()),
             Answer::Failed(status) => (status, Vec::new()),
             Answer::Got(_, response) => {
-                let moved = response
-                    .header("location")
-                    .filter(|_| (300..400).contains(&response.status) && redirects < 5);
+                let moved = response.location().filter(|_| redirects < 5);
                 if let Some(next) =
                     moved.and_then(|href| Url::parse(&resolve(url.as_str(), href)?).ok())
                 {
@@ -179,20 +177,19 @@ impl<'a> LiveSite<'a> {
             headers,
             MAX_PAGE_BYTES.min(self.crawl.bytes_left(&self.report)),
         )?;
-        if let Answer::Later = answer {
-            self.current = Some(visit);
-            return Ok(());
-        }
-        let is_page = visit.purpose != Purpose::Sitemap;
+
         let status = match answer {
             Answer::Got(record, response) => {
                 self.read(&visit, &record, &response);
                 response.status
             }
             Answer::Failed(status) => status,
-            Answer::Later => 0,
+            Answer::Later => {
+                self.current = Some(visit);
+                return Ok(());
+            }
         };
-        if is_page {
+        if visit.purpose != Purpose::Sitemap {
             let is_refusal = matches!(status, 401 | 403 | 429 | 451);
             self.report.pages += 1;
             self.report.failed += u64::from(!(200..400).contains(&status));

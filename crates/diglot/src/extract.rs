@@ -135,7 +135,7 @@ impl Window {
                 Outcome::Page(mut document, id) => {
                     if let Some(repetition) = self.sites.get(&home) {
                         repetition.apply(&mut document);
-                        document.blocks.retain(|block| block.boilerplate < 0.5);
+                        document.blocks.retain(|block| !block.is_boilerplate());
                     }
                     let Document { url, lang, blocks, .. } = document;
                     Extracted::Page(Page { id, url, lang, blocks })

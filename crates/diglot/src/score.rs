@@ -69,7 +69,6 @@ pub fn score<'a>(
     let langs = settings.check_one_pair()?;
     let reader = PairReader::open(path, langs).at(path)?;
     let (filter, outside) = (Filter::load(settings)?, Outside::load(settings, notify)?);
-    outside.warnings.iter().for_each(|warning| notify(Event::Warning(warning)));
     Ok(Scores {
         path: path.to_owned(),
         extra_columns: reader.extra_columns(),

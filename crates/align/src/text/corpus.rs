@@ -32,7 +32,7 @@ impl<'a> Passage<'a> {
             text: &block.text,
             kind: block.kind,
             lang: block.lang,
-            is_boilerplate: block.boilerplate >= 0.5,
+            is_boilerplate: block.is_boilerplate(),
             whole,
         }
     }

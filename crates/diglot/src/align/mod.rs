@@ -69,7 +69,6 @@ pub fn align(
     }
 
     let (filter, outside) = (Filter::load(settings)?, Outside::load(settings, notify)?);
-    outside.warnings.iter().for_each(|warning| notify(Event::Warning(warning)));
     let mut knowledge = outside.knowledge();
     let translations = Translations::read(files)?;
     if let Some(given) = &translations

@@ -31,13 +31,17 @@ pub(crate) struct Outside {
 }
 
 impl Outside {
-    /// For a command that has no work folder, and so keeps translations in the user's cache.
+    /// For a command that has no work folder or summary: translations are kept in the user's cache,
+    /// and warnings are given at once.
     pub fn load(settings: &Settings, notify: &dyn Fn(Event)) -> Result<Self> {
         let home = |name| std::env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
         let cache = home("XDG_CACHE_HOME")
             .or(home("LOCALAPPDATA"))
             .or(std::env::home_dir().map(|home| home.join(".cache")));
-        Self::load_in(settings, cache.unwrap_or_else(std::env::temp_dir).join("diglot"), notify)
+        let folder = cache.unwrap_or_else(std::env::temp_dir).join("diglot");
+        let outside = Self::load_in(settings, folder, notify)?;
+        outside.warnings.iter().for_each(|warning| notify(Event::Warning(warning)));
+        Ok(outside)
     }
 
     /// Keeps translations in `folder`.

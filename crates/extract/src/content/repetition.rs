@@ -18,7 +18,7 @@ pub struct Repetition {
 impl Repetition {
     /// Counts a page's blocks, unless it is another version of a page that was counted.
     pub fn count(&mut self, page: &Document) {
-        let content = page.blocks.iter().filter(|block| block.boilerplate < 0.5);
+        let content = page.blocks.iter().filter(|block| !block.is_boilerplate());
         let Some(longest) = content.max_by_key(|block| block.text.len()) else { return };
         if self.pages.insert(xxh3_64(longest.text.as_bytes())) {
             let mut hashes: Vec<u64> =
