@@ -15,6 +15,7 @@
 mod align;
 #[doc(hidden)]
 pub mod cli;
+pub mod coverage;
 mod crawl;
 mod discover;
 mod draft;
@@ -22,6 +23,7 @@ mod error;
 mod event;
 mod extract;
 mod filter;
+pub mod fingerprint;
 mod output;
 mod outside;
 mod pairs;

@@ -4,6 +4,7 @@
 //! row or the XML: line breaks and tabs become spaces, and other control characters are left out.
 
 mod beads;
+pub mod coverage;
 mod escape;
 mod markdown;
 mod tmx;

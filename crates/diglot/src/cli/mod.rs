@@ -2,10 +2,13 @@
 
 mod align;
 mod boilernet;
+mod coverage;
 mod crawl;
 mod discover;
 mod extract;
+mod fingerprint;
 mod inputs;
+mod inspect;
 mod langid;
 mod mine;
 mod output;
@@ -33,6 +36,9 @@ enum Command {
     Extract(extract::Args),
     Langid(langid::Args),
     Boilernet(boilernet::Args),
+    Fingerprint(fingerprint::Args),
+    Coverage(coverage::Args),
+    Inspect(inspect::Args),
     #[command(name = diglot_pdf::WORKER_COMMAND, hide = true)]
     PdfWorker,
 }
@@ -52,6 +58,9 @@ pub fn main() -> ExitCode {
         Command::Extract(args) => extract::run(args),
         Command::Langid(args) => langid::run(args),
         Command::Boilernet(args) => boilernet::run(args),
+        Command::Fingerprint(args) => fingerprint::run(args),
+        Command::Coverage(args) => coverage::run(args),
+        Command::Inspect(args) => inspect::run(args),
         Command::PdfWorker => pdf_worker::run(),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };

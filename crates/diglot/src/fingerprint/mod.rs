@@ -1,0 +1,1 @@
+//! A label for each record, which near-duplicates share.

@@ -1,0 +1,1 @@
+//! Known pairs, followed through a run.

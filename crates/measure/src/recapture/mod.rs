@@ -1,0 +1,1 @@
+//! The size of a closed population, from several attempts to capture it.
