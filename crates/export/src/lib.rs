@@ -6,6 +6,7 @@
 mod beads;
 pub mod coverage;
 mod escape;
+mod html;
 mod markdown;
 mod tmx;
 mod tsv;

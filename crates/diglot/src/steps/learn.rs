@@ -4,7 +4,8 @@ use diglot_align::Lexicon;
 
 use super::Run;
 use super::plan::Plan;
-use super::shard::{self, Results, Task};
+use super::results::Results;
+use super::shard::{self, Task};
 use crate::error::{Error, Result};
 use crate::work::Chunk;
 

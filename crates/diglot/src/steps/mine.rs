@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::learn::Pool;
 use super::plan::Plan;
 use super::repeats::pair_id;
+use super::results::Results;
 use super::{Run, shard};
 use crate::error::{Error, Result};
 use crate::work::Chunk;
@@ -26,7 +27,7 @@ pub(super) struct Yield {
 }
 
 /// The results of every site.
-pub(super) struct Yields(shard::Results<3>);
+pub(super) struct Yields(Results<3>);
 
 impl Yields {
     pub fn get(&self, site: usize, corpus: usize) -> Result<Yield> {

@@ -7,6 +7,7 @@ mod mine;
 mod plan;
 mod read;
 mod repeats;
+mod results;
 mod shard;
 
 use std::io::Write;

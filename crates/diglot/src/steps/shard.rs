@@ -5,37 +5,18 @@ use diglot_core::{Document, Lang};
 use diglot_extract::content::Repetition;
 use rayon::prelude::*;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use super::Run;
 use super::plan::{Plan, Site};
+use super::results::Results;
 use crate::error::Result;
 use crate::event::Event;
-use crate::work::{Chunk, Span, StepFile, Writer};
+use crate::work::{Chunk, Span, Writer};
 
 /// Small sites cannot keep the threads busy alone, so they run together up to these sizes. That
 /// costs no more memory than one site of middling size.
 const WAVE_PAGES: u64 = 4096;
 const WAVE_SITES: usize = 64;
-
-/// What a step made of each site and pair of languages: `N` chunks, which load separately.
-pub(super) struct Results<const N: usize> {
-    files: Vec<StepFile>,
-    /// For each site, its file and its spans, `N` for each pair of languages.
-    sites: Vec<(usize, Vec<Span>)>,
-}
-
-impl<const N: usize> Results<N> {
-    /// Stands for all the results in the hash of a later step.
-    pub fn keys(&self) -> Vec<u128> {
-        self.files.iter().map(|file| file.key).collect()
-    }
-
-    pub fn get<T: DeserializeOwned>(&self, site: usize, corpus: usize, chunk: usize) -> Result<T> {
-        let (file, spans) = &self.sites[site];
-        self.files[*file].get(spans[corpus * N + chunk])
-    }
-}
 
 /// One site and one pair of languages.
 pub(super) struct Task<'a> {
@@ -59,7 +40,7 @@ pub(super) fn run_all<const N: usize>(
     let settings = run.settings;
     let choices = (&settings.langs, &settings.evidence, settings.ngram, settings.min_page_score);
     let choices = (choices, &settings.keep, run.outside.key, depends_on);
-    let mut results = Results { files: Vec::new(), sites: vec![(0, Vec::new()); plan.sites.len()] };
+    let mut results = Results::default();
     for shard in &plan.shards {
         let sites = || shard.iter().map(|&site| &plan.sites[site]);
         let file =
@@ -72,10 +53,7 @@ pub(super) fn run_all<const N: usize>(
             }
             None => file.write(|writer| run_shard(run, plan, shard, &job, writer))?,
         };
-        for (&site, spans) in shard.iter().zip(index) {
-            results.sites[site] = (results.files.len(), spans);
-        }
-        results.files.push(file);
+        results.add(file, shard, index);
     }
     Ok(results)
 }
