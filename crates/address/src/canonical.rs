@@ -123,6 +123,23 @@ fn unescape(part: &str) -> String {
     if !part.contains(['%', ' ']) {
         return part.to_owned();
     }
+    let bytes = percent_decode(part);
+    let mut text = String::with_capacity(bytes.len());
+    let escape = |text: &mut String, byte: u8| _ = write!(text, "%{byte:02X}");
+    for chunk in bytes.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            if c.is_ascii_control() || " %/\\?#&=+".contains(c) {
+                escape(&mut text, c as u8);
+            } else {
+                text.push(c);
+            }
+        }
+        chunk.invalid().iter().for_each(|&byte| escape(&mut text, byte));
+    }
+    text
+}
+
+pub(crate) fn percent_decode(part: &str) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(part.len());
     let mut rest = part.as_bytes();
     while let [first, tail @ ..] = rest {
@@ -138,17 +155,5 @@ fn unescape(part: &str) -> String {
             }
         }
     }
-    let mut text = String::with_capacity(bytes.len());
-    let escape = |text: &mut String, byte: u8| _ = write!(text, "%{byte:02X}");
-    for chunk in bytes.utf8_chunks() {
-        for c in chunk.valid().chars() {
-            if c.is_ascii_control() || " %/\\?#&=+".contains(c) {
-                escape(&mut text, c as u8);
-            } else {
-                text.push(c);
-            }
-        }
-        chunk.invalid().iter().for_each(|&byte| escape(&mut text, byte));
-    }
-    text
+    bytes
 }

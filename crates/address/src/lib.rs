@@ -6,12 +6,14 @@ mod canonical;
 mod learn;
 mod marker;
 mod pattern;
+mod reversed;
 mod site;
 mod sitemap;
 mod twins;
 
 pub use canonical::{canonical, resolve};
 pub use marker::{language_code, marked_language};
+pub use reversed::reversed;
 pub use site::{is_host, site};
 pub use sitemap::Sitemap;
 pub use twins::{Twin, twins};

@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use diglot_core::{Capture, Document, Lang, Link, Loss, Reason};
 use diglot_extract::Extractor;
 use diglot_extract::content::Model;
-use diglot_ingest::{Item, Naming};
+use diglot_ingest::{Item, Naming, Wanted};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{Error, Result};
@@ -70,23 +70,35 @@ impl<'a> Reader<'a> {
         &self,
         input: &Path,
         prepare: impl Fn(Vec<Outcome>) -> T + Sync,
+        consume: impl FnMut(T) -> ControlFlow<B>,
+    ) -> Result<ControlFlow<B>> {
+        let prepare = |batch, extractor: &mut Extractor| prepare(extract(batch, extractor));
+        self.read_items(input, Wanted::Documents, prepare, consume)
+    }
+
+    /// Like [`Self::read`], but leaves it to `prepare` which items to extract.
+    pub fn read_items<T: Send, B>(
+        &self,
+        input: &Path,
+        wanted: Wanted,
+        prepare: impl Fn(Vec<Item>, &mut Extractor) -> T + Sync,
         mut consume: impl FnMut(T) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>> {
         // With one thread, reading waits for extraction, so that only one core is ever busy.
         let window = 4 * (self.pool.current_num_threads() - 1);
-        let prepare = &prepare;
+        let prepare = &|batch| self.with_extractor(|extractor| prepare(batch, extractor));
         self.pool.in_place_scope_fifo(|scope| {
             let mut under_way = VecDeque::new();
             let mut hand_out = |batch: Vec<Item>, window: usize| {
                 let (sender, receiver) = mpsc::sync_channel(1);
-                scope.spawn_fifo(move |_| drop(sender.send(prepare(self.extract(batch)))));
+                scope.spawn_fifo(move |_| drop(sender.send(prepare(batch))));
                 under_way.push_back(receiver);
                 let due = under_way.len().saturating_sub(window);
                 // A result is missing only after a panic, which the scope passes on.
                 under_way.drain(..due).flat_map(|result| result.recv()).try_for_each(&mut consume)
             };
             let (mut batch, mut bytes, mut flow) = (Vec::new(), 0, ControlFlow::Continue(()));
-            diglot_ingest::read(input, self.naming, &mut |item| {
+            diglot_ingest::read_wanted(input, self.naming, wanted, &mut |item| {
                 if let Item::Capture(capture) = &item {
                     bytes += capture.body.as_bytes().len();
                 }
@@ -102,26 +114,32 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn extract(&self, batch: Vec<Item>) -> Vec<Outcome> {
+    fn with_extractor<T>(&self, work: impl FnOnce(&mut Extractor) -> T) -> T {
         let idle = || self.extractors.lock().unwrap_or_else(PoisonError::into_inner);
         let extractor = idle().pop();
         let mut extractor =
             extractor.unwrap_or_else(|| Extractor::new(self.wanted).with_model(self.model.clone()));
-        let outcomes = batch.into_iter().map(|item| match item {
-            Item::Capture(capture) => {
-                sitemap(&capture).unwrap_or_else(|| match extractor.extract(&capture) {
-                    Ok(document) => Outcome::Page(document, capture.id),
-                    Err(loss) => Outcome::Loss(loss),
-                })
-            }
-            Item::Loss(loss) => Outcome::Loss(loss),
-            Item::Warning(warning) => Outcome::Warning(warning),
-        });
-        let mut outcomes: Vec<Outcome> = outcomes.collect();
-        outcomes.extend(extractor.take_warnings().into_iter().map(Outcome::Warning));
+        let result = work(&mut extractor);
         idle().push(extractor);
-        outcomes
+        result
     }
+}
+
+fn extract(batch: Vec<Item>, extractor: &mut Extractor) -> Vec<Outcome> {
+    let outcomes = batch.into_iter().map(|item| match item {
+        Item::Capture(capture) => {
+            sitemap(&capture).unwrap_or_else(|| match extractor.extract(&capture) {
+                Ok(document) => Outcome::Page(document, capture.id),
+                Err(loss) => Outcome::Loss(loss),
+            })
+        }
+        Item::Json { .. } => unreachable!("only documents were asked for"),
+        Item::Loss(loss) => Outcome::Loss(loss),
+        Item::Warning(warning) => Outcome::Warning(warning),
+    });
+    let mut outcomes: Vec<Outcome> = outcomes.collect();
+    outcomes.extend(extractor.take_warnings().into_iter().map(Outcome::Warning));
+    outcomes
 }
 
 fn sitemap(capture: &Capture) -> Option<Outcome> {

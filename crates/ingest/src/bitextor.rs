@@ -102,7 +102,7 @@ impl Columns {
             let body = lines::next(&mut documents, |line| decode(line, self.decoded));
             match line.zip(body) {
                 None => sink.record(Err(too_large(&place())))?,
-                Some((_, Err(refusal))) => sink.record(Err(refusal.at(place)))?,
+                Some((_, Err(refusal))) => sink.send(lines::item(Err(refusal), &place))?,
                 Some((line, Ok(body))) => addresses(&line).into_iter().try_for_each(|url| {
                     sink.record(Ok(Capture { url, body: body.clone(), ..Capture::default() }))
                 })?,

@@ -9,10 +9,11 @@ use diglot_address::resolve;
 use diglot_core::{Body, Capture, Loss, Reason};
 use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 
+use crate::gzip;
 use crate::headers::{self, Headers, MAX_HEADERS};
 use crate::limits::{MAX_LAYERS, MAX_RECORD, too_large};
+use crate::media::Wanted;
 use crate::stream::ZSTD_MAGIC;
-use crate::{gzip, media};
 
 /// Parts a response into headers and body, if it carries the page that was asked for.
 pub(crate) fn open<'a>(url: &str, response: &'a [u8]) -> Result<(Headers, &'a [u8]), Loss> {
@@ -49,16 +50,21 @@ pub(crate) fn refusal(url: &str, status: u16, location: Option<&str>) -> Loss {
     }
 }
 
-/// The capture of a body, if it may be a document.
-pub(crate) fn capture(url: &str, headers: &Headers, body: &[u8]) -> Result<Capture, Loss> {
+/// The capture of a body, if it is wanted.
+pub(crate) fn capture(
+    url: &str,
+    headers: &Headers,
+    body: &[u8],
+    wanted: Wanted,
+) -> Result<Capture, Loss> {
     let content_type = headers.get("Content-Type");
-    media::admit(url, content_type)?;
+    wanted.admit(url, content_type)?;
     let mut body = decode(url, headers, body.to_vec())?;
     // Sitemaps are served as gzip files, rather than with a content coding.
     if body.starts_with(gzip::MAGIC) && (url.contains("sitemap") || url.ends_with(".xml.gz")) {
         body = inflate(url, MultiGzDecoder::new(&body[..]))?;
     }
-    media::admit_bytes(url, &body)?;
+    wanted.admit_bytes(url, &body)?;
     Ok(Capture {
         url: url.to_owned(),
         content_type: content_type.map(str::to_owned),

@@ -7,9 +7,10 @@ use memchr::memmem;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
+use crate::Item;
 use crate::limits::{MAX_RECORD, too_large};
-use crate::lines::{self, Refusal};
-use crate::media;
+use crate::lines::{self, Place, Refusal};
+use crate::media::Wanted;
 use crate::sink::{Damage, Flow, Sink};
 use crate::stream::Source;
 use crate::tape::Tape;
@@ -39,6 +40,11 @@ pub(crate) fn recognise(head: &[u8], source: Source) -> bool {
     if [".jsonl", ".ndjson"].iter().any(|extension| source.url.ends_with(extension)) {
         return true;
     }
+    // A bad first line must not cost the lines that follow.
+    let holds = |mark: &[u8]| memmem::find(head, mark).is_some();
+    if !head.starts_with(b"<") && holds(b"\n{\"") && holds(b"\"raw_content\"") {
+        return true;
+    }
     let object = head.strip_prefix(b"[").unwrap_or(head).trim_ascii_start();
     let Some(rest) = object.strip_prefix(b"{") else { return false };
     let has = |field: &str| memmem::find(rest, field.as_bytes()).is_some();
@@ -56,7 +62,15 @@ pub(crate) fn read(input: &mut Tape, file: &str, sink: &mut Sink) -> Flow {
     if matches!(head, [b'[', ..] | [b'{', b'\r' | b'\n', ..]) {
         read_objects(input, file, sink)
     } else {
-        lines::read(input, file, sink, parse)
+        let wanted = sink.wanted;
+        lines::read(input, file, sink, |line, place| item(line, place, wanted))
+    }
+}
+
+fn item(json: &[u8], place: Place, wanted: Wanted) -> Item {
+    match wanted {
+        Wanted::Verbatim => Item::Json { bytes: json.to_vec(), place: place() },
+        _ => lines::item(parse(json, wanted), place),
     }
 }
 
@@ -77,7 +91,7 @@ fn read_objects(input: &mut Tape, file: &str, sink: &mut Sink) -> Flow {
             bytes.iter().position(|&byte| object.ends_at(byte)).map(|last| last + 1)
         });
         if let Some(length) = length {
-            sink.record(parse(input.peek(length)).map_err(|refusal| refusal.at(place)))?;
+            sink.send(item(input.peek(length), &place, sink.wanted))?;
             input.consume(length);
             continue;
         }
@@ -115,7 +129,7 @@ impl Object {
     }
 }
 
-fn parse(json: &[u8]) -> Result<Capture, Refusal> {
+fn parse(json: &[u8], wanted: Wanted) -> Result<Capture, Refusal> {
     let malformed = |cause: &str| Refusal::Malformed(cause.to_owned());
     let json =
         str::from_utf8(json).map_err(|_| malformed("it is not in UTF-8, as JSON must be"))?;
@@ -128,25 +142,43 @@ fn parse(json: &[u8]) -> Result<Capture, Refusal> {
         (Some(html), _) => Body::Html(html),
         (None, Some(text)) => Body::Text(text),
         (None, None) if is_crawl => {
-            crawled(&url, record.content_type.as_deref(), record.raw_content)
+            crawled(&url, record.content_type.as_deref(), record.raw_content, wanted)
                 .map_err(Refusal::Lost)?
         }
         (None, None) => return Err(malformed("the record has no `html`, `text` or `raw_content`")),
     };
     let id = record.id.map(|id| id.get().replace(['\n', '\r'], ""));
-    Ok(Capture { url, id, team: record.team, language: record.lang, body, ..Capture::default() })
+    let Record { team, lang: language, content_type, .. } = record;
+    Ok(Capture { url, id, team, language, content_type, body, ..Capture::default() })
 }
 
-/// The body of a CDR record, which can hold only text.
-fn crawled(url: &str, content_type: Option<&str>, content: Option<String>) -> Result<Body, Loss> {
-    media::admit(url, content_type)?;
+/// The body of a CDR record, which seldom holds more of a binary than where it is stored.
+fn crawled(
+    url: &str,
+    content_type: Option<&str>,
+    content: Option<String>,
+    wanted: Wanted,
+) -> Result<Body, Loss> {
+    wanted.admit(url, content_type)?;
     let kind = content_type.unwrap_or_default().to_ascii_lowercase();
+    let takes_all = wanted != Wanted::Documents;
     match content {
-        Some(html) if kind.is_empty() || kind.contains("html") => Ok(Body::Html(html)),
+        Some(html) if kind.contains("html") || (kind.is_empty() && !takes_all) => {
+            Ok(Body::Html(html))
+        }
         Some(text) if kind.starts_with("text") && !kind.contains("xml") => Ok(Body::Text(text)),
+        Some(other) if takes_all => Ok(Body::Bytes(other.into())),
+        None if takes_all && !kind.starts_with("text") && !kind.contains("html") => {
+            Ok(Body::default())
+        }
         Some(_) => Err(Loss::new(Reason::NotText, url, kind)),
         None => Err(Loss::new(Reason::NotText, url, "the record has no content")),
     }
+}
+
+/// The string that a field of a CDR record holds, alone or as the first item of a list.
+pub fn first_string(field: &RawValue) -> Option<String> {
+    first(&mut serde_json::Deserializer::from_str(field.get())).ok().flatten()
 }
 
 /// Reads a string, or the first item of a list.

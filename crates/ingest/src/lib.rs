@@ -30,6 +30,8 @@ use std::path::{Path, PathBuf};
 
 use diglot_core::{Capture, Loss};
 
+pub use crate::json::first_string;
+pub use crate::media::Wanted;
 pub use crate::names::Naming;
 use crate::sink::Sink;
 pub use crate::text::Text;
@@ -39,7 +41,14 @@ pub use crate::text::Text;
 pub enum Item {
     /// A record that may hold text.
     Capture(Capture),
-    /// A record that does not, or that could not be read.
+    /// A JSON record as it was written, unchecked. Only [`Wanted::Verbatim`] yields these.
+    Json {
+        /// Its text.
+        bytes: Vec<u8>,
+        /// Its file, and its line or byte.
+        place: String,
+    },
+    /// A record that holds no text, or that could not be read.
     Loss(Loss),
     /// Something that the user should hear about the input.
     Warning(String),
@@ -53,14 +62,24 @@ pub struct Error {
     cause: io::Error,
 }
 
-/// Hands each record of a file, a folder or standard input (`-`) to `sink`, until `sink` breaks.
+/// Hands each document of a file, a folder or standard input (`-`) to `sink`, until `sink` breaks.
 /// Damage within the input is reported to `sink` and is not an error.
 pub fn read(
     input: &Path,
     naming: Naming,
     sink: &mut dyn FnMut(Item) -> ControlFlow<()>,
 ) -> Result<(), Error> {
-    let sink = &mut Sink::new(sink);
+    read_wanted(input, naming, Wanted::Documents, sink)
+}
+
+/// Like [`read`], for callers that may want more than documents.
+pub fn read_wanted(
+    input: &Path,
+    naming: Naming,
+    wanted: Wanted,
+    sink: &mut dyn FnMut(Item) -> ControlFlow<()>,
+) -> Result<(), Error> {
+    let sink = &mut Sink::new(sink, wanted);
     let opened = if input == Path::new("-") {
         Ok(stream::read_outermost(
             io::stdin().lock(),
@@ -88,7 +107,7 @@ pub fn read_stream(
     name: &str,
     sink: &mut dyn FnMut(Item) -> ControlFlow<()>,
 ) {
+    let sink = &mut Sink::new(sink, Wanted::Documents);
     // The caller knows whether it asked to stop.
-    let _ =
-        stream::read_outermost(input, name, &format!("file:///{name}"), true, &mut Sink::new(sink));
+    let _ = stream::read_outermost(input, name, &format!("file:///{name}"), true, sink);
 }

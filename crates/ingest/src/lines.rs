@@ -5,6 +5,7 @@ use std::io::BufRead;
 use diglot_core::{Capture, Loss, Reason};
 use memchr::memchr2;
 
+use crate::Item;
 use crate::limits::{MAX_RECORD, too_large};
 use crate::sink::{Damage, Flow, Sink};
 use crate::tape::Tape;
@@ -18,12 +19,14 @@ pub(crate) enum Refusal {
     Lost(Loss),
 }
 
-impl Refusal {
-    pub fn at(self, place: impl FnOnce() -> String) -> Loss {
-        match self {
-            Self::Malformed(cause) => Loss::new(Reason::Damaged, place(), cause),
-            Self::Lost(loss) => loss,
-        }
+/// Spells out where a record stands, which few records need.
+pub(crate) type Place<'a> = &'a dyn Fn() -> String;
+
+pub(crate) fn item(record: Result<Capture, Refusal>, place: Place) -> Item {
+    match record {
+        Ok(capture) => Item::Capture(capture),
+        Err(Refusal::Malformed(cause)) => Item::Loss(Loss::new(Reason::Damaged, place(), cause)),
+        Err(Refusal::Lost(loss)) => Item::Loss(loss),
     }
 }
 
@@ -46,7 +49,7 @@ pub(crate) fn read(
     input: &mut Tape,
     file: &str,
     sink: &mut Sink,
-    parse: fn(&[u8]) -> Result<Capture, Refusal>,
+    parse: impl Fn(&[u8], Place) -> Item,
 ) -> Flow {
     let (mut damage, mut number) = (Damage::default(), 0_u64);
     loop {
@@ -57,9 +60,9 @@ pub(crate) fn read(
         }
         number += 1;
         let place = || format!("{file}, line {number}");
-        match next(input, |line| (!line.trim_ascii().is_empty()).then(|| parse(line))) {
+        match next(input, |line| (!line.trim_ascii().is_empty()).then(|| parse(line, &place))) {
             None => sink.record(Err(too_large(&place())))?,
-            Some(Some(record)) => sink.record(record.map_err(|refusal| refusal.at(place)))?,
+            Some(Some(item)) => sink.send(item)?,
             Some(None) => {}
         }
     }

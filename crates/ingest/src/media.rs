@@ -2,6 +2,29 @@
 
 use diglot_core::{Loss, Reason};
 
+/// What a caller wants of an input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    /// Documents. Images, scripts and the like are losses.
+    Documents,
+    /// Every resource, whatever its type.
+    Resources,
+    /// Every resource, but JSON records as they were written.
+    Verbatim,
+}
+
+impl Wanted {
+    /// Refuses an unwanted resource by its address or media type.
+    pub(crate) fn admit(self, url: &str, content_type: Option<&str>) -> Result<(), Loss> {
+        if self == Self::Documents { admit(url, content_type) } else { Ok(()) }
+    }
+
+    /// Refuses an unwanted resource by its first bytes.
+    pub(crate) fn admit_bytes(self, url: &str, bytes: &[u8]) -> Result<(), Loss> {
+        if self == Self::Documents { admit_bytes(url, bytes) } else { Ok(()) }
+    }
+}
+
 /// The media type that a file's extension suggests.
 pub(crate) fn type_by_extension(url: &str) -> Option<&'static str> {
     let (_, extension) = url.split('?').next()?.rsplit_once('.')?;
@@ -22,7 +45,7 @@ pub(crate) fn type_by_extension(url: &str) -> Option<&'static str> {
 }
 
 /// Refuses a resource whose address or media type shows that it is not a document.
-pub(crate) fn admit(url: &str, content_type: Option<&str>) -> Result<(), Loss> {
+fn admit(url: &str, content_type: Option<&str>) -> Result<(), Loss> {
     if url.ends_with("/robots.txt") {
         return Err(Loss::new(Reason::NotText, url, "rules for crawlers"));
     }
@@ -36,7 +59,7 @@ pub(crate) fn admit(url: &str, content_type: Option<&str>) -> Result<(), Loss> {
 }
 
 /// Refuses a resource whose first bytes are those of no format that can be read.
-pub(crate) fn admit_bytes(url: &str, bytes: &[u8]) -> Result<(), Loss> {
+fn admit_bytes(url: &str, bytes: &[u8]) -> Result<(), Loss> {
     let head = &bytes[..bytes.len().min(512)];
     let is_binary = |byte: &&u8| matches!(byte, 0..=8 | 0x0e..=0x1a | 0x1c..=0x1f);
     let detail = match head {

@@ -7,6 +7,7 @@ use diglot_core::{Capture, Loss, Reason};
 
 use crate::Item;
 use crate::httrack::Mirror;
+use crate::media::Wanted;
 use crate::revisits::Originals;
 
 /// The caller wants no more.
@@ -18,13 +19,14 @@ pub(crate) type Flow = Result<(), Stop>;
 /// The caller's function, made to work with `?`.
 pub(crate) struct Sink<'a> {
     caller: &'a mut dyn FnMut(Item) -> ControlFlow<()>,
+    pub wanted: Wanted,
     pub originals: Originals,
     pub mirror: Mirror,
 }
 
 impl<'a> Sink<'a> {
-    pub fn new(caller: &'a mut dyn FnMut(Item) -> ControlFlow<()>) -> Self {
-        Self { caller, originals: Originals::default(), mirror: Mirror::default() }
+    pub fn new(caller: &'a mut dyn FnMut(Item) -> ControlFlow<()>, wanted: Wanted) -> Self {
+        Self { caller, wanted, originals: Originals::default(), mirror: Mirror::default() }
     }
 
     pub fn record(&mut self, record: Result<Capture, Loss>) -> Flow {
@@ -58,7 +60,7 @@ impl<'a> Sink<'a> {
         self.report(file, damage)
     }
 
-    fn send(&mut self, item: Item) -> Flow {
+    pub fn send(&mut self, item: Item) -> Flow {
         if (self.caller)(item).is_break() { Err(Stop) } else { Ok(()) }
     }
 }

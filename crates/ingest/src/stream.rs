@@ -117,7 +117,9 @@ pub(crate) fn read(input: Tape, source: Source, sink: &mut Sink) -> Flow {
     } else if warc::recognise(text) {
         warc::read(input, Layout::Warc, place, sink)
     } else if bitextor::is_lett(text) {
-        lines::read(input, place, sink, bitextor::parse_lett)
+        lines::read(input, place, sink, |line, place| {
+            lines::item(bitextor::parse_lett(line), place)
+        })
     } else if !json::recognise(text, source) {
         read_single(input, source, sink)
     } else if encoding == encoding_rs::UTF_8 {
@@ -191,8 +193,10 @@ fn read_single(input: &mut Tape, source: Source, sink: &mut Sink) -> Flow {
     let adjusted = source.url.strip_suffix(".html").filter(|url| url.contains('?'));
     let url = adjusted.unwrap_or(source.url);
     let content_type = adjusted.map(|_| "text/html").or(media::type_by_extension(url));
-    let admitted =
-        media::admit(url, content_type).and_then(|()| media::admit_bytes(url, input.peek(HEAD)));
+    let admitted = sink
+        .wanted
+        .admit(url, content_type)
+        .and_then(|()| sink.wanted.admit_bytes(url, input.peek(HEAD)));
     if let Err(loss) = admitted {
         return sink.record(Err(loss));
     }

@@ -9,11 +9,10 @@ use diglot_core::{Capture, Loss, Reason};
 use memchr::{memchr, memmem};
 
 use crate::headers::{self, Headers, MAX_HEADERS};
+use crate::http;
 use crate::limits::{MAX_RECORD, too_large};
-use crate::revisits::Originals;
 use crate::sink::{Damage, Flow, Sink};
 use crate::tape::Tape;
-use crate::{http, media};
 
 const MAGIC: &[u8] = b"WARC/";
 pub(crate) const ARC_MAGIC: &[u8] = b"filedesc://";
@@ -60,7 +59,7 @@ pub(crate) fn read(input: &mut Tape, layout: Layout, file: &str, sink: &mut Sink
         astray = length > MAX_RECORD;
         if astray {
             // The length may be wrong, so the next record is sought rather than counted to.
-            let glance = interpret(&headers, input.peek(GLANCE), &sink.originals);
+            let glance = interpret(&headers, input.peek(GLANCE), sink);
             if let Some(record) = glance {
                 sink.record(record.and_then(|capture| Err(too_large(&capture.url))))?;
             }
@@ -83,7 +82,7 @@ pub(crate) fn read(input: &mut Tape, layout: Layout, file: &str, sink: &mut Sink
             }
         }
         let (used, is_last) = (block.len(), block.len() == ahead.len());
-        let mut record = interpret(&headers, block, &sink.originals);
+        let mut record = interpret(&headers, block, sink);
         input.consume(used);
         if let Some(cause) = cause {
             let fault = is_last.then(|| input.take_fault()).flatten();
@@ -173,7 +172,7 @@ fn arc_headers(line: &[u8]) -> Option<Headers> {
 const DIGEST: &str = "WARC-Payload-Digest";
 
 /// `None` for the archive's own bookkeeping, such as requests and logs.
-fn interpret(warc: &Headers, block: &[u8], originals: &Originals) -> Option<Result<Capture, Loss>> {
+fn interpret(warc: &Headers, block: &[u8], sink: &Sink) -> Option<Result<Capture, Loss>> {
     // WARC 1.0 gave the address in angle brackets, and wget followed it.
     let url = warc.get("WARC-Target-URI").unwrap_or_default().trim_matches(['<', '>']);
     let is_web = url.get(..4).is_some_and(|scheme| scheme.eq_ignore_ascii_case("http"));
@@ -182,31 +181,25 @@ fn interpret(warc: &Headers, block: &[u8], originals: &Originals) -> Option<Resu
     }
     let record = match warc.get("WARC-Type").unwrap_or_default() {
         "warcinfo" | "request" | "metadata" => return None,
-        "response" if is_web => {
-            http::open(url, block).and_then(|(headers, body)| http::capture(url, &headers, body))
-        }
-        "response" | "resource" | "conversion" => http::capture(url, warc, block),
-        "revisit" => revisit(url, warc, block, originals),
+        "response" if is_web => http::open(url, block)
+            .and_then(|(headers, body)| http::capture(url, &headers, body, sink.wanted)),
+        "response" | "resource" | "conversion" => http::capture(url, warc, block, sink.wanted),
+        "revisit" => revisit(url, warc, block, sink),
         other => Err(Loss::new(Reason::NotText, url, format!("a record of the type `{other}`"))),
     };
     let date = warc.get("WARC-Date").map(str::to_owned);
     Some(record.map(|capture| Capture { date, ..capture }))
 }
 
-fn revisit(
-    url: &str,
-    warc: &Headers,
-    block: &[u8],
-    originals: &Originals,
-) -> Result<Capture, Loss> {
+fn revisit(url: &str, warc: &Headers, block: &[u8], sink: &Sink) -> Result<Capture, Loss> {
     // A 304 says only that the page is as it was, but a redirect or an error is one again.
     let headers = match http::open(url, block) {
         Ok((headers, _)) => headers,
         Err(_) if block.is_empty() || block.get(8..12) == Some(b" 304") => Headers::default(),
         Err(loss) => return Err(loss),
     };
-    media::admit(url, headers.get("Content-Type"))?;
-    let Some(original) = warc.get(DIGEST).and_then(|digest| originals.get(digest)) else {
+    sink.wanted.admit(url, headers.get("Content-Type"))?;
+    let Some(original) = warc.get(DIGEST).and_then(|digest| sink.originals.get(digest)) else {
         let target = warc.get("WARC-Refers-To-Target-URI").unwrap_or_default();
         return Err(Loss::new(Reason::Revisit, url, target));
     };

@@ -1,8 +1,99 @@
 //! `diglot fingerprint`.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+use crate::fingerprint::{FingerprintSettings, Fingerprinted, fingerprint};
+use crate::{Dropped, Error, Loss, Stage};
+
+use super::inputs::Inputs;
+use super::output::Output;
+use super::say;
+
+/// Print `hash team url` for each record of some crawls; near-duplicates share a hash
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  diglot fingerprint wget.warc.gz heritrix.warc.gz > hashes")]
+pub struct Args {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// The least Jaccard similarity of two texts that count as one
+    #[arg(short, long, value_name = "J", default_value_t = FingerprintSettings::default().threshold)]
+    threshold: f64,
+    /// The team of records that name none, for all inputs or for each [default: the input's name]
+    #[arg(long = "team", value_delimiter = ',', value_name = "A,B")]
+    teams: Vec<String>,
+    /// Tell binaries apart by their bytes, and not by their address
+    #[arg(long)]
+    binaries_by_content: bool,
+    /// Chooses the hash functions
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// How many threads work [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+    /// Fail on a faulty record instead of skipping it
+    #[arg(long)]
+    strict: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let Args { inputs, threshold, teams, binaries_by_content, seed, output, threads, strict } =
+        args;
+    let threads = threads.unwrap_or(0);
+    let settings = FingerprintSettings { threshold, teams, binaries_by_content, seed, threads };
+    let mut out = Output::open(output.as_deref())?;
+    let mut skipped = Skipped::new(strict);
+    let mut handle = |found| -> anyhow::Result<()> {
+        match found {
+            Fingerprinted::Record(record) => writeln!(out, "{record}")?,
+            Fingerprinted::Loss(loss) => skipped.add(loss)?,
+            Fingerprinted::Warning(warning) => skipped.warn(warning),
+        }
+        Ok(())
+    };
+    let sink = |found| handle(found).map_or_else(ControlFlow::Break, ControlFlow::Continue);
+    if let ControlFlow::Break(error) = fingerprint(&inputs.paths()?, &settings, sink)? {
+        return Err(error);
+    }
+    out.finish()?;
+    skipped.report();
+    Ok(())
+}
+
+/// Tells the user of the records that a command passes over.
+pub struct Skipped {
+    strict: bool,
+    dropped: Dropped,
+    warned_of: String,
+}
+
+impl Skipped {
+    pub fn new(strict: bool) -> Self {
+        Self { strict, dropped: Dropped::default(), warned_of: String::new() }
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        say(format_args!("warning: {warning}"));
+        self.warned_of = warning;
+    }
+
+    pub fn add(&mut self, loss: Loss) -> Result<(), Error> {
+        if loss.reason.is_fault() && self.strict {
+            return Err(Error::Strict(loss));
+        } else if loss.reason.is_fault() && !self.warned_of.starts_with(&loss.place) {
+            say(format_args!("warning: skipped {}: {}", loss.place, loss.detail));
+        }
+        self.dropped.add(&loss);
+        Ok(())
+    }
+
+    pub fn report(&self) {
+        if self.dropped.total(Stage::Record) > 0 {
+            say(format_args!("Records dropped: {}", self.dropped.describe(Stage::Record)));
+        }
+    }
 }

@@ -11,6 +11,7 @@ use super::plan::{Plan, Site};
 use super::results::Results;
 use crate::error::Result;
 use crate::event::Event;
+use crate::fingerprint::unify_versions;
 use crate::work::{Chunk, Span, Writer};
 
 /// Small sites cannot keep the threads busy alone, so they run together up to these sizes. That
@@ -92,6 +93,7 @@ fn run_site<const N: usize>(
 ) -> Result<Vec<Chunk>> {
     let mut documents = plan.sites[site].documents()?;
     mark_repeated_blocks(&mut documents);
+    unify_versions(&mut documents);
     let mut chunks = Vec::new();
     for (corpus, langs) in run.settings.lang_pairs().enumerate() {
         // A page in another of the run's languages is that corpus's business, and no loss to this.

@@ -6,7 +6,8 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 /// Nothing may be fetched, even if a fault let some markup through.
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+const POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
 /// A whole document. `style` is added to the shared style sheet.
 pub(crate) fn page(title: &str, subtitle: &str, style: &'static str, body: Markup) -> String {

@@ -58,6 +58,7 @@ fn outline(items: &[Item]) -> Vec<&str> {
         .map(|item| match item {
             Item::Capture(capture) => capture.url.trim_start_matches("http://a.example/"),
             Item::Loss(loss) => loss.reason.name(),
+            Item::Json { .. } => "json",
             Item::Warning(_) => "warning",
         })
         .collect()
