@@ -1,9 +1,12 @@
 //! One site and one language pair, from documents to sentence pairs.
 
-use diglot_core::{Document, Evidence, Loss, PagePair, Reason, SentencePair};
+use std::collections::BTreeMap;
+
+use diglot_core::{Contender, Document, Evidence, Loss, PagePair, Reason, Recapture, SentencePair};
 
 use crate::Options;
 use crate::lexicon::Lexicon;
+use crate::odds::probability;
 use crate::outside::{Knowledge, OutsideError};
 use crate::pages::{Paired, Part, Site, Twins, pair_pages};
 use crate::pairs::{Aligned, harvest};
@@ -17,8 +20,10 @@ pub struct Mined {
     pub page_pairs: Vec<PagePair>,
     /// How many of those are the two halves of one document.
     pub bilingual_pages: u64,
-    /// With [`Options::ngram`], the nearest target pages of each source page, scored by cosine.
-    pub cosines: Vec<PagePair>,
+    /// Every pair of pages that was considered, by source page and then nearest first.
+    pub contenders: Vec<Contender>,
+    /// How content alone fares on the pairs that other evidence found.
+    pub recapture: Recapture,
     /// The distinct sentence pairs, by page and in reading order, however low their scores.
     pub sentence_pairs: Vec<SentencePair>,
     /// Every document that is in no page pair, and every sentence of the others that is in no pair.
@@ -51,13 +56,8 @@ pub fn mine(
     let mut site = Site::new(documents, options.langs);
     inform(&mut site.corpus, knowledge)?;
     let mut learner = Learner::new(&site.corpus, knowledge);
-    let Paired { twins, cosines } = pair_pages(&site, options, &mut learner);
-    let cosines = cosines.into_iter().filter(|_| options.ngram.is_some()).map(|(pages, score)| {
-        let [src_url, trg_url] =
-            [SRC, TRG].map(|side| site.page(side, pages[side]).copies[0].url.clone());
-        PagePair { src_url, trg_url, score, evidence: Evidence::CONTENT }
-    });
-    let cosines = cosines.collect();
+    let Paired { twins, judged, cosines, recapture } = pair_pages(&site, options, &mut learner);
+    let contenders = contenders(&site, &twins, judged, cosines);
     let (mut twins, weak): (Vec<Twins>, Vec<Twins>) =
         twins.into_iter().partition(|twins| twins.score() >= options.min_page_score);
     twins.sort_by(|a, b| b.log_odds.total_cmp(&a.log_odds));
@@ -84,7 +84,43 @@ pub fn mine(
     losses.extend(page_losses(&site, &twins, &weak));
     losses.sort();
     losses.extend(sentence_losses);
-    Ok(Mined { page_pairs, bilingual_pages, cosines, sentence_pairs, losses, lexicon })
+    Ok(Mined {
+        page_pairs,
+        bilingual_pages,
+        contenders,
+        recapture,
+        sentence_pairs,
+        losses,
+        lexicon,
+    })
+}
+
+/// The pairs that were `judged` or have `cosines`, each page under the address that stands for it.
+fn contenders(
+    site: &Site,
+    twins: &[Twins],
+    judged: BTreeMap<[u32; 2], (Evidence, f32)>,
+    cosines: Vec<([u32; 2], f32)>,
+) -> Vec<Contender> {
+    let mut copies = site.pages.each_ref().map(|pages| vec![0; pages.len()]);
+    for Twins { pages, proposal, .. } in twins {
+        (0..2).for_each(|side| copies[side][pages[side] as usize] = proposal.copies[side]);
+    }
+    let mut all: BTreeMap<_, Option<f32>> = judged.keys().map(|&pages| (pages, None)).collect();
+    all.extend(cosines.into_iter().map(|(pages, cosine)| (pages, Some(cosine))));
+    let mut all: Vec<_> = all.into_iter().collect();
+    all.sort_by(|(a, x), (b, y)| {
+        a[SRC].cmp(&b[SRC]).then(y.unwrap_or(0.0).total_cmp(&x.unwrap_or(0.0)))
+    });
+    let contender = |(pages, cosine): ([u32; 2], _)| {
+        let [src_url, trg_url] = [SRC, TRG].map(|side| {
+            site.page(side, pages[side]).copies[copies[side][pages[side] as usize]].url.clone()
+        });
+        let verdict = judged.get(&pages);
+        let evidence = verdict.map_or(Evidence::CONTENT, |verdict| verdict.0);
+        Contender { src_url, trg_url, score: verdict.map(|v| probability(v.1)), cosine, evidence }
+    };
+    all.into_iter().map(contender).collect()
 }
 
 /// The documents that stand for a pair of pages.

@@ -19,6 +19,6 @@ pub use document::{Block, BlockKind, Document, Link, LinkKind};
 pub use lang::{Lang, ParseLangError};
 pub use length::text_length;
 pub use loss::{Loss, Reason, Stage};
-pub use pair::{Bead, Evidence, Flags, Origin, PagePair, SentencePair};
+pub use pair::{Bead, Contender, Evidence, Flags, Origin, PagePair, Recapture, SentencePair};
 pub use sentences::split_sentences;
 pub use words::{for_each_word, is_letter, is_mark};

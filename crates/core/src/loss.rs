@@ -20,6 +20,19 @@ impl Loss {
     pub fn new(reason: Reason, place: impl Into<String>, detail: impl Into<String>) -> Self {
         Self { reason, place: place.into(), detail: detail.into(), count: 1 }
     }
+
+    /// Where a redirect leads.
+    pub fn redirect(&self) -> Option<&str> {
+        let (_, target) = self.detail.split_once(" to ")?;
+        (self.reason == Reason::Redirect).then_some(target)
+    }
+
+    /// The two texts of a dropped sentence pair, whose detail has only one if they are the same.
+    pub fn sides(&self) -> [&str; 2] {
+        let mut parts = self.detail.split(" ||| ");
+        let src = parts.next().unwrap_or_default();
+        [src, parts.next().unwrap_or(src)]
+    }
 }
 
 /// What kind of thing a [`Reason`] drops.

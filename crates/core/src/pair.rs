@@ -64,6 +64,30 @@ pub struct PagePair {
     pub evidence: Evidence,
 }
 
+/// Two pages that were considered as twins, whether or not they were paired.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Contender {
+    /// The source page's address.
+    pub src_url: String,
+    /// The target page's address.
+    pub trg_url: String,
+    /// The probability that they are twins, if they came close enough to be aligned and judged.
+    pub score: Option<f32>,
+    /// How alike their words are, if they were compared by content.
+    pub cosine: Option<f32>,
+    /// What speaks for them.
+    pub evidence: Evidence,
+}
+
+/// How a sample of the pairs that addresses or links found fared when left to content alone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Recapture {
+    /// The pairs that were put back among the unpaired pages.
+    pub released: u32,
+    /// Those of them that content found again.
+    pub recaptured: u32,
+}
+
 /// Neighbouring source sentences and the target sentences that translate them.
 ///
 /// One side is empty where a sentence has no translation.

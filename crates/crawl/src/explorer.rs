@@ -96,7 +96,7 @@ impl<'a> Explorer<'a> {
 
     pub fn add_sitemap(&mut self, base: &Url, href: &str) {
         if let Some(url) = follow(base.as_str(), href)
-            .filter(|url| self.is_home(url) && self.sitemaps < MAX_SITEMAPS)
+            .filter(|url| self.is_home(url) && self.sitemaps < MAX_SITEMAPS && self.max_depth > 0)
         {
             let is_foreign = marked_language(url.as_str(), self.langs)
                 .is_some_and(|lang| !self.frontier.wants(lang));
@@ -172,6 +172,9 @@ impl<'a> Explorer<'a> {
     }
 
     pub fn read_page(&mut self, visit: &Visit, response: &Response, page: &Document) {
+        if self.max_depth == 0 {
+            return;
+        }
         let address = visit.url.as_str();
         let base = page
             .base

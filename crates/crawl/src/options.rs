@@ -14,7 +14,7 @@ pub struct CrawlSettings {
     pub max_pages: u64,
     /// The most megabytes that are fetched.
     pub max_mb: f64,
-    /// The most links between a seed and a page.
+    /// The most links between a seed and a page. With 0, only the seeds are fetched.
     pub max_depth: u32,
     /// The most seconds that one run spends.
     pub max_seconds: Option<f64>,

@@ -1,7 +1,9 @@
 //! The user's own conditions on scored pairs. They apply last, so changing one redoes no mining.
 
 use diglot_core::{Flags, Lang, Reason, SentencePair, is_letter, split_sentences};
+use diglot_measure::recall::Bare;
 use foldhash::HashSet;
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::{At, Result};
@@ -9,6 +11,7 @@ use crate::pairs;
 use crate::settings::Settings;
 
 /// `--exclude`, `--drop` and `--min-score`.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Filter {
     /// The [`key`] of each sentence to keep out.
     excluded: HashSet<u64>,
@@ -51,8 +54,6 @@ fn keys(text: &str, lang: Lang) -> impl Iterator<Item = u64> {
 
 /// A hash that ignores case, spacing and punctuation. A text without letters has none.
 fn key(text: &str) -> Option<u64> {
-    let kept = text.chars().filter(|&c| c.is_alphanumeric() || diglot_core::is_mark(c));
-    // Upper case has one sigma and no sharp s, so it unites more spellings than lower case does.
-    let bare: String = kept.flat_map(char::to_uppercase).collect();
-    bare.contains(is_letter).then(|| xxh3_64(bare.as_bytes()))
+    let bare = Bare::new(text);
+    bare.as_str().contains(is_letter).then(|| xxh3_64(bare.as_str().as_bytes()))
 }

@@ -6,6 +6,7 @@ use std::fmt;
 
 use diglot_core::{Lang, Loss, Reason, Stage};
 use diglot_crawl::SiteReport;
+use diglot_measure::recall::Missed;
 use serde::{Serialize, Serializer};
 
 use crate::event::Step;
@@ -56,6 +57,8 @@ pub struct Corpus {
     pub page_pairs: u64,
     /// Those of them that are one page, which holds both languages.
     pub bilingual_pages: u64,
+    /// How many more page pairs there may be among the pages left unpaired.
+    pub missed: Missed,
     /// Sentence pairs that alignment proposed: the written and the dropped.
     pub aligned: u64,
     /// Sentence pairs written.
@@ -142,7 +145,7 @@ impl Serialize for Dropped {
 }
 
 /// Lists the `most` largest counts, and sums the rest.
-fn by_size<'a>(counts: impl Iterator<Item = (&'a str, u64)>, most: usize) -> String {
+pub(crate) fn by_size<'a>(counts: impl Iterator<Item = (&'a str, u64)>, most: usize) -> String {
     let mut counts: Vec<_> = counts.collect();
     counts.sort_by_key(|&(_, count)| Reverse(count));
     if counts.len() > most {
@@ -217,6 +220,9 @@ impl fmt::Display for Summary {
             let sentences = counted(corpus.sentence_pairs, "sentence pair");
             writeln!(f, "{}: {pages}, {sentences}", corpus.name)?;
             corpus.dropped.fmt(f)?;
+            if corpus.missed.at_most > 0 {
+                writeln!(f, "  {}", corpus.missed)?;
+            }
             corpus.why_empty.iter().try_for_each(|why| writeln!(f, "  {why}"))?;
         }
         Ok(())

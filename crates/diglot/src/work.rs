@@ -9,7 +9,6 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
-use std::time::SystemTime;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -26,8 +25,9 @@ const EXTENSION: &str = "step";
 /// A work folder, locked against other runs.
 pub(crate) struct Work {
     folder: PathBuf,
-    /// Two builds of one version can give different results, so the executable's age counts too.
-    build: (&'static str, Option<SystemTime>),
+    /// Two builds of one version can give different results, so the executable's size counts too.
+    /// Its age would differ between the copies on a cluster's nodes.
+    build: (&'static str, Option<u64>),
     used: Mutex<BTreeSet<PathBuf>>,
     _lock: File,
 }
@@ -42,17 +42,21 @@ impl Work {
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             return Err(Error::Busy(output.to_owned()));
         }
-        let built = std::env::current_exe().and_then(fs::metadata).and_then(|exe| exe.modified());
+        let built = std::env::current_exe().and_then(fs::metadata).map(|exe| exe.len());
         let build = (env!("CARGO_PKG_VERSION"), built.ok());
         Ok(Self { folder, build, used: Mutex::default(), _lock: lock })
     }
 
     /// The file for the result of `step`, given all that the result depends on.
     pub fn file(&self, step: &str, depends_on: &impl Serialize) -> StepFile {
-        let key = xxh3_128(&to_bytes(&(format!("{:?}", self.build), depends_on)));
-        let path = self.folder.join(format!("v{FORMAT}-{step}-{key:032x}.{EXTENSION}"));
-        self.used.lock().unwrap_or_else(PoisonError::into_inner).insert(path.clone());
-        StepFile { path, key }
+        self.keep(step, xxh3_128(&to_bytes(&(self.build, depends_on))))
+    }
+
+    /// The file that has this very key.
+    pub fn keep(&self, step: &str, key: u128) -> StepFile {
+        let file = StepFile::new(&self.folder, step, key);
+        self.used.lock().unwrap_or_else(PoisonError::into_inner).insert(file.path.clone());
+        file
     }
 
     /// Removes the results that this run had no use for, and whatever killed runs left unfinished.
@@ -120,6 +124,16 @@ pub(crate) struct StepFile {
 }
 
 impl StepFile {
+    /// Names a file of the work `folder`.
+    pub fn new(folder: &Path, step: &str, key: u128) -> Self {
+        Self { path: folder.join(format!("v{FORMAT}-{step}-{key:032x}.{EXTENSION}")), key }
+    }
+
+    /// The index of a file that an earlier step must have finished.
+    pub fn finished<T: DeserializeOwned>(&self) -> Result<T> {
+        let missing = || io::Error::other("missing or cut short; run `diglot mine` again");
+        self.index().ok_or_else(missing).at(&self.path)
+    }
     /// The index of the finished file. A file that is missing or cut short has none.
     pub fn index<T: DeserializeOwned>(&self) -> Option<T> {
         let mut file = File::open(&self.path).ok()?;

@@ -8,10 +8,11 @@ pub mod coverage;
 mod escape;
 mod html;
 mod markdown;
+pub mod recall;
 mod tmx;
 mod tsv;
 
 pub use beads::write_beads;
 pub use markdown::markdown;
 pub use tmx::TmxWriter;
-pub use tsv::{LossWriter, TsvWriter, write_page_pairs};
+pub use tsv::{LossWriter, TsvWriter, write_page_pairs, write_row};

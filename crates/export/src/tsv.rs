@@ -65,6 +65,14 @@ impl<W: Write> LossWriter<W> {
     }
 }
 
+/// Writes one row of any table.
+pub fn write_row(out: &mut impl Write, cells: &[&str]) -> io::Result<()> {
+    let (last, others) = cells.split_last().unwrap_or((&"", &[]));
+    leading_cells(out, others)?;
+    escape::cell(out, last)?;
+    out.write_all(b"\n")
+}
+
 fn leading_cells(out: &mut impl Write, cells: &[&str]) -> io::Result<()> {
     cells.iter().try_for_each(|cell| {
         escape::cell(out, cell)?;

@@ -8,7 +8,7 @@ use diglot_core::Evidence;
 
 use super::confirm::Fit;
 use super::proposals::Proposal;
-use crate::calibration::Belief;
+use crate::calibration::{Belief, Calibration};
 use crate::odds::quantile;
 
 /// What is believed of the weights of [`Likeness::features`] before a site is seen.
@@ -19,6 +19,11 @@ pub const BELIEFS: [Belief; 5] = [
     Belief { weight: 7.0, stiffness: 0.04 },
     Belief { weight: 2.0, stiffness: 0.1 },
 ];
+
+/// Where addresses or links pair nearly all pages, the log odds against a pair that they do not.
+const LEFT_OVER: f32 = 3.0;
+/// A wrong pair that comes out best is a luckier one than the average decoy, by these log odds.
+const SELECTION: f32 = 1.3;
 
 /// How alike two pages are.
 #[derive(Clone, Copy, Debug)]
@@ -63,6 +68,30 @@ impl ProposalJudge {
     /// What the alignment adds to the log odds.
     pub fn evidence(&self, fit: &Fit) -> f32 {
         firmness(fit) * (Self::covered(fit) / self.typical - 0.6).min(0.4)
+    }
+}
+
+/// Judges the pairs among the pages that no proposal has settled.
+pub struct ContentJudge {
+    pub calibration: Calibration<5>,
+    pub by_proposal: ProposalJudge,
+    /// A few pages that are left over are too few to calibrate on, so they must also line up as
+    /// proposals do.
+    pub left_over: bool,
+}
+
+impl ContentJudge {
+    /// The log odds of a pair, which may have no evidence in its `proposal`.
+    pub fn log_odds(&self, proposal: &Proposal, likeness: &Likeness) -> f32 {
+        let by_content = self.calibration.log_odds(likeness.features()) - SELECTION;
+        let by_lines = self.by_proposal.evidence(&likeness.fit);
+        if !proposal.evidence.is_empty() {
+            trust(proposal) + by_content.max(by_lines)
+        } else if self.left_over {
+            by_content.min(by_lines - LEFT_OVER)
+        } else {
+            by_content
+        }
     }
 }
 

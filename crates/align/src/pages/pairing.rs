@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 
-use diglot_core::Evidence;
+use diglot_core::{Evidence, Recapture};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::confirm::Fit;
-use super::judge::{BELIEFS, Likeness, ProposalJudge, judge_halves, trust};
+use super::judge::{BELIEFS, ContentJudge, Likeness, ProposalJudge, judge_halves, trust};
 use super::neighbours::{all_pairs, clear_pairs, contenders, decoys, is_mutual, likeness};
 use super::outline::alike_in_outline;
 use super::proposals::{Proposal, propose};
@@ -31,12 +31,10 @@ const MAX_ROUNDS: usize = 8;
 const SETTLED_SHARE: f32 = 0.02;
 /// A proposed pair with these log odds leaves the search by content.
 const CONFIRMED: f32 = 4.0;
-/// Where addresses or links pair nearly all pages, the log odds against a pair that they do not.
-const LEFT_OVER: f32 = 3.0;
-/// A wrong pair that comes out best is a luckier one than the average decoy, by these log odds.
-const SELECTION: f32 = 1.3;
 /// Decoys that are aligned to learn what a wrong pair looks like.
 const MAX_DECOYS: usize = 400;
+/// Proposed pairs that are put back among the open pages, to see how many content alone would find.
+const MAX_RELEASED: usize = 150;
 
 /// A pair of pages with its alignment.
 pub struct Twins {
@@ -53,11 +51,15 @@ impl Twins {
 }
 
 /// The outcome of pairing.
+#[derive(Default)]
 pub struct Paired {
     /// The best one-to-one pairs, best first and however poor.
     pub twins: Vec<Twins>,
+    /// Every pair that was judged, with its evidence and log odds.
+    pub judged: BTreeMap<Pair, (Evidence, f32)>,
     /// The nearest pages of each source page that was searched for by content.
     pub cosines: Vec<(Pair, f32)>,
+    pub recapture: Recapture,
 }
 
 /// Pairs a site's pages, and leaves what they taught in `learner`.
@@ -71,8 +73,10 @@ pub fn pair_pages<'a>(site: &'a Site, options: &Options, learner: &mut Learner<'
     };
     let use_content = options.evidence.contains(Evidence::CONTENT);
     let (proposed, by_proposal) = pairing.learn_from_proposals(use_content);
+    let verdict = |twins: &Twins| (twins.pages, (twins.proposal.evidence, twins.log_odds));
+    let mut judged: BTreeMap<_, _> = proposed.iter().map(verdict).collect();
     if !use_content {
-        return Paired { twins: one_to_one(site, proposed), cosines: Vec::new() };
+        return Paired { twins: one_to_one(site, proposed), judged, ..Paired::default() };
     }
     let confirmed = proposed.into_iter().filter(|twins| twins.log_odds >= CONFIRMED);
     let mut twins = one_to_one(site, confirmed.collect());
@@ -98,9 +102,18 @@ pub fn pair_pages<'a>(site: &'a Site, options: &Options, learner: &mut Learner<'
     } else {
         pairing.neighbours(&open)
     };
-    twins.extend(pairing.judge_by_content(&found, &open, &by_proposal, !has_much_to_learn));
+    let (by_content, judge) =
+        pairing.judge_by_content(&found, &open, by_proposal, !has_much_to_learn);
+    let recapture = if room > 0 {
+        pairing.recapture(&twins, open, &judge, options.min_page_score)
+    } else {
+        Recapture::default()
+    };
+    twins.extend(by_content);
     twins.extend(pairing.judge_halves(&halves));
-    Paired { twins: one_to_one(site, twins), cosines: all_pairs(&found).collect() }
+    judged.extend(twins.iter().map(verdict));
+    let cosines = all_pairs(&found).collect();
+    Paired { twins: one_to_one(site, twins), judged, cosines, recapture }
 }
 
 /// For each side and page, whether it is still to be paired.
@@ -210,15 +223,13 @@ impl<'a> Pairing<'_, 'a> {
     }
 
     /// Aligns and judges the near neighbours among the open pages, and their unconfirmed proposals.
-    ///
-    /// A few `left_over` pages are too few to calibrate on, so they must also line up as proposals do.
     fn judge_by_content(
         &self,
         found: &Neighbours,
         open: &Open,
-        by_proposal: &ProposalJudge,
+        by_proposal: ProposalJudge,
         left_over: bool,
-    ) -> Vec<Twins> {
+    ) -> (Vec<Twins>, ContentJudge) {
         let mut pairs = contenders(found);
         pairs.extend(self.proposals.keys().filter(|pair| is_open(open, pair)));
         pairs.sort_unstable();
@@ -235,22 +246,48 @@ impl<'a> Pairing<'_, 'a> {
         let decoy_fits = self.fits(&decoys, &self.align(&decoys));
         let wrong = decoys.iter().zip(decoy_fits).map(|(&pair, fit)| likeness(found, pair, 1, fit));
         let wrong: Vec<_> = wrong.map(|likeness| likeness.features()).collect();
-        let by_content = Calibration::fit(BELIEFS, &best, &wrong);
+        let calibration = Calibration::fit(BELIEFS, &best, &wrong);
+        let judge = ContentJudge { calibration, by_proposal, left_over };
 
         let judged =
             pairs.into_iter().zip(alignments).zip(likenesses).map(|((pages, matches), like)| {
                 let mut proposal = self.proposals.get(&pages).copied().unwrap_or_default();
-                let mut log_odds = by_content.log_odds(like.features()) - SELECTION;
+                let log_odds = judge.log_odds(&proposal, &like);
                 let proposed = !proposal.evidence.is_empty();
-                if proposed {
-                    log_odds = trust(&proposal) + log_odds.max(by_proposal.evidence(&like.fit));
-                } else if left_over {
-                    log_odds = log_odds.min(by_proposal.evidence(&like.fit) - LEFT_OVER);
-                }
                 proposal.evidence.set(Evidence::CONTENT, !proposed || log_odds > trust(&proposal));
                 Twins { pages, proposal, log_odds, matches }
             });
-        judged.collect()
+        (judged.collect(), judge)
+    }
+
+    /// Puts a sample of the `confirmed` pairs back among the `open` pages, without their addresses
+    /// and links, and counts those that content finds again.
+    fn recapture(
+        &self,
+        confirmed: &[Twins],
+        mut open: Open,
+        judge: &ContentJudge,
+        min_score: f32,
+    ) -> Recapture {
+        let mut released: Vec<&Twins> = confirmed.iter().collect();
+        released.sort_by_cached_key(|twins| lot(twins.pages));
+        released.truncate(MAX_RELEASED);
+        if released.is_empty() {
+            return Recapture::default();
+        }
+        for Twins { pages, .. } in &released {
+            (0..2).for_each(|side| open[side][pages[side] as usize] = true);
+        }
+        let found = self.neighbours(&open);
+        let near = contenders(&found);
+        let is_found = |twins: &&&Twins| {
+            let fit = Fit::of(&self.site.corpus, self.site.lines(twins.pages), &twins.matches);
+            let alone =
+                judge.log_odds(&Proposal::default(), &likeness(&found, twins.pages, 0, fit));
+            near.contains(&twins.pages) && probability(alone) >= min_score
+        };
+        let recaptured = released.iter().filter(is_found).count() as u32;
+        Recapture { released: released.len() as u32, recaptured }
     }
 
     /// Aligns and judges the two halves of bilingual pages.
@@ -273,9 +310,13 @@ impl<'a> Pairing<'_, 'a> {
 /// The pairs, each once, in an order that makes any first part a fair sample.
 fn shuffled(pairs: impl Iterator<Item = Pair>) -> Vec<Pair> {
     let mut pairs: Vec<Pair> = pairs.collect();
-    pairs.sort_by_cached_key(|&pair| (xxh3_64(pair.map(u32::to_le_bytes).as_flattened()), pair));
+    pairs.sort_by_cached_key(|&pair| lot(pair));
     pairs.dedup();
     pairs
+}
+
+fn lot(pair: Pair) -> (u64, Pair) {
+    (xxh3_64(pair.map(u32::to_le_bytes).as_flattened()), pair)
 }
 
 /// The best pairs that share no page, best first.

@@ -58,7 +58,7 @@ pub struct Crawling {
     cc_data: String,
 }
 
-fn amount(text: &str) -> Result<f64, &'static str> {
+pub fn amount(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
         .filter(|&amount: &f64| amount.is_finite() && amount >= 0.0)

@@ -5,6 +5,7 @@ mod boilernet;
 mod coverage;
 mod crawl;
 mod discover;
+mod explain;
 mod extract;
 mod fingerprint;
 mod inputs;
@@ -15,6 +16,7 @@ mod output;
 mod pairing;
 mod pdf_worker;
 mod progress;
+mod recall;
 mod score;
 
 use std::fmt::Display;
@@ -39,6 +41,8 @@ enum Command {
     Fingerprint(fingerprint::Args),
     Coverage(coverage::Args),
     Inspect(inspect::Args),
+    Recall(recall::Args),
+    Explain(explain::Args),
     #[command(name = diglot_pdf::WORKER_COMMAND, hide = true)]
     PdfWorker,
 }
@@ -61,6 +65,8 @@ pub fn main() -> ExitCode {
         Command::Fingerprint(args) => fingerprint::run(args),
         Command::Coverage(args) => coverage::run(args),
         Command::Inspect(args) => inspect::run(args),
+        Command::Recall(args) => recall::run(args),
+        Command::Explain(args) => explain::run(args),
         Command::PdfWorker => pdf_worker::run(),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
@@ -76,9 +82,12 @@ pub fn main() -> ExitCode {
     })
 }
 
-/// Prints to standard error. Unlike `eprintln!` it survives a closed pipe, and crawled text in a
-/// message cannot steer the terminal.
+/// Prints to standard error. Unlike `eprintln!` it survives a closed pipe.
 fn say(message: impl Display) {
-    let message = message.to_string().replace(|c: char| c.is_control() && c != '\n', " ");
-    let _ = writeln!(io::stderr(), "{message}");
+    let _ = writeln!(io::stderr(), "{}", printable(message));
+}
+
+/// A message in which crawled text cannot steer the terminal.
+fn printable(message: impl Display) -> String {
+    message.to_string().replace(|c: char| c.is_control() && c != '\n', " ")
 }

@@ -4,11 +4,10 @@ mod ranking;
 
 use std::ops::ControlFlow;
 
-use diglot_address::marked_language;
 use diglot_ingest::index;
 
 pub use self::ranking::Prospect;
-use self::ranking::Ranking;
+pub(crate) use self::ranking::{Ranking, is_page};
 use crate::error::{At, Result};
 use crate::event::{Event, Step};
 use crate::reader::{Outcome, Reader, thread_pool};
@@ -22,13 +21,8 @@ pub fn discover(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> Result<
     let mut ranking = Ranking::new(langs);
     notify(Event::Started { step: Step::Read, pages: None });
     for input in &settings.inputs {
-        let mut add_row = |index::Row { url, status, languages }| {
-            let found = languages.and_then(|codes| codes.split(',').next()?.parse().ok());
-            if let (None | Some("200"), Some(lang)) =
-                (status.as_deref(), found.or_else(|| marked_language(&url, &langs)))
-            {
-                ranking.add(url, lang);
-            }
+        let mut add_row = |row| {
+            ranking.add_row(row);
             notify(Event::Advanced(1));
         };
         let bad_lines =

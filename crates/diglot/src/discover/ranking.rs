@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use diglot_address::{site, twins};
+use diglot_address::{marked_language, site, twins};
 use diglot_core::Lang;
+use diglot_ingest::index::Row;
 
 /// Addresses that wait to be compared. An index is sorted by site, so twins are seldom parted.
 const MAX_WAITING: usize = 500_000;
@@ -30,7 +31,7 @@ impl Prospect {
     }
 }
 
-pub(super) struct Ranking {
+pub(crate) struct Ranking {
     langs: [Lang; 2],
     sites: HashMap<String, Prospect>,
     waiting: HashMap<String, [Vec<String>; 2]>,
@@ -40,6 +41,16 @@ pub(super) struct Ranking {
 impl Ranking {
     pub fn new(langs: [Lang; 2]) -> Self {
         Self { langs, sites: HashMap::new(), waiting: HashMap::new(), count: 0 }
+    }
+
+    /// Adds a row of an index, whose address may have to tell its language.
+    pub fn add_row(&mut self, row: Row) {
+        let found = row.languages.as_ref().and_then(|codes| codes.split(',').next()?.parse().ok());
+        if let (true, Some(lang)) =
+            (is_page(&row), found.or_else(|| marked_language(&row.url, &self.langs)))
+        {
+            self.add(row.url, lang);
+        }
     }
 
     pub fn add(&mut self, url: String, lang: Lang) {
@@ -92,4 +103,9 @@ impl Ranking {
             .filter(|it| it.promise() > 0)
             .collect()
     }
+}
+
+/// Whether a row of an index is of a page that answered.
+pub(crate) fn is_page(row: &Row) -> bool {
+    matches!(row.status.as_deref(), None | Some("200"))
 }

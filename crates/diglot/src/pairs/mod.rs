@@ -93,7 +93,12 @@ impl PairReader {
     }
 }
 
-fn is_tmx(opening: &str) -> bool {
+pub(crate) fn is_address(cell: &str) -> bool {
+    let has_scheme = ["http://", "https://", "file://"].iter().any(|it| cell.starts_with(it));
+    has_scheme || (!cell.contains(' ') && cell.contains('/') && cell.contains(['.', ':']))
+}
+
+pub(crate) fn is_tmx(opening: &str) -> bool {
     opening.trim_start().starts_with('<') && opening.contains("<tmx")
 }
 

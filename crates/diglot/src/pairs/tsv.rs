@@ -5,7 +5,7 @@ use std::io::{self, BufRead};
 
 use diglot_core::{Lang, Origin, is_letter};
 
-use super::{Row, flag, tidy};
+use super::{Row, flag, is_address, tidy};
 
 /// The columns of diglot's own table that say nothing once a pair is scored again.
 const REPLACED: [&str; 2] = ["score", "id"];
@@ -113,10 +113,6 @@ impl Layout {
 
 fn unquoted(cell: &str) -> Option<&str> {
     cell.trim().strip_prefix('"')?.strip_suffix('"')
-}
-
-fn is_address(cell: &str) -> bool {
-    !cell.contains(' ') && (cell.contains("://") || (cell.contains('/') && cell.contains('.')))
 }
 
 fn is_blank(line: &str) -> bool {

@@ -4,8 +4,10 @@
 
 use std::path::Path;
 
-use diglot_core::{Lang, Loss, PagePair, Reason, SentencePair, Stage};
+use diglot_core::{Contender, Evidence, Lang, Loss, PagePair, Reason, SentencePair, Stage};
 use diglot_export::{LossWriter, TmxWriter, TsvWriter, write_page_pairs};
+
+use diglot_measure::recall::MissedTally;
 
 use super::mine::Yields;
 use super::plan::Plan;
@@ -63,9 +65,11 @@ pub(super) fn all(
 
         if run.settings.ngram.is_some() {
             let mut cosines = create("cosines.tsv")?;
-            let of_site = |site| yields.get(site, position).map(|found| found.cosines);
-            let all = (0..plan.sites.len()).map(of_site).collect::<Result<Vec<_>>>()?;
-            write_page_pairs(&mut cosines, &all.concat()).at(folder)?;
+            let mut all = Vec::new();
+            for site in 0..plan.sites.len() {
+                all.extend(yields.contenders(site, position)?.into_iter().filter_map(by_cosine));
+            }
+            write_page_pairs(&mut cosines, &all).at(folder)?;
             drafts.push(cosines);
         }
 
@@ -94,6 +98,10 @@ pub(super) fn all(
     Ok(drafts)
 }
 
+fn by_cosine(Contender { src_url, trg_url, cosine, .. }: Contender) -> Option<PagePair> {
+    Some(PagePair { src_url, trg_url, score: cosine?, evidence: Evidence::CONTENT })
+}
+
 fn urls(pair: &PagePair) -> (&str, &str) {
     (&pair.src_url, &pair.trg_url)
 }
@@ -116,11 +124,12 @@ impl Merger<'_> {
         let mut tmx = TmxWriter::new(tmx, langs).at(self.folder)?;
         let mut tsv = TsvWriter::new(tsv).at(self.folder)?;
         let mut repeats = Repeats::find(self.yields, self.plan.sites.len(), position)?;
-        let mut page_pairs = Vec::new();
+        let (mut page_pairs, mut missed) = (Vec::new(), MissedTally::default());
         for site in 0..self.plan.sites.len() {
             let found = self.yields.get(site, position)?;
             corpus.pages += found.pages;
             corpus.bilingual_pages += found.bilingual_pages;
+            missed.add_site(langs, &found.page_pairs, found.recapture, &found.losses);
             page_pairs.extend(found.page_pairs);
             for loss in &found.losses {
                 if loss.reason.stage() == Stage::Pair {
@@ -150,6 +159,7 @@ impl Merger<'_> {
         }
         tmx.finish().at(self.folder)?;
         corpus.page_pairs = page_pairs.len() as u64;
+        corpus.missed = missed.finish();
         Ok(page_pairs)
     }
 

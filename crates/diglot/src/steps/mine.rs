@@ -2,7 +2,7 @@
 //! applies yet, so that changing it costs only a merge.
 
 use diglot_align::{Lexicon, Mined};
-use diglot_core::{Loss, PagePair, SentencePair};
+use diglot_core::{Contender, Loss, PagePair, Recapture, SentencePair};
 use serde::{Deserialize, Serialize};
 
 use super::learn::Pool;
@@ -20,14 +20,14 @@ pub(super) struct Yield {
     pub pages: u64,
     pub page_pairs: Vec<PagePair>,
     pub bilingual_pages: u64,
-    pub cosines: Vec<PagePair>,
+    pub recapture: Recapture,
     /// By page, and within a page in reading order.
     pub sentence_pairs: Vec<SentencePair>,
     pub losses: Vec<Loss>,
 }
 
 /// The results of every site.
-pub(super) struct Yields(Results<3>);
+pub(super) struct Yields(pub Results<4>);
 
 impl Yields {
     pub fn get(&self, site: usize, corpus: usize) -> Result<Yield> {
@@ -43,6 +43,10 @@ impl Yields {
     pub fn lexicon(&self, site: usize, corpus: usize) -> Result<Lexicon> {
         self.0.get(site, corpus, 2)
     }
+
+    pub fn contenders(&self, site: usize, corpus: usize) -> Result<Vec<Contender>> {
+        self.0.get(site, corpus, 3)
+    }
 }
 
 pub(super) fn all(run: &Run, plan: &Plan, pool: Option<&Pool>) -> Result<Yields> {
@@ -54,18 +58,25 @@ pub(super) fn all(run: &Run, plan: &Plan, pool: Option<&Pool>) -> Result<Yields>
             knowledge.lexicon.inspect(|given| prior.add(given));
             knowledge.lexicon = Some(prior);
         }
-        let Mined { page_pairs, bilingual_pages, cosines, sentence_pairs, losses, lexicon } =
-            diglot_align::mine(task.documents, task.options, knowledge).map_err(Error::Outside)?;
+        let Mined {
+            page_pairs,
+            bilingual_pages,
+            contenders,
+            recapture,
+            sentence_pairs,
+            losses,
+            lexicon,
+        } = diglot_align::mine(task.documents, task.options, knowledge).map_err(Error::Outside)?;
         let ids: Vec<u64> = sentence_pairs.iter().map(pair_id).collect();
         let found = Yield {
             pages: task.documents.len() as u64,
             page_pairs,
             bilingual_pages,
-            cosines,
+            recapture,
             sentence_pairs,
             losses,
         };
-        Ok([Chunk::new(&found), Chunk::new(&ids), Chunk::new(&lexicon)])
+        Ok([Chunk::new(&found), Chunk::new(&ids), Chunk::new(&lexicon), Chunk::new(&contenders)])
     });
     results.map(Yields)
 }

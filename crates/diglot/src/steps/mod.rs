@@ -1,5 +1,6 @@
 //! A run of `mine`, a module a step: read, plan, learn, mine and merge.
 
+mod finished;
 mod given;
 mod learn;
 mod merge;
@@ -27,6 +28,7 @@ use crate::reader::thread_pool;
 use crate::settings::Settings;
 use crate::summary::Summary;
 use crate::work::{self, Work};
+pub(crate) use finished::Finished;
 use plan::Plan;
 pub(crate) use repeats::absorb;
 pub use repeats::pair_id;
@@ -121,6 +123,7 @@ pub fn mine(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> Result<Summ
     draft.write_all(b"\n").at(&settings.output)?;
     drafts.push(draft);
     output.publish(&summary.files, drafts)?;
+    finished::record(&run, &spills, &given, &mined)?;
     run.work.sweep()?;
     Ok(std::mem::take(summary))
 }

@@ -27,11 +27,14 @@ pub(super) struct Plan<'a> {
     pub shards: Vec<Vec<usize>>,
     /// Every page pair that the user gave.
     pub given: &'a [Origin],
+    joins: Joins,
 }
 
 /// The unit of work: pages are paired only within a site.
 #[derive(Default)]
 pub(super) struct Site<'a> {
+    /// The first of its domains in alphabetical order.
+    pub name: String,
     parts: Vec<(&'a StepFile, &'a Part<Span>)>,
     /// The page pairs that the user gave for it.
     pub given: Vec<Origin>,
@@ -75,7 +78,13 @@ impl<'a> Plan<'a> {
         for (position, name) in sites.keys().enumerate() {
             shards.entry(xxh3_64(name.as_bytes()) % count).or_default().push(position);
         }
-        Self { sites: sites.into_values().collect(), shards: shards.into_values().collect(), given }
+        let sites = sites.into_iter().map(|(name, site)| Site { name: name.to_owned(), ..site });
+        Self { sites: sites.collect(), shards: shards.into_values().collect(), given, joins }
+    }
+
+    /// The name of the site that an address belongs to, whether or not the run has that site.
+    pub fn home(&self, url: &str) -> String {
+        self.joins.name(&site(url)).to_owned()
     }
 }
 

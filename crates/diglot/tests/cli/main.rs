@@ -19,6 +19,7 @@ mod mishaps;
 mod output;
 mod pages;
 mod pdf;
+mod recall;
 mod reruns;
 mod scoring;
 mod sentences;

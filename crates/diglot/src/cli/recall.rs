@@ -1,0 +1,131 @@
+//! `diglot recall`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::crawl::catch_interrupts;
+use super::output::Output;
+use super::progress::Progress;
+use super::say;
+use crate::recall::{self, Question};
+use crate::summary::counted;
+use crate::{CrawlSettings, Lang, Settings};
+
+/// Follow known pairs through a finished run, and say where they were lost
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  diglot recall out --key known.tsv --html recall.html")]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+pub struct Args {
+    #[command(subcommand)]
+    making: Option<Making>,
+    /// The output folder of the run
+    #[arg(required = true)]
+    dir: Option<PathBuf>,
+    /// Rows of two addresses, optionally with a probe word and two fragments; or a TMX with addresses
+    #[arg(long, required = true, value_name = "FILE")]
+    key: Option<PathBuf>,
+    /// The corpus that the key is for [default: the run's first]
+    #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    langs: Vec<Lang>,
+    /// Files of Common Crawl's index, to see how much of the key it has
+    #[arg(long = "index", num_args = 1.., value_name = "FILE")]
+    indexes: Vec<PathBuf>,
+    /// Fetch the key's own addresses, to tell dead and changed pages from those that the crawl missed
+    #[arg(long)]
+    fetch: bool,
+    /// The pause between requests to a site, unless robots.txt asks for more
+    #[arg(long, requires = "fetch", value_name = "SECONDS", value_parser = super::crawl::amount)]
+    delay: Option<f64>,
+    /// Print JSON, with every lost pair
+    #[arg(long)]
+    json: bool,
+    /// Also write a page with a chart
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write to this file instead of standard output
+    #[arg(short, long, global = true, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+#[derive(clap::Subcommand)]
+enum Making {
+    /// Print the words that occur a given number of times in a corpus
+    #[command(
+        after_help = "Example:\n  diglot recall probes news.txt.gz --frequency 10 -o probes.txt"
+    )]
+    Probes {
+        /// Text, TSV or TMX, compressed or not
+        #[arg(required = true)]
+        corpus: Vec<PathBuf>,
+        /// How often a word must occur
+        #[arg(long, value_name = "N", default_value_t = 10)]
+        frequency: u64,
+        /// Print a fair sample of this many
+        #[arg(long, value_name = "N")]
+        count: Option<usize>,
+    },
+    /// Print a key of the pairs of a concordance or memory that hold a probe word
+    #[command(
+        after_help = "Example:\n  diglot recall key memory.tmx --langs en,fr --probes probes.txt -o known.tsv"
+    )]
+    Key {
+        /// A TSV or TMX file whose pairs have addresses
+        memory: PathBuf,
+        /// The two language tags, in the order of a table's columns
+        #[arg(long, required = true, value_delimiter = ',', value_name = "A,B")]
+        langs: Vec<Lang>,
+        /// The probe words, one a line
+        #[arg(long, value_name = "FILE")]
+        probes: PathBuf,
+    },
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let mut out = Output::open(args.output.as_deref())?;
+    match args.making {
+        Some(Making::Probes { corpus, frequency, count }) => {
+            let probes = recall::pick_probes(&corpus, frequency)?;
+            probes
+                .iter()
+                .take(count.unwrap_or(usize::MAX))
+                .try_for_each(|it| writeln!(out, "{it}"))?;
+            say(format_args!("Words that occur {}: {}", counted(frequency, "time"), probes.len()));
+        }
+        Some(Making::Key { memory, langs, probes }) => {
+            let langs = Settings { langs, ..Settings::default() }.check_one_pair()?;
+            let drawn = recall::draw_key(&memory, langs, &probes, &mut out)?;
+            say(format_args!(
+                "{} drawn; left out: {} without addresses, {} unreadable",
+                counted(drawn.written, "pair"),
+                drawn.unplaced,
+                drawn.damaged
+            ));
+        }
+        None => {
+            let usual = CrawlSettings::default();
+            let crawl = CrawlSettings { delay: args.delay.unwrap_or(usual.delay), ..usual };
+            args.fetch.then(catch_interrupts);
+            let question = Question {
+                key: args.key.unwrap_or_default(),
+                langs: args.langs,
+                indexes: args.indexes,
+                fetch: args.fetch.then_some(crawl),
+            };
+            let study = {
+                let progress = Progress::default();
+                recall::recall(&args.dir.unwrap_or_default(), &question, &|it| progress.show(it))?
+            };
+            if let Some(path) = &args.html {
+                let mut page = Output::open(Some(path))?;
+                page.write_all(study.html().as_bytes())?;
+                page.finish()?;
+            }
+            if args.json {
+                writeln!(out, "{}", serde_json::to_string_pretty(&study)?)?;
+            } else {
+                write!(out, "{study}")?;
+            }
+        }
+    }
+    out.finish()
+}
