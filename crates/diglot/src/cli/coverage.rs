@@ -1,8 +1,86 @@
 //! `diglot coverage`.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::io::Write;
+use std::path::PathBuf;
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+use super::inputs::Inputs;
+use super::output::Output;
+use super::progress::Progress;
+use crate::Event;
+use crate::coverage::{CaptureTable, CoverageSettings, coverage};
+use crate::fingerprint::FingerprintSettings;
+
+/// Estimate how many pages there are, and each crawl's share, from how far the crawls overlap
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  diglot coverage wget.warc.gz heritrix.warc.gz httrack/ --html coverage.html\n  diglot fingerprint crawls.jsonl | diglot coverage - --json"
+)]
+#[command(mut_arg("inputs", |arg| arg.help("Crawls, lines of `hash team url`, or a capture table; - is standard input")))]
+pub struct Args {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// Print JSON, with every site and overlap
+    #[arg(long)]
+    json: bool,
+    /// Also write the report as a page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Print only the capture table: each hash, with a 0 or 1 for each team
+    #[arg(long, conflicts_with_all = ["json", "html"])]
+    table: bool,
+    /// How many of the largest sites the text and the page list
+    #[arg(long, value_name = "N", default_value_t = 50)]
+    sites: usize,
+    /// The least Jaccard similarity of two texts in crawls that count as one
+    #[arg(short, long, value_name = "J", default_value_t = FingerprintSettings::default().threshold)]
+    threshold: f64,
+    /// The team of records that name none, for all crawls or for each [default: the crawl's name]
+    #[arg(long = "team", value_delimiter = ',', value_name = "A,B")]
+    teams: Vec<String>,
+    /// Tell binaries in crawls apart by their bytes, and not by their address
+    #[arg(long)]
+    binaries_by_content: bool,
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// How many threads work [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+    /// Fail on a faulty record or line instead of skipping it
+    #[arg(long)]
+    strict: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let fingerprint = FingerprintSettings {
+        threshold: args.threshold,
+        teams: args.teams,
+        binaries_by_content: args.binaries_by_content,
+        threads: args.threads.unwrap_or(0),
+        ..FingerprintSettings::default()
+    };
+    let settings = CoverageSettings { fingerprint, strict: args.strict };
+    let (inputs, progress) = (args.inputs.paths()?, Progress::default());
+    let notify = &|event: Event| progress.show(event);
+    // Opened first, so that a wrong path does not waste a long run.
+    let mut out = Output::open(args.output.as_deref())?;
+    let page = args.html.as_deref().map(|path| Output::open(Some(path))).transpose()?;
+    if args.table {
+        CaptureTable::read(&inputs, &settings, notify)?.write(&mut out)?;
+        return out.finish();
+    }
+    let coverage = coverage(&inputs, &settings, notify)?;
+    let names = inputs.iter().map(|path| path.file_name().unwrap_or(path.as_os_str()));
+    let names: Vec<_> = names.map(|name| name.to_string_lossy()).collect();
+    let report = coverage.report(names.join(", "), args.sites);
+    if let Some(mut page) = page {
+        page.write_all(report.page().as_bytes())?;
+        page.finish()?;
+    }
+    if args.json {
+        writeln!(out, "{}", serde_json::to_string_pretty(&coverage)?)?;
+    } else {
+        out.write_all(report.text().as_bytes())?;
+    }
+    out.finish()
 }

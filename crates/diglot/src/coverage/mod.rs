@@ -1,1 +1,141 @@
-//! The size of a site, and how much of it each crawl holds.
+//! How many pages some sites have, and how many of them each of several crawls found.
+//!
+//! ```no_run
+//! use diglot::coverage::{CoverageSettings, coverage};
+//!
+//! let crawls = ["wget.warc.gz".into(), "heritrix.warc.gz".into()];
+//! let found = coverage(&crawls, &CoverageSettings::default(), &|_event| {})?;
+//! println!("{}", found.headline[0]);
+//! # Ok::<(), diglot::Error>(())
+//! ```
+
+mod estimates;
+mod lists;
+mod report;
+mod sightings;
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use diglot_core::{Loss, Stage};
+pub use diglot_measure::recapture::{Estimate, Interval};
+
+pub use self::estimates::{Coverage, ModelFit, Overlap, Population, Site, Team};
+use self::sightings::Sightings;
+use crate::error::{At, Error, Result};
+use crate::event::Event;
+use crate::fingerprint::{FingerprintSettings, Fingerprinted, fingerprint};
+use crate::reader::thread_pool;
+use crate::summary::Dropped;
+
+/// Only this many faults get a warning each. All are counted.
+const MAX_WARNINGS: u64 = 10;
+
+/// How [`coverage`] reads its inputs.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CoverageSettings {
+    /// How the inputs that are crawls become fingerprints, and how many threads work.
+    pub fingerprint: FingerprintSettings,
+    /// Fail on a faulty record or line instead of skipping it.
+    pub strict: bool,
+}
+
+/// Estimates the number of pages and each team's share, from crawls, fingerprints or capture tables.
+///
+/// Inputs that allow no estimate are no error: the result then says why it has none.
+pub fn coverage(
+    inputs: &[PathBuf],
+    settings: &CoverageSettings,
+    notify: &(dyn Fn(Event) + Sync),
+) -> Result<Coverage> {
+    let pool = thread_pool(settings.fingerprint.threads)?;
+    let mut sightings = Sightings::default();
+    let skipped = read(inputs, settings, notify, &mut sightings)?;
+    let captures = sightings.captures();
+    let teams = sightings.teams();
+    Ok(pool.install(|| Coverage::new(teams, captures, skipped)))
+}
+
+/// Which teams found each page.
+pub struct CaptureTable(Sightings);
+
+impl CaptureTable {
+    /// Reads the same inputs as [`coverage`].
+    pub fn read(
+        inputs: &[PathBuf],
+        settings: &CoverageSettings,
+        notify: &(dyn Fn(Event) + Sync),
+    ) -> Result<Self> {
+        let mut sightings = Sightings::with_labels();
+        read(inputs, settings, notify, &mut sightings)?;
+        Ok(Self(sightings))
+    }
+
+    /// Writes `hash` and the teams' names, and then each hash with a 0 or 1 for each team.
+    pub fn write(mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.0.write_table(out)
+    }
+}
+
+/// Returns how many records and lines were skipped.
+fn read(
+    inputs: &[PathBuf],
+    settings: &CoverageSettings,
+    notify: &(dyn Fn(Event) + Sync),
+    sightings: &mut Sightings,
+) -> Result<u64> {
+    let warn = |warning: &str| notify(Event::Warning(warning));
+    let (mut dropped, mut faults) = (Dropped::default(), 0);
+    let mut skip = |loss: Loss| {
+        if loss.reason.is_fault() && settings.strict {
+            return Err(Error::Strict(loss));
+        } else if loss.reason.is_fault() && faults < MAX_WARNINGS {
+            faults += 1;
+            warn(&format!("skipped {}: {}", loss.place, loss.detail));
+        }
+        dropped.add(&loss);
+        Ok(())
+    };
+    let mut crawls = Vec::new();
+    for input in inputs {
+        if input.is_dir() || !lists::read(input, sightings, &mut skip)? {
+            // A pipe's first bytes are gone.
+            if input == "-" || !(input.is_file() || input.is_dir()) {
+                let cause =
+                    "a pipe must carry fingerprints or a capture table; give a crawl as a file";
+                return Err(io::Error::other(cause)).at(input);
+            }
+            crawls.push(input.clone());
+        }
+    }
+    if crawls.is_empty() && !settings.fingerprint.teams.is_empty() {
+        warn("--team is only for crawls; fingerprints and tables name their own teams");
+    } else if !crawls.is_empty() {
+        if crawls.len() < inputs.len() {
+            warn(
+                "near-duplicates share a hash only within one run, so overlap may be missed; give all the crawls, or fingerprint them together",
+            );
+        }
+        let mut add = |found| {
+            match found {
+                Fingerprinted::Record(record) => {
+                    let team = sightings.team(&record.team);
+                    sightings.add(&record.hash, team, Some(&record.url));
+                }
+                Fingerprinted::Loss(loss) => skip(loss)?,
+                Fingerprinted::Warning(warning) => warn(&warning),
+            }
+            Ok(())
+        };
+        let sink = |found| add(found).map_or_else(ControlFlow::Break, ControlFlow::Continue);
+        if let ControlFlow::Break(error) = fingerprint(&crawls, &settings.fingerprint, sink)? {
+            return Err(error);
+        }
+    }
+    let skipped = dropped.total(Stage::Record);
+    if skipped > 0 {
+        warn(&format!("records dropped: {}", dropped.describe(Stage::Record)));
+    }
+    Ok(skipped)
+}
