@@ -11,6 +11,7 @@ use zip::ZipArchive;
 
 use crate::bundle::{self, ZIP_MAGIC};
 use crate::limits::{Allowance, MAX_LAYERS, MAX_RECORD, MAX_WINDOW_LOG, too_large};
+use crate::media::Wanted;
 use crate::sink::{Flow, Sink};
 use crate::tape::Tape;
 use crate::warc::{self, Layout};
@@ -213,6 +214,9 @@ fn read_single(input: &mut Tape, source: Source, sink: &mut Sink) -> Flow {
     input.consume(length);
     if let Some(fault) = input.take_fault() {
         sink.fail(source.place, length as u64, fault)
+    } else if length == 0 && source.named && sink.wanted != Wanted::Documents {
+        // An empty crawl is not a crawl of one empty resource.
+        Ok(())
     } else if sink.mirror.hold(source.place, capture) && source.packed {
         Ok(())
     } else {

@@ -32,9 +32,9 @@ impl Mark {
         } else {
             Sha256::digest(reversed(&capture.url))
         };
-        let team = capture.team.filter(|team| !team.is_empty());
+        let team = capture.team.as_deref().map(str::trim).filter(|team| !team.is_empty());
         Self {
-            team: team.unwrap_or_else(|| default_team.to_owned()),
+            team: team.unwrap_or(default_team).to_owned(),
             url: capture.url,
             hash: hash.into(),
             text: shingles.map(|shingles| (minhash.sketch(&shingles), shingles.to_bytes())),

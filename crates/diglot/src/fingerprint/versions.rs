@@ -11,7 +11,7 @@ use diglot_measure::fingerprint::{MinHash, Shingles, clusters};
 use rayon::prelude::*;
 use regex::Regex;
 
-/// A time and a counter change a tenth of the shingles of a page of 200 words.
+/// Low enough for a page of 70 words whose time differs in every figure.
 const THRESHOLD: f64 = 0.7;
 const MAX_STAMPS: usize = 3;
 const MAX_STAMP_BYTES: usize = 200;
@@ -21,6 +21,7 @@ const MIN_CONTENT_BYTES: usize = 200;
 /// A time to the second, which few authors write.
 static CLOCK: LazyLock<Regex> = LazyLock::new(|| pattern("[0-9]:[0-5][0-9]:[0-5][0-9]"));
 static YEAR: LazyLock<Regex> = LazyLock::new(|| pattern("(^|[^0-9])(19|20)[0-9]{2}([^0-9]|$)"));
+static AMOUNT: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\p{Sc}%円元]|EUR|USD|GBP|CHF"));
 
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
@@ -82,12 +83,14 @@ fn are_stamps(a: &Block, b: &Block) -> bool {
         Vec::from_iter(block.text.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty()))
     });
     let changed_words = first.iter().zip(&second).filter(|(a, b)| a != b).count();
-    let is_time = both(|block| CLOCK.is_match(&block.text) && YEAR.is_match(&block.text));
-    // A time may name its weekday and its month, or its half of the day.
-    first.len() == second.len()
-        && if is_time {
-            changed_words <= 2
-        } else {
-            changed_words == 0 && both(Block::is_boilerplate)
-        }
+    if first.len() != second.len() {
+        false
+    } else if both(|block| CLOCK.is_match(&block.text) && YEAR.is_match(&block.text)) {
+        // A time may name its weekday and its month, or its half of the day.
+        changed_words <= 2
+    } else {
+        // A short line with a price, or a bare figure, is easily taken for boilerplate.
+        let may_count = |block: &Block| block.is_boilerplate() && !AMOUNT.is_match(&block.text);
+        changed_words == 0 && !first.is_empty() && both(may_count)
+    }
 }

@@ -109,7 +109,10 @@ fn hashes_are_crawl_evals_but_for_its_faults() {
     let changed = ours.lines().zip(theirs.lines()).filter(|(ours, theirs)| ours != theirs);
     let changed = changed.map(|(ours, _)| ours.rsplit('/').next().unwrap());
     // Other figures, a type in capitals, and two pages without letters.
-    assert_eq!(Vec::from_iter(changed), ["about.html", "index.html", "blank-a.html", "blank-b.html"]);
+    assert_eq!(
+        Vec::from_iter(changed),
+        ["about.html", "index.html", "blank-a.html", "blank-b.html"]
+    );
     for (url, spelling) in read("canonical-urls.tsv").lines().flat_map(|it| it.split_once('\t')) {
         assert_eq!(diglot_address::reversed(url), spelling);
     }
@@ -150,6 +153,7 @@ fn mine_keeps_pages_that_differ_in_what_they_say() {
         (&LONG[..], ["<p>A ticket costs 12 euros.", "<p>A ticket costs 15 euros."]),
         (&LONG, ["<p>The doors close at 17:30 in 2025.", "<p>The doors close at 18:00 in 2026."]),
         (&LONG, ["<p>Dogs are welcome.", "<p>Les chiens sont admis."]),
+        (&LONG, ["</main><footer>From €12</footer>", "</main><footer>From €15</footer>"]),
         (&LONG, ["<h2>Room 1</h2>", "<h2>Room 2</h2>"]),
         (&LONG[..2], ["</main><footer>Photo 1</footer>", "</main><footer>Photo 2</footer>"]),
     ] {

@@ -35,7 +35,10 @@ fn lists_faults_by_line() {
     let printed = inspect("check");
     let printed: Vec<_> = printed.lines().collect();
     assert!(printed[0].starts_with("standard input, line 2: bad JSON"), "{printed:?}");
-    assert_eq!(printed[1..], ["standard input, line 3: no raw_content, timestamp", "4 records, 2 faulty"]);
+    assert_eq!(
+        printed[1..],
+        ["standard input, line 3: no raw_content, timestamp", "4 records, 2 faulty"]
+    );
     let empty = Folder::new().run("inspect check");
     assert_eq!((empty.code, &*empty.stdout), (Some(0), "0 records, 0 faulty\n"));
 }
@@ -55,7 +58,8 @@ fn selects_records_and_leaves_them_as_written() {
 #[test]
 fn turns_an_array_into_lines_numbers_them_and_indents() {
     let array = b"[\n {\"b\": [1.0, {}],\n  \"a\": \"}\"},\n {\"lineno\": 9}\n]";
-    let print = |flags| Folder::new().run_with_input(&format!("inspect print {flags}"), array).stdout;
+    let print =
+        |flags| Folder::new().run_with_input(&format!("inspect print {flags}"), array).stdout;
     assert_eq!(print(""), "{\"b\": [1.0, {}],\"a\": \"}\"}\n{\"lineno\": 9}\n");
     assert!(print("--number").ends_with(", \"lineno\": 0}\n{\"lineno\": 1}\n"));
     let first = "{\n    \"a\": \"}\",\n    \"b\": [\n        1.0,\n        {}\n    ]\n}\n";

@@ -67,12 +67,6 @@ impl Records {
             diglot_ingest::read_wanted(input, naming, Wanted::Verbatim, &mut |item| {
                 flow = match item {
                     Item::Json { bytes, place } => visit(Record::parse(&bytes, &place, None)),
-                    // An empty file is no record.
-                    Item::Capture(it)
-                        if it.url.starts_with("file:") && it.body == Body::default() =>
-                    {
-                        Ok(Continue(()))
-                    }
                     Item::Capture(capture) => {
                         let (json, payload) = (as_cdr(&capture), capture.body.as_bytes());
                         visit(Record::parse(json.as_bytes(), &capture.url, Some(payload)))
