@@ -45,7 +45,7 @@ def shingles(text: str) -> set[tuple[str, ...]]:
 
 
 def exact_pairs(texts: list[str]) -> Pairs:
-    """Every pair at the threshold or over. Such a pair shares one of its rarest tenth of shingles."""
+    """Every pair at the threshold or over. Each shares some of its rarest tenth of shingles."""
     sets = [shingles(text) for text in texts]
     counts = Counter(shingle for one in sets for shingle in one)
     holders: dict[tuple[str, ...], list[int]] = defaultdict(list)
