@@ -2,9 +2,13 @@
 
 use std::cmp::Reverse;
 
-use diglot_measure::recapture::{Captures, Estimate, Failure, Fit, Interval, Model};
+use diglot_measure::recapture::{Captures, Estimate, Failure, Fit, Heterogeneity, Interval, Model};
 use rayon::prelude::*;
 use serde::Serialize;
+
+/// The most teams that are told apart on a small site among others. Twelve make a regression of
+/// 4,095 cells, nearly all empty, and a crawl can have thousands of sites.
+const SMALL_SITE_TEAMS: usize = 6;
 
 /// How many pages there are, and who found how many. `--json` prints this.
 #[derive(Clone, Debug, Serialize)]
@@ -112,8 +116,9 @@ impl Coverage {
         (captures, sites): (Captures, Vec<(String, Captures)>),
         skipped: u64,
     ) -> Self {
+        let is_one_of_several = sites.len() > 1;
         let site = |(site, captures)| {
-            let mut population = Population::new(teams, &captures);
+            let mut population = Population::new(teams, &captures, is_one_of_several);
             population.teams.retain(|team| team.pages > 0);
             Site { site, population }
         };
@@ -126,7 +131,7 @@ impl Coverage {
         let models = Model::all(active.teams()).into_par_iter();
         let mut coverage = Self {
             headline: Vec::new(),
-            overall: Population::new(teams, &captures),
+            overall: Population::new(teams, &captures, false),
             frequencies: captures.frequencies(),
             overlaps,
             models: models.map(|model| ModelFit::new(model, &active)).collect(),
@@ -139,11 +144,19 @@ impl Coverage {
 }
 
 impl Population {
-    fn new(names: &[String], captures: &Captures) -> Self {
+    fn new(names: &[String], captures: &Captures, is_one_of_several: bool) -> Self {
         // A team that never came says nothing of what the others missed.
         let active = captures.without_idle_teams();
-        let model = Model::safest(active.teams());
-        let fit = active.design(model).and_then(|design| design.fit());
+        let is_small = (active.seen() as f64).log2() < active.teams() as f64;
+        let (model, design) = if is_one_of_several && is_small && active.teams() > SMALL_SITE_TEAMS
+        {
+            let model = Model::Mh(Heterogeneity::Chao);
+            (model, active.counts_only().design(model))
+        } else {
+            let model = Model::safest(active.teams());
+            (model, active.design(model))
+        };
+        let fit = design.and_then(|design| design.fit());
         let (seen, abundance) =
             (captures.seen(), fit.as_ref().ok().map(|it| it.estimate.abundance));
         let teams =

@@ -157,10 +157,11 @@ impl Layout {
     }
 }
 
+/// A table's cell, also as pandas or R may write it.
 fn flag(cell: &str) -> Option<bool> {
     match cell {
-        "0" => Some(false),
-        "1" => Some(true),
+        "0" | "0.0" | "FALSE" | "False" => Some(false),
+        "1" | "1.0" | "TRUE" | "True" => Some(true),
         _ => None,
     }
 }

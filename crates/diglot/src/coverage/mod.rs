@@ -14,6 +14,7 @@ mod lists;
 mod report;
 mod sightings;
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -117,11 +118,15 @@ fn read(
                 "near-duplicates share a hash only within one run, so overlap may be missed; give all the crawls, or fingerprint them together",
             );
         }
+        // A list that was not recognised is read as a document, which is then all that its team has.
+        let mut lone_files = BTreeMap::new();
         let mut add = |found| {
             match found {
                 Fingerprinted::Record(record) => {
                     let team = sightings.team(&record.team);
                     sightings.add(&record.hash, team, Some(&record.url));
+                    let file = Some(record.url).filter(|url| url.starts_with("file:"));
+                    lone_files.entry(team).and_modify(|lone| *lone = None).or_insert(file);
                 }
                 Fingerprinted::Loss(loss) => skip(loss)?,
                 Fingerprinted::Warning(warning) => warn(&warning),
@@ -131,6 +136,11 @@ fn read(
         let sink = |found| add(found).map_or_else(ControlFlow::Break, ControlFlow::Continue);
         if let ControlFlow::Break(error) = fingerprint(&crawls, &settings.fingerprint, sink)? {
             return Err(error);
+        }
+        for url in lone_files.values().flatten() {
+            warn(&format!(
+                "{url} was read as a single page; fingerprints are lines of `hash team url`, and a capture table opens with `hash` and the teams"
+            ));
         }
     }
     let skipped = dropped.total(Stage::Record);

@@ -40,7 +40,7 @@ impl Coverage {
         let teams = teams.iter().filter(|team| team.pages > 0).count();
         let interval = fit.interval.map(|it| format!(" (95% interval {})", range(&it)));
         let mut lines = vec![format!(
-            "There are at least about {} pages{}. The {teams} teams found {}, which is at most {}.",
+            "There are about {} pages or more{}. The {teams} teams found {}, which is at most {}.",
             Cell::Count(*abundance),
             interval.unwrap_or_default(),
             count(*seen),

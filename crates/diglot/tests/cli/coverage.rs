@@ -124,12 +124,25 @@ fn many_teams_get_the_models_that_need_only_counts() {
 }
 
 #[test]
+fn a_small_site_of_many_teams_is_estimated_from_counts() {
+    let site = |name| fingerprints(name, &[("abcdefg", 3), ("abc", 9), ("de", 14), ("f", 28)]);
+    let models = |list| {
+        let found = estimates(&holding(list), "list");
+        [found["model"].clone(), found["sites"][0]["model"].clone()]
+    };
+    assert_eq!(models(site("a.example")), ["Mth Chao", "Mth Chao"]);
+    assert_eq!(models(site("a.example") + &site("b.example")), ["Mth Chao", "Mh Chao"]);
+}
+
+#[test]
 fn bad_lines_are_skipped_and_bad_tables_refused() {
     let folder = holding("hash a b\nx 1 1\ny 1\nz 1 2\nw 0 1\n");
     let found = estimates(&folder, "list");
     assert_eq!([&found["seen"], &found["skipped"]], [2, 2]);
     let strict = folder.run("coverage list --strict");
     assert!(strict.code == Some(1) && strict.stderr.contains("list, line 3"), "{}", strict.stderr);
+    folder.write("other.txt", "a,b,hash\n1,0,first\n");
+    assert!(folder.run("coverage other.txt").stderr.contains("was read as a single page"));
     for (table, why) in [("x 1 1\n", "must open with `hash`"), ("hash a a\n", "named `a`")] {
         let printed = holding(table).run("coverage list");
         assert!(printed.code == Some(1) && printed.stderr.contains(why), "{}", printed.stderr);

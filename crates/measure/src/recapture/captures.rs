@@ -115,7 +115,8 @@ impl Captures {
         }
     }
 
-    pub(super) fn counts_only(&self) -> Frequencies {
+    /// The same pages, without who found them.
+    pub fn counts_only(&self) -> Frequencies {
         let mut counts = self.frequencies();
         counts.truncate(MAX_FREQUENCY);
         Frequencies { teams: Some(self.teams), counts, seen: self.seen() }
@@ -126,6 +127,7 @@ impl Frequencies {
     /// Sets M0 or a form of Mh up for fitting.
     pub fn design(&self, model: Model) -> Result<Design, Failure> {
         match (model, self.counts.len()) {
+            _ if self.counts.first() == Some(&self.seen) => Err(Failure::NoOverlap),
             (Model::M0, 2..) | (Model::Mh(_), 3..) => Ok(Design::of_frequencies(model, self)),
             _ => Err(Failure::Inapplicable),
         }
