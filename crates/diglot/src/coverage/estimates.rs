@@ -156,7 +156,10 @@ impl Population {
             let model = Model::safest(active.teams());
             (model, active.design(model))
         };
-        let fit = design.and_then(|design| design.fit());
+        // Chao's bound divides by the pages found twice. With none, a fit can only extrapolate.
+        let lacks_pairs = matches!(active.frequencies()[..], [(1..), 0, ..]);
+        let fit =
+            design.and_then(|it| if lacks_pairs { Err(Failure::Unbounded) } else { it.fit() });
         let (seen, abundance) =
             (captures.seen(), fit.as_ref().ok().map(|it| it.estimate.abundance));
         let teams =

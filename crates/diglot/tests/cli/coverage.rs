@@ -102,6 +102,7 @@ fn crawls_are_fingerprinted_and_named_after_their_files() {
 fn what_cannot_be_estimated_is_explained() {
     for (counts, why) in [
         (&[("a", 9)][..], "all pages come from one team"),
+        (&[("a", 4), ("bcdef", 1)], "under the model Mth Chao, the overlap puts"),
         (&[("a", 9), ("b", 9)], "no page was found by more than one team"),
         (&[("a", 9), ("b", 9), ("c", 9), ("abc", 9)], "under the model Mth Chao, the overlap puts"),
     ] {

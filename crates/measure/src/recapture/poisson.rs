@@ -6,8 +6,10 @@ const MAX_STEPS: usize = 200;
 const MAX_HALVINGS: usize = 60;
 /// A fit is done when a step promises to lower the deviance by less than this.
 const CONVERGED: f64 = 1e-8;
-/// The same, for a fit that has run out of precision.
-const NEARLY_CONVERGED: f64 = 1e-3;
+/// The same, for a fit that has run out of precision, as with millions of pages beside empty cells.
+const NEARLY_CONVERGED: f64 = 0.05;
+/// A rise in deviance that may be no more than rounding.
+const ROUNDING: f64 = 1e-3;
 /// A pivot that is this small a part of its diagonal is mostly rounding error.
 const SINGULAR: f64 = 1e-13;
 
@@ -55,7 +57,7 @@ impl Regression {
                 let trial = coefficients.iter().zip(&step).map(|(at, by)| at + length * by);
                 with_deviance(cells, trial.collect())
             });
-            let better = trials.find(|trial| trial.1 <= deviance + NEARLY_CONVERGED);
+            let better = trials.find(|trial| trial.1 <= deviance + ROUNDING);
             (coefficients, deviance) = better.ok_or(Failure::Unsettled)?;
             if gain < CONVERGED {
                 break;
