@@ -111,7 +111,7 @@ fn fate(findings: &Findings, place: &str) -> Vec<String> {
 
 fn sentences(findings: &Findings, twins: &PagePair) -> Vec<String> {
     let (written, dropped): (Vec<_>, Vec<_>) =
-        findings.proposed(twins).into_iter().partition(|pair| pair.dropped.is_none());
+        findings.proposed(twins).partition(|pair| pair.dropped.is_none());
     let written = counted(written.len() as u64, "sentence pair");
     let mut lines = vec![format!("{written} written, {} dropped", dropped.len())];
     for pair in dropped {

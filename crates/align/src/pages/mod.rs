@@ -12,6 +12,7 @@ mod pairing;
 mod proposals;
 mod sides;
 mod site;
+mod trial;
 mod vectors;
 
 pub use pairing::{Paired, Twins, pair_pages};
@@ -19,3 +20,11 @@ pub use site::{Part, Site};
 
 /// A source page and a target page, by number.
 type Pair = [u32; 2];
+
+/// For each side and page, whether it is still to be paired.
+type Open = [Vec<bool>; 2];
+
+/// An order of pairs in which any first part is a fair sample.
+fn lot(pair: Pair) -> (u64, Pair) {
+    (xxhash_rust::xxh3::xxh3_64(pair.map(u32::to_le_bytes).as_flattened()), pair)
+}

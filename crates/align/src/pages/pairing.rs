@@ -5,7 +5,6 @@ use std::num::NonZeroUsize;
 
 use diglot_core::{Evidence, Recapture};
 use rayon::prelude::*;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::confirm::Fit;
 use super::judge::{BELIEFS, ContentJudge, Likeness, ProposalJudge, judge_halves, trust};
@@ -13,8 +12,9 @@ use super::neighbours::{all_pairs, clear_pairs, contenders, decoys, is_mutual, l
 use super::outline::alike_in_outline;
 use super::proposals::{Proposal, propose};
 use super::site::{Part, Site};
+use super::trial::Trial;
 use super::vectors::Neighbours;
-use super::{Pair, ngrams, vectors};
+use super::{Open, Pair, lot, ngrams, vectors};
 use crate::Options;
 use crate::beads::Match;
 use crate::calibration::Calibration;
@@ -33,8 +33,6 @@ const SETTLED_SHARE: f32 = 0.02;
 const CONFIRMED: f32 = 4.0;
 /// Decoys that are aligned to learn what a wrong pair looks like.
 const MAX_DECOYS: usize = 400;
-/// Proposed pairs that are put back among the open pages, to see how many content alone would find.
-const MAX_RELEASED: usize = 150;
 
 /// A pair of pages with its alignment.
 pub struct Twins {
@@ -91,33 +89,29 @@ pub fn pair_pages<'a>(site: &'a Site, options: &Options, learner: &mut Learner<'
     }
     let room = open.iter().map(|open| open.iter().filter(|&&open| open).count()).min().unwrap_or(0);
     let has_much_to_learn = 4 * room.max(halves.len()) > twins.len();
-    let found = if has_much_to_learn {
-        let mut known: Vec<Pair> = twins.iter().map(|twins| twins.pages).collect();
+    let trial = Trial::new(&mut twins, &open, room);
+    let (found, found_in_trial) = if has_much_to_learn {
+        // The released pairs must not be taught as known, or they would be too easy to find again.
+        let mut known: Vec<Pair> =
+            twins[trial.released..].iter().map(|twins| twins.pages).collect();
         // Where they are few, pages in two languages are more often half translated than bilingual.
         known.extend(halves.iter().filter(|_| halves.len() > room));
-        let found = pairing.learn_from_content(&known, &open);
-        let alignments = pairing.align(&known[..twins.len()]);
+        let found = pairing.learn_from_content(&known, &trial.open);
+        let alignments = pairing.align(&twins.iter().map(|twins| twins.pages).collect::<Vec<_>>());
         twins.iter_mut().zip(alignments).for_each(|(twins, new)| twins.matches = new);
-        found
+        (if trial.released == 0 { found.clone() } else { pairing.neighbours(&open) }, found)
     } else {
-        pairing.neighbours(&open)
+        (pairing.neighbours(&open), pairing.neighbours(&trial.open))
     };
     let (by_content, judge) =
         pairing.judge_by_content(&found, &open, by_proposal, !has_much_to_learn);
-    let recapture = if room > 0 {
-        pairing.recapture(&twins, open, &judge, options.min_page_score)
-    } else {
-        Recapture::default()
-    };
+    let recapture = trial.outcome(site, &twins, &found_in_trial, &judge, options.min_page_score);
     twins.extend(by_content);
     twins.extend(pairing.judge_halves(&halves));
     judged.extend(twins.iter().map(verdict));
     let cosines = all_pairs(&found).collect();
     Paired { twins: one_to_one(site, twins), judged, cosines, recapture }
 }
-
-/// For each side and page, whether it is still to be paired.
-type Open = [Vec<bool>; 2];
 
 fn is_open(open: &Open, pair: &Pair) -> bool {
     (0..2).all(|side| open[side][pair[side] as usize])
@@ -260,36 +254,6 @@ impl<'a> Pairing<'_, 'a> {
         (judged.collect(), judge)
     }
 
-    /// Puts a sample of the `confirmed` pairs back among the `open` pages, without their addresses
-    /// and links, and counts those that content finds again.
-    fn recapture(
-        &self,
-        confirmed: &[Twins],
-        mut open: Open,
-        judge: &ContentJudge,
-        min_score: f32,
-    ) -> Recapture {
-        let mut released: Vec<&Twins> = confirmed.iter().collect();
-        released.sort_by_cached_key(|twins| lot(twins.pages));
-        released.truncate(MAX_RELEASED);
-        if released.is_empty() {
-            return Recapture::default();
-        }
-        for Twins { pages, .. } in &released {
-            (0..2).for_each(|side| open[side][pages[side] as usize] = true);
-        }
-        let found = self.neighbours(&open);
-        let near = contenders(&found);
-        let is_found = |twins: &&&Twins| {
-            let fit = Fit::of(&self.site.corpus, self.site.lines(twins.pages), &twins.matches);
-            let alone =
-                judge.log_odds(&Proposal::default(), &likeness(&found, twins.pages, 0, fit));
-            near.contains(&twins.pages) && probability(alone) >= min_score
-        };
-        let recaptured = released.iter().filter(is_found).count() as u32;
-        Recapture { released: released.len() as u32, recaptured }
-    }
-
     /// Aligns and judges the two halves of bilingual pages.
     fn judge_halves(&self, halves: &[Pair]) -> Vec<Twins> {
         let alignments = self.align(halves);
@@ -313,10 +277,6 @@ fn shuffled(pairs: impl Iterator<Item = Pair>) -> Vec<Pair> {
     pairs.sort_by_cached_key(|&pair| lot(pair));
     pairs.dedup();
     pairs
-}
-
-fn lot(pair: Pair) -> (u64, Pair) {
-    (xxh3_64(pair.map(u32::to_le_bytes).as_flattened()), pair)
 }
 
 /// The best pairs that share no page, best first.

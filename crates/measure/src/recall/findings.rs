@@ -108,11 +108,8 @@ impl Findings {
         self.proposed.push(Proposed { texts, score, dropped, bare: OnceCell::new() });
         if is_widespread {
             self.widespread.push(position);
-        } else {
-            trg_urls
-                .into_iter()
-                .for_each(|url| self.on_page.entry(url).or_default().push(position));
         }
+        trg_urls.into_iter().for_each(|url| self.on_page.entry(url).or_default().push(position));
     }
 
     /// Whether the run has no record of the site.
@@ -181,16 +178,18 @@ impl Findings {
     }
 
     /// The sentence pairs that alignment proposed for a pair of pages.
-    pub fn proposed<'a>(&'a self, pages: &'a PagePair) -> Vec<&'a Proposed> {
+    pub fn proposed(&self, pages: &PagePair) -> impl Iterator<Item = &Proposed> {
         let texts = [&pages.src_url, &pages.trg_url].map(|url| self.text(url));
-        let is_here = |pair: &&Proposed| (0..2).all(|side| texts[side].contains(&pair.texts[side]));
-        let own = self.on_page.get(&pages.trg_url).into_iter().flatten();
-        let shared = self.widespread.iter().map(|&position| &self.proposed[position]);
-        own.map(|&position| &self.proposed[position]).chain(shared.filter(is_here)).collect()
+        let own = self.on_page.get(&pages.trg_url).map_or(&[][..], Vec::as_slice);
+        let is_here = move |&&position: &&usize| {
+            let holds = |side: usize| texts[side].contains(&self.proposed[position].texts[side]);
+            own.binary_search(&position).is_err() && holds(0) && holds(1)
+        };
+        own.iter().chain(self.widespread.iter().filter(is_here)).map(|&it| &self.proposed[it])
     }
 
     /// All the text at an address.
-    pub(super) fn text(&self, url: &str) -> String {
+    fn text(&self, url: &str) -> String {
         let blocks = self.captures(url).iter().flat_map(|page| &page.blocks);
         blocks.map(|block| block.text.as_str()).collect::<Vec<_>>().join(" ")
     }

@@ -154,9 +154,9 @@ pub fn follow(
 
     let Some(fragments) = &pair.fragments else { return Ok(None) };
     let mut fragments = fragments.each_ref().map(|text| Bare::new(text));
-    let proposed = findings.proposed(twins);
+    let proposed = || findings.proposed(twins);
     let credit = |fragments: &[Bare; 2], test: &dyn Fn(&Proposed) -> bool| {
-        Credit::of(fragments, proposed.iter().filter(|pair| test(pair)).map(|pair| pair.bare()))
+        Credit::of(fragments, proposed().filter(|pair| test(pair)).map(|pair| pair.bare()))
     };
     // On a page that is its own twin, the addresses cannot tell which fragment is the source.
     if twins.src_url != urls[0] || (urls[0] == urls[1] && credit(&fragments, &|_| true).is_none()) {
@@ -168,16 +168,15 @@ pub fn follow(
     let overlaps = |pair: &Proposed, side: usize| {
         pair.bare()[side].holds(&fragments[side]) || fragments[side].holds(&pair.bare()[side])
     };
-    let size = |pair: &&&Proposed| pair.texts[0].len();
+    let size = |pair: &&Proposed| pair.texts[0].len();
     let shown = |pair: &Proposed| pair.texts.join(" ||| ");
-    let both = proposed.iter().filter(|pair| (0..2).all(|side| overlaps(pair, side)));
+    let both = proposed().filter(|pair| (0..2).all(|side| overlaps(pair, side)));
     let dropped = both.filter(|pair| pair.dropped.is_some()).max_by_key(size);
     if let Some(pair) = dropped.filter(|_| credit(&fragments, &|_| true).is_some()) {
         return Err(lose(Hurdle::Written, pair.dropped.map_or("", Reason::name), &shown(pair)));
     }
-    let holds_one =
-        |pair: &&&Proposed| (0..2).any(|side| pair.bare()[side].holds(&fragments[side]));
-    Err(match proposed.iter().find(holds_one) {
+    let holds_one = |pair: &&Proposed| (0..2).any(|side| pair.bare()[side].holds(&fragments[side]));
+    Err(match proposed().find(holds_one) {
         Some(pair) => lose(Hurdle::Aligned, "misaligned", &shown(pair)),
         None => lose(Hurdle::Aligned, "unmatched", ""),
     })
