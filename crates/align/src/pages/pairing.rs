@@ -105,8 +105,8 @@ pub fn pair_pages<'a>(site: &'a Site, options: &Options, learner: &mut Learner<'
     };
     let (by_content, judge) =
         pairing.judge_by_content(&found, &open, by_proposal, !has_much_to_learn);
-    let recapture = trial.outcome(site, &twins, &found_in_trial, &judge, options.min_page_score);
     twins.extend(by_content);
+    let recapture = trial.outcome(site, &twins, &found_in_trial, &judge);
     twins.extend(pairing.judge_halves(&halves));
     judged.extend(twins.iter().map(verdict));
     let cosines = all_pairs(&found).collect();
