@@ -1,14 +1,12 @@
 //! Aligning documents that are known to translate each other.
 
-use std::ops::Range;
-
-use diglot_core::{Bead, Document, Loss, SentencePair};
+use diglot_core::{Bead, Document, Evidence, Harvest, Loss, PagePair, SentencePair};
 
 use crate::Options;
 use crate::beads::Match;
 use crate::lexicon::Example;
 use crate::outside::{Knowledge, OutsideError};
-use crate::pairs::{Aligned, harvest};
+use crate::pairs::{Aligned, gather, harvest};
 use crate::rows::Rows;
 use crate::text::{Corpus, Passage, SRC, TRG};
 use crate::training::{Learner, inform};
@@ -64,34 +62,18 @@ pub fn align(
     let mut alignments = learner.aligner.align(&lines);
     learner.deepen(&lines, &mut alignments)?;
 
-    let finish = |((pair, lines), matches): ((&[&Document; 2], Example), Vec<Match>)| {
-        let aligned = Aligned::new(*pair, lines, &matches, 1.0);
-        let beads = beads(lines, &matches, aligned.scores(&corpus));
-        let (sentence_pairs, losses) = harvest(&corpus, &[aligned], &options.keep);
-        Alignment { beads, sentence_pairs, losses }
+    let finish = |((&documents, lines), matches): ((&[&Document; 2], Example), Vec<Match>)| {
+        let [src_url, trg_url] = documents.map(|document| document.url.clone());
+        let pair = PagePair { src_url, trg_url, score: 1.0, evidence: Evidence::GIVEN };
+        let aligned = Aligned { documents, lines, matches: &matches, pair, apart: Vec::new() };
+        let beads = aligned.beads(&corpus);
+        let Harvest { units, pages } = harvest(&corpus, vec![aligned], &options.keep);
+        let (pairs, losses) = gather(&units, &[&pages[0]]);
+        Alignment {
+            beads,
+            sentence_pairs: pairs.into_iter().map(|(_, pair)| pair).collect(),
+            losses,
+        }
     };
     Ok(pairs.iter().zip(lines.iter().copied()).zip(alignments).map(finish).collect())
-}
-
-/// The matches, with a one-sided bead for each line that is in none.
-fn beads(lines: Example, matches: &[Match], scores: Vec<f32>) -> Vec<Bead> {
-    let mut omitted = lines.map(|lines| vec![true; lines.len()]);
-    for found in matches {
-        (0..2).for_each(|side| omitted[side][found.lines[side].clone()].fill(false));
-    }
-    let omissions = |beads: &mut Vec<Bead>, from: [usize; 2]| {
-        let run = |side: usize| from[side]..lines[side].len();
-        let alone = |src: Range<usize>, trg: Range<usize>| Bead { src, trg, score: 0.0 };
-        beads.extend(run(SRC).take_while(|&i| omitted[SRC][i]).map(|i| alone(i..i + 1, 0..0)));
-        beads.extend(run(TRG).take_while(|&j| omitted[TRG][j]).map(|j| alone(0..0, j..j + 1)));
-    };
-    let mut beads = Vec::new();
-    omissions(&mut beads, [0, 0]);
-    for (found, score) in matches.iter().zip(scores) {
-        let [src, trg] = found.lines.clone();
-        let ends = [src.end, trg.end];
-        beads.push(Bead { src, trg, score });
-        omissions(&mut beads, ends);
-    }
-    beads
 }

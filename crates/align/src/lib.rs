@@ -26,5 +26,5 @@ pub use lexicon::Lexicon;
 pub use mine::{Mined, learn, mine};
 pub use options::{DEFAULT_MIN_PAGE_SCORE, DEFAULT_MIN_SCORE, Options};
 pub use outside::{Encoder, Knowledge, OutsideError, Translator};
-pub use pairs::RULES;
+pub use pairs::{RULES, gather, pair_score};
 pub use score::{Scored, score};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use diglot_core::{Contender, Document, Evidence, Loss, PagePair, Reason, Recapture, SentencePair};
+use diglot_core::{Contender, Document, Evidence, Harvest, Loss, PagePair, Reason, Recapture};
 
 use crate::Options;
 use crate::lexicon::Lexicon;
@@ -16,17 +16,13 @@ use crate::training::{Learner, inform};
 /// What a site gave.
 #[derive(Debug, Default)]
 pub struct Mined {
-    /// The page pairs, best first.
-    pub page_pairs: Vec<PagePair>,
-    /// How many of those are the two halves of one document.
-    pub bilingual_pages: u64,
+    /// The best one-to-one page pairs with their beads, in order of source address.
+    pub harvest: Harvest,
     /// Every pair of pages that was considered, by source page and then nearest first.
     pub contenders: Vec<Contender>,
     /// How content alone fares on the pairs that other evidence found.
     pub recapture: Recapture,
-    /// The distinct sentence pairs, by page and in reading order, however low their scores.
-    pub sentence_pairs: Vec<SentencePair>,
-    /// Every document that is in no page pair, and every sentence of the others that is in no pair.
+    /// Every document that stands in none of those pairs.
     pub losses: Vec<Loss>,
     /// What the site itself taught.
     pub lexicon: Lexicon,
@@ -56,43 +52,33 @@ pub fn mine(
     let mut site = Site::new(documents, options.langs);
     inform(&mut site.corpus, knowledge)?;
     let mut learner = Learner::new(&site.corpus, knowledge);
-    let Paired { twins, judged, cosines, recapture } = pair_pages(&site, options, &mut learner);
-    let contenders = contenders(&site, &twins, judged, cosines);
-    let (mut twins, weak): (Vec<Twins>, Vec<Twins>) =
-        twins.into_iter().partition(|twins| twins.score() >= options.min_page_score);
-    twins.sort_by(|a, b| b.log_odds.total_cmp(&a.log_odds));
-    let page_pairs = twins.iter().map(|twins| {
-        let [src_url, trg_url] = standing(&site, twins).map(|document| document.url.clone());
-        PagePair { src_url, trg_url, score: twins.score(), evidence: twins.proposal.evidence }
-    });
-    let page_pairs = page_pairs.collect();
-    let is_one_document = |[src, trg]: [&Document; 2]| std::ptr::eq(src, trg);
-    let bilingual_pages =
-        twins.iter().filter(|twins| is_one_document(standing(&site, twins))).count() as u64;
-
+    let Paired { mut twins, judged, cosines, recapture } = pair_pages(&site, options, &mut learner);
     twins.sort_by_key(|twins| twins.pages);
+    let contenders = contenders(&site, &twins, judged, cosines);
+    let (mut losses, apart) = page_losses(&site, &twins);
+    losses.extend_from_slice(&site.losses);
+    losses.sort();
+
     let lines: Vec<_> = twins.iter().map(|twins| site.lines(twins.pages)).collect();
     let mut alignments = twins.iter_mut().map(|twins| std::mem::take(&mut twins.matches)).collect();
     learner.deepen(&lines, &mut alignments)?;
-    let aligned = twins.iter().zip(lines).zip(&alignments).map(|((twins, lines), matches)| {
-        Aligned::new(standing(&site, twins), lines, matches, twins.score())
-    });
+    let aligned = twins.iter().zip(lines).zip(&alignments).zip(apart).map(
+        |(((twins, lines), matches), apart)| {
+            let documents = standing(&site, twins);
+            let [src_url, trg_url] = documents.map(|document| document.url.clone());
+            let pair = PagePair {
+                src_url,
+                trg_url,
+                score: twins.score(),
+                evidence: twins.proposal.evidence,
+            };
+            Aligned { documents, lines, matches, pair, apart }
+        },
+    );
     let aligned: Vec<Aligned> = aligned.collect();
-    let ((sentence_pairs, sentence_losses), lexicon) =
-        rayon::join(|| harvest(&site.corpus, &aligned, &options.keep), || learner.lexicon());
-    let mut losses = site.losses.clone();
-    losses.extend(page_losses(&site, &twins, &weak));
-    losses.sort();
-    losses.extend(sentence_losses);
-    Ok(Mined {
-        page_pairs,
-        bilingual_pages,
-        contenders,
-        recapture,
-        sentence_pairs,
-        losses,
-        lexicon,
-    })
+    let (harvest, lexicon) =
+        rayon::join(|| harvest(&site.corpus, aligned, &options.keep), || learner.lexicon());
+    Ok(Mined { harvest, contenders, recapture, losses, lexicon })
 }
 
 /// The pairs that were `judged` or have `cosines`, each page under the address that stands for it.
@@ -128,38 +114,40 @@ fn standing<'a>(site: &Site<'a>, twins: &Twins) -> [&'a Document; 2] {
     [SRC, TRG].map(|side| site.page(side, twins.pages[side]).copies[twins.proposal.copies[side]])
 }
 
-/// A loss for each document on either side that does not stand in a kept pair.
-fn page_losses(site: &Site, kept: &[Twins], weak: &[Twins]) -> Vec<Loss> {
-    let mut losses = Vec::new();
+/// A loss for each document on either side that stands in no pair, and for each pair the losses
+/// that its own documents would be without it.
+fn page_losses(site: &Site, twins: &[Twins]) -> (Vec<Loss>, Vec<Vec<Loss>>) {
+    let (mut losses, mut apart) = (Vec::new(), vec![Vec::new(); twins.len()]);
     for side in [SRC, TRG] {
-        let mut fates: Vec<Option<(&Twins, bool)>> = vec![None; site.pages[side].len()];
-        for (twins, is_kept) in
-            kept.iter().map(|t| (t, true)).chain(weak.iter().map(|t| (t, false)))
-        {
-            fates[twins.pages[side] as usize] = Some((twins, is_kept));
+        let mut pairs = vec![None; site.pages[side].len()];
+        for (number, twins) in twins.iter().enumerate() {
+            pairs[twins.pages[side] as usize] = Some((number, twins));
         }
-        for (page, fate) in
-            site.pages[side].iter().zip(fates).filter(|(page, _)| page.part != Part::Spare)
+        for (page, pair) in
+            site.pages[side].iter().zip(pairs).filter(|(it, _)| it.part != Part::Spare)
         {
-            let kept_copy = fate.map_or(0, |(twins, _)| twins.proposal.copies[side]);
+            let kept_copy = pair.map_or(0, |(_, twins)| twins.proposal.copies[side]);
             for (copy, document) in page.copies.iter().enumerate() {
-                let (reason, detail) = match fate {
-                    Some((_, true)) if copy == kept_copy => continue,
+                let (reason, detail) = match pair {
                     _ if site.is_untranslated(side, document) => {
                         (Reason::Untranslated, format!("the text is in {}", site.langs[side]))
                     }
                     _ if copy != kept_copy => {
                         (Reason::Duplicate, page.copies[kept_copy].url.clone())
                     }
-                    Some((twins, _)) => {
+                    Some((_, twins)) => {
                         let other = &standing(site, twins)[1 - side].url;
                         (Reason::WeakTwin, format!("{other} scored {:.3}", twins.score()))
                     }
                     None => (Reason::NoTwin, site.langs[side].to_string()),
                 };
-                losses.push(Loss::new(reason, &document.url, detail));
+                let list = match pair {
+                    Some((number, _)) if copy == kept_copy => &mut apart[number],
+                    _ => &mut losses,
+                };
+                list.push(Loss::new(reason, &document.url, detail));
             }
         }
     }
-    losses
+    (losses, apart)
 }

@@ -16,8 +16,7 @@ pub struct Options {
     pub langs: [Lang; 2],
     /// The evidence that may pair pages. Without content, only their languages confirm a pair.
     pub evidence: Evidence,
-    /// The least score of a page pair.
-    pub min_page_score: f32,
+
     /// Page pairs that the user already knows.
     pub given: Vec<Origin>,
     /// Compare the content of pages by word n-grams of this length, and not through the lexicon.
@@ -29,13 +28,6 @@ pub struct Options {
 impl Options {
     /// The defaults for a language pair.
     pub fn new(langs: [Lang; 2]) -> Self {
-        Self {
-            langs,
-            evidence: Evidence::all(),
-            min_page_score: DEFAULT_MIN_PAGE_SCORE,
-            given: Vec::new(),
-            ngram: None,
-            keep: Vec::new(),
-        }
+        Self { langs, evidence: Evidence::all(), given: Vec::new(), ngram: None, keep: Vec::new() }
     }
 }

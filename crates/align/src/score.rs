@@ -1,6 +1,6 @@
 //! Scoring pairs that something else aligned.
 
-use diglot_core::{Block, Flags, Reason, SentencePair};
+use diglot_core::{Block, Flags, Reason, Unit};
 
 use crate::Options;
 use crate::beads::Match;
@@ -31,8 +31,10 @@ const BELIEFS: [Belief; 4] = [
 /// A pair with its score, and with no origins.
 #[derive(Debug)]
 pub struct Scored {
-    /// The pair.
-    pub pair: SentencePair,
+    /// The probability that the pair is right.
+    pub score: f32,
+    /// What its texts give cause to know.
+    pub flags: Flags,
     /// The rule that it breaks, if any.
     pub broken: Option<Reason>,
 }
@@ -61,16 +63,16 @@ pub fn score(
         let lessons: Vec<Vec<Match>> = matches.into_iter().zip(log_odds).map(lesson).collect();
         (matches, log_odds) = weigh(&mut learner, &examples, Some(&lessons));
     }
-    let candidate = |((&sides, found), odds)| Candidate {
-        sides,
-        found,
+    let candidate =
+        |(&sides, found): (_, &Match)| Candidate { sides, evidence: Some(found.evidence) };
+    let candidates: Vec<Candidate> = examples.iter().zip(&matches).map(candidate).collect();
+    let judged = judge(&corpus, &candidates, &options.keep).into_iter().zip(log_odds);
+    let scored = |((unit, flags), odds): ((Unit, _), _)| Scored {
         score: probability(odds),
-        flags: Flags::empty(),
+        flags,
+        broken: unit.broken,
     };
-    let candidates: Vec<Candidate> =
-        examples.iter().zip(&matches).zip(log_odds).map(candidate).collect();
-    let judged = judge(&corpus, &candidates, &options.keep).into_iter();
-    Ok(judged.map(|(pair, broken)| Scored { pair, broken }).collect())
+    Ok(judged.map(scored).collect())
 }
 
 /// The evidence and the log odds of each example. Each fold is judged by what the `lessons` of the

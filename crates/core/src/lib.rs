@@ -6,6 +6,7 @@
 mod abbreviations;
 mod capture;
 mod document;
+mod harvest;
 mod lang;
 mod lang_names;
 mod length;
@@ -16,6 +17,7 @@ mod words;
 
 pub use capture::{Body, Capture};
 pub use document::{Block, BlockKind, Document, Link, LinkKind};
+pub use harvest::{AlignedPages, Harvest, Sighting, Unit};
 pub use lang::{Lang, ParseLangError};
 pub use length::text_length;
 pub use loss::{Loss, Reason, Stage};

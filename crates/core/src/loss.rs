@@ -16,6 +16,9 @@ pub struct Loss {
 }
 
 impl Loss {
+    /// What parts the two texts in the detail of a dropped sentence pair.
+    pub const BETWEEN_SIDES: &str = " ||| ";
+
     /// A single loss.
     pub fn new(reason: Reason, place: impl Into<String>, detail: impl Into<String>) -> Self {
         Self { reason, place: place.into(), detail: detail.into(), count: 1 }
@@ -29,7 +32,7 @@ impl Loss {
 
     /// The two texts of a dropped sentence pair, whose detail has only one if they are the same.
     pub fn sides(&self) -> [&str; 2] {
-        let mut parts = self.detail.split(" ||| ");
+        let mut parts = self.detail.split(Self::BETWEEN_SIDES);
         let src = parts.next().unwrap_or_default();
         [src, parts.next().unwrap_or(src)]
     }
@@ -105,6 +108,8 @@ reasons! {
     Pair Excluded "excluded" "one side is in the file of sentences to keep out",
     Pair Repeat "repeat" "was already found elsewhere",
     Pair LowScore "low-score" "scored under the threshold",
+    Page RejectedTwin "rejected-twin" "its match was rejected in review",
+    Pair Rejected "rejected" "was rejected in review",
 }
 
 impl Reason {

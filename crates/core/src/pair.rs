@@ -111,7 +111,7 @@ pub struct Origin {
 }
 
 /// A text and its translation, in their published wording.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SentencePair {
     /// The source text.
     pub src: String,
@@ -127,9 +127,16 @@ pub struct SentencePair {
     pub count: u32,
     /// Where it was found, the best-scored place first: one to [`Self::MAX_ORIGINS`] places.
     pub origins: Vec<Origin>,
+    /// When each page of the first place was captured, in RFC 3339 form.
+    pub dates: [Option<String>; 2],
 }
 
 impl SentencePair {
     /// A menu item stands on every page of a site, so its addresses cannot all be listed.
     pub const MAX_ORIGINS: usize = 5;
+
+    /// The addresses of the best-scored place, which are empty if it has none.
+    pub fn urls(&self) -> [&str; 2] {
+        self.origins.first().map_or(["", ""], |origin| [&origin.src_url, &origin.trg_url])
+    }
 }

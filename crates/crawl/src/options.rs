@@ -79,7 +79,7 @@ pub trait Host: Sync {
 }
 
 /// Why the crawl of a site ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Ending {
@@ -103,7 +103,7 @@ pub enum Ending {
 }
 
 /// What became of one site.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SiteReport {
     /// Its registrable domain.

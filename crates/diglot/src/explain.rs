@@ -111,18 +111,13 @@ fn fate(findings: &Findings, place: &str) -> Vec<String> {
 
 fn sentences(findings: &Findings, twins: &PagePair) -> Vec<String> {
     let (written, dropped): (Vec<_>, Vec<_>) =
-        findings.proposed(twins).partition(|pair| pair.dropped.is_none());
+        findings.beads(twins).partition(|it| it.dropped.is_none());
     let written = counted(written.len() as u64, "sentence pair");
     let mut lines = vec![format!("{written} written, {} dropped", dropped.len())];
-    for pair in dropped {
-        let score = pair.score.map_or(String::new(), |score| format!(" ({score:.3})"));
-        let reason = pair.dropped.map_or("", Reason::name);
-        lines.push(format!("  {reason}{score}: {}", pair.texts.join(" ||| ")));
+    for bead in dropped {
+        let score = bead.score.map_or(String::new(), |score| format!(" ({score:.3})"));
+        let reason = bead.dropped.map_or("", Reason::name);
+        lines.push(format!("  {reason}{score}: {}", bead.texts.join(Loss::BETWEEN_SIDES)));
     }
-    let mut urls = vec![&twins.src_url, &twins.trg_url];
-    urls.dedup();
-    let losses = urls.into_iter().flat_map(|url| findings.losses(url));
-    let unmatched = losses.filter(|loss| loss.reason == Reason::Unmatched);
-    lines.extend(unmatched.map(|loss| format!("  unmatched: {}", loss.detail)));
     lines
 }

@@ -4,19 +4,24 @@ use diglot_core::{Flags, Lang, Reason, SentencePair, is_letter, split_sentences}
 use diglot_measure::recall::Bare;
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
+use crate::decisions::Decisions;
 use crate::error::{At, Result};
 use crate::pairs;
 use crate::settings::Settings;
+use crate::work::to_bytes;
+use diglot_export::report::Fate;
 
-/// `--exclude`, `--drop` and `--min-score`.
+/// `--exclude`, `--drop`, the thresholds and the decisions.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Filter {
     /// The [`key`] of each sentence to keep out.
     excluded: HashSet<u64>,
     dropped: Flags,
     min_score: f32,
+    pub min_page_score: f32,
+    pub decisions: Decisions,
 }
 
 impl Filter {
@@ -28,22 +33,53 @@ impl Filter {
                 |text: &str| excluded.extend(settings.langs.iter().flat_map(|&l| keys(text, l)));
             pairs::for_each_text(path, add).at(path)?;
         }
-        Ok(Self { excluded, dropped: settings.dropped_flags()?, min_score: settings.min_score })
+        let Settings { min_score, min_page_score, .. } = *settings;
+        let (dropped, decisions) =
+            (settings.dropped_flags()?, Decisions::read(&settings.decisions)?);
+        Ok(Self { excluded, dropped, min_score, min_page_score, decisions })
+    }
+
+    /// A hash that changes when the filter does.
+    pub fn key(&self) -> u128 {
+        let Self { excluded, dropped, min_score, min_page_score, decisions } = self;
+        let excluded = excluded.iter().fold(0, |all, key| all ^ key);
+        xxh3_128(&to_bytes(&(excluded, dropped, min_score, min_page_score, decisions)))
+    }
+
+    /// What becomes of a pair, which may break a `rule`. Accepting it overrules all but `--exclude`,
+    /// since a test set must stay out of the corpus however right its pairs are.
+    pub fn fate(
+        &self,
+        id: u64,
+        pair: &SentencePair,
+        rule: Option<Reason>,
+        langs: [Lang; 2],
+    ) -> Fate {
+        let undecided = rule.or_else(|| self.rejects(pair, langs));
+        let dropped = match self.decisions.on_sentences(id) {
+            Some(true) => self.excludes(pair, langs).then_some(Reason::Excluded),
+            Some(false) => Some(Reason::Rejected),
+            None => undecided,
+        };
+        Fate { dropped, undecided }
     }
 
     /// Why a pair is not to be written, if it is not.
     pub fn rejects(&self, pair: &SentencePair, langs: [Lang; 2]) -> Option<Reason> {
-        let is_listed = |text, lang| keys(text, lang).any(|key| self.excluded.contains(&key));
-        if pair.score < self.min_score {
-            Some(Reason::LowScore)
-        } else if pair.flags.intersects(self.dropped) {
+        if pair.flags.intersects(self.dropped) {
             Some(Reason::Flagged)
-        } else if self.excluded.is_empty() {
-            None
+        } else if self.excludes(pair, langs) {
+            Some(Reason::Excluded)
         } else {
-            (is_listed(&pair.src, langs[0]) || is_listed(&pair.trg, langs[1]))
-                .then_some(Reason::Excluded)
+            // Last, so that a pair dropped for its score is one that a lower threshold would keep.
+            (pair.score < self.min_score).then_some(Reason::LowScore)
         }
+    }
+
+    fn excludes(&self, pair: &SentencePair, langs: [Lang; 2]) -> bool {
+        let is_listed = |text, lang| keys(text, lang).any(|key| self.excluded.contains(&key));
+        !self.excluded.is_empty()
+            && (is_listed(&pair.src, langs[0]) || is_listed(&pair.trg, langs[1]))
     }
 }
 

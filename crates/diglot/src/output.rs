@@ -17,6 +17,8 @@ const LEDGER: &str = "work/written.txt";
 pub(crate) struct OutputFolder {
     path: PathBuf,
     ours: BTreeSet<String>,
+    /// The files that this run has started.
+    names: Vec<String>,
 }
 
 /// The summary tells what is ours when the work folder has been removed.
@@ -33,23 +35,42 @@ impl OutputFolder {
         let earlier = serde_json::from_str::<EarlierSummary>(&read(SUMMARY));
         let mut ours: BTreeSet<String> = read(LEDGER).lines().map(str::to_owned).collect();
         ours.extend(earlier.into_iter().flat_map(|summary| summary.files));
-        Self { path: path.to_owned(), ours }
+        Self { path: path.to_owned(), ours, names: Vec::new() }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// The files of earlier runs that are still there, and are not among the `current`.
+    pub fn stale(&self, current: &[String]) -> Vec<&str> {
+        let stale = self
+            .ours
+            .iter()
+            .filter(|name| !current.contains(name) && self.path.join(name).exists());
+        stale.map(String::as_str).collect()
     }
 
     /// Starts a file, unless that would replace someone else's.
-    pub fn draft(&self, name: &str) -> Result<Draft> {
+    pub fn draft(&mut self, name: &str) -> Result<Draft> {
         let path = self.path.join(name);
         if !self.ours.contains(name) && fs::symlink_metadata(&path).is_ok() {
             let cause = "diglot did not write this file and will not replace it; move it, or choose another folder";
             return Err(io::Error::new(io::ErrorKind::AlreadyExists, cause)).at(&path);
         }
+        path.parent().map_or(Ok(()), fs::create_dir_all).at(&path)?;
+        self.names.push(name.to_owned());
         Draft::create(path)
     }
 
-    /// Puts the drafts of these `names` in place: all of them, or none if one cannot be finished.
-    pub fn publish(mut self, names: &[String], mut drafts: Vec<Draft>) -> Result<()> {
+    /// Puts the drafts in place: all of them, or none if one cannot be finished.
+    pub fn publish(mut self, mut drafts: Vec<Draft>) -> Result<()> {
         drafts.iter_mut().try_for_each(Draft::finish)?;
-        self.ours.extend(names.iter().cloned());
+        self.ours.extend(self.names);
         let path = self.path.join(LEDGER);
         let mut ledger = Draft::create(path.clone())?;
         self.ours

@@ -15,10 +15,10 @@ use crate::error::{At, Error, Result};
 use crate::event::Event;
 use crate::filter::Filter;
 use crate::outside::Outside;
-use crate::pairs::{PairReader, Row};
+use crate::pairs::{PairReader, Row, absorb, pair_id};
 use crate::reader::thread_pool;
 use crate::settings::Settings;
-use crate::steps::{absorb, pair_id};
+
 use crate::summary::Dropped;
 
 /// Pairs that are learned from together. The last batch may be half as large again, so that it is
@@ -162,8 +162,8 @@ impl Scores<'_> {
         for (Row { mut pair, extra }, scored) in
             rows.into_iter().zip(scored.map_err(Error::Outside)?)
         {
-            pair.score = scored.pair.score;
-            pair.flags |= scored.pair.flags;
+            pair.score = scored.score;
+            pair.flags |= scored.flags;
             if scored.broken.is_none() {
                 self.best_score = Some(pair.score.max(self.best_score.unwrap_or(0.0)));
             }

@@ -1,17 +1,19 @@
 //! Everything that a user can choose about a run.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use diglot_align::{DEFAULT_MIN_PAGE_SCORE, DEFAULT_MIN_SCORE, Options, RULES};
 use diglot_core::{Evidence, Flags, Lang, Origin, Reason};
 use diglot_crawl::CrawlSettings;
+use diglot_export::Format;
+use diglot_ingest::Text;
 use serde::de::IntoDeserializer;
 use serde::de::value::Error as ValueError;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
+use crate::error::{At, Error, Result};
 
 /// The settings of [`mine`](crate::mine). The other commands take those that apply.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +28,9 @@ pub struct Settings {
     /// The folder for the results and the work folder.
     #[serde(skip_serializing)]
     pub output: PathBuf,
+    /// The formats in which the sentence pairs are written.
+    #[serde(rename = "format")]
+    pub formats: Vec<Format>,
     /// The evidence that may pair pages.
     #[serde(rename = "match")]
     pub evidence: Vec<Match>,
@@ -42,6 +47,9 @@ pub struct Settings {
     /// Files of sentences that no written pair may hold.
     #[serde(serialize_with = "lossy_paths")]
     pub exclude: Vec<PathBuf>,
+    /// Files of pairs that a reviewer accepted or rejected.
+    #[serde(serialize_with = "lossy_paths")]
+    pub decisions: Vec<PathBuf>,
     /// A model that tells boilerplate from content, in place of the built-in one.
     pub boilerplate_model: Option<PathBuf>,
     /// A file of word translations.
@@ -104,6 +112,8 @@ impl Default for Settings {
             keep: Vec::new(),
             drop: Vec::new(),
             exclude: Vec::new(),
+            decisions: Vec::new(),
+            formats: vec![Format::TMX, Format::TSV],
             boilerplate_model: None,
             lexicon: None,
             translate: None,
@@ -124,11 +134,26 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Reads a TOML file. What it leaves out has its default.
+    pub fn read(path: &Path) -> Result<Self> {
+        let parsed = toml::from_str(&Text::read_all(path).at(path)?);
+        parsed.map_err(|error| {
+            Error::Settings(format!("{}: {}", path.display(), error.to_string().trim_end()))
+        })
+    }
+
+    /// The settings as TOML, all but the output folder, under the version of diglot.
+    pub(crate) fn to_toml(&self) -> String {
+        let table =
+            toml::to_string(self).unwrap_or_else(|error| format!("# not recorded: {error}\n"));
+        format!("# diglot {}\n{table}", env!("CARGO_PKG_VERSION"))
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         self.kept_rules()?;
         self.dropped_flags()?;
         let Self { langs, .. } = self;
-        let repeated = langs.iter().enumerate().find(|&(i, lang)| langs[..i].contains(lang));
+
         let scores = [("--min-score", self.min_score), ("--min-page-score", self.min_page_score)];
         let out_of_range = scores.iter().find(|(_, score)| !(0.0..=1.0).contains(score));
         Err(Error::Settings(if self.deep && self.encoder.is_none() {
@@ -137,8 +162,10 @@ impl Settings {
             "--ngram needs content in --match".to_owned()
         } else if langs.len() < 2 || langs.contains(&Lang::UND) {
             "--langs needs at least two languages, such as en,fr".to_owned()
-        } else if let Some((_, lang)) = repeated {
+        } else if let Some(lang) = first_repeated(langs) {
             format!("--langs names {lang} twice")
+        } else if let Some(format) = first_repeated(&self.formats) {
+            format!("--format names {format} twice")
         } else if let Some((flag, score)) = out_of_range {
             format!("{flag} must lie between 0 and 1, not {score}")
         } else {
@@ -152,6 +179,11 @@ impl Settings {
         let too_many =
             |_| Error::Settings("--langs needs two languages here, such as en,fr".into());
         self.langs[..].try_into().map_err(too_many)
+    }
+
+    /// The format for a command that writes one, if the settings name just one.
+    pub(crate) fn only_format(&self) -> Option<Format> {
+        <[Format; 1]>::try_from(&self.formats[..]).ok().map(|[format]| format)
     }
 
     fn kept_rules(&self) -> Result<Vec<Reason>> {
@@ -173,12 +205,16 @@ impl Settings {
         options.evidence.set(Evidence::URL, self.evidence.contains(&Match::Url));
         options.evidence.set(Evidence::LINKS, self.evidence.contains(&Match::Links));
         options.evidence.set(Evidence::CONTENT, self.evidence.contains(&Match::Content));
-        options.min_page_score = self.min_page_score;
+
         options.ngram = self.ngram;
         options.given = given.to_vec();
         options.keep = self.kept_rules()?;
         Ok(options)
     }
+}
+
+fn first_repeated<T: PartialEq>(items: &[T]) -> Option<&T> {
+    items.iter().enumerate().find(|&(i, item)| items[..i].contains(item)).map(|(_, item)| item)
 }
 
 /// The values that `names` stand for. An unknown name is an error that lists the `known`.

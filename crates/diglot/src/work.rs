@@ -47,6 +47,10 @@ impl Work {
         Ok(Self { folder, build, used: Mutex::default(), _lock: lock })
     }
 
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     /// The file for the result of `step`, given all that the result depends on.
     pub fn file(&self, step: &str, depends_on: &impl Serialize) -> StepFile {
         self.keep(step, xxh3_128(&to_bytes(&(self.build, depends_on))))
@@ -92,6 +96,15 @@ impl Chunk {
         let bytes = lz4_flex::block::compress_prepend_size(&to_bytes(value));
         Self { checksum: xxh3_64(&bytes), bytes }
     }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Where it lies once it is written at `offset`.
+    pub fn span(&self, offset: u64) -> Span {
+        Span { offset, length: self.bytes.len() as u64, checksum: self.checksum }
+    }
 }
 
 /// Where a chunk lies in its file.
@@ -104,6 +117,18 @@ pub(crate) struct Span {
 
 impl Span {
     const SIZE: usize = 24;
+
+    /// The value in the chunk.
+    pub fn read<T: DeserializeOwned>(self, mut file: &File) -> io::Result<T> {
+        let mut bytes = vec![0; self.length as usize];
+        file.seek(SeekFrom::Start(self.offset))?;
+        file.read_exact(&mut bytes)?;
+        (xxh3_64(&bytes) == self.checksum)
+            .then(|| lz4_flex::block::decompress_size_prepended(&bytes).ok())
+            .flatten()
+            .and_then(|plain| postcard::from_bytes(&plain).ok())
+            .ok_or_else(|| io::Error::other("damaged; remove it and run again"))
+    }
 
     fn to_trailer(self) -> Vec<u8> {
         [self.offset, self.length, self.checksum].map(u64::to_le_bytes).concat()
@@ -146,16 +171,7 @@ impl StepFile {
 
     /// The value in one chunk.
     pub fn get<T: DeserializeOwned>(&self, span: Span) -> Result<T> {
-        let mut bytes = vec![0; span.length as usize];
-        let mut file = File::open(&self.path).at(&self.path)?;
-        file.seek(SeekFrom::Start(span.offset)).at(&self.path)?;
-        file.read_exact(&mut bytes).at(&self.path)?;
-        (xxh3_64(&bytes) == span.checksum)
-            .then(|| lz4_flex::block::decompress_size_prepended(&bytes).ok())
-            .flatten()
-            .and_then(|plain| postcard::from_bytes(&plain).ok())
-            .ok_or_else(|| io::Error::other("damaged; remove it and run again"))
-            .at(&self.path)
+        File::open(&self.path).and_then(|file| span.read(&file)).at(&self.path)
     }
 
     /// Writes the file: `fill` puts the chunks and returns their index.
@@ -180,9 +196,8 @@ pub(crate) struct Writer<'a> {
 impl Writer<'_> {
     pub fn put(&mut self, chunk: &Chunk) -> Result<Span> {
         self.draft.write_all(&chunk.bytes).at(self.path)?;
-        let length = chunk.bytes.len() as u64;
-        let span = Span { offset: self.offset, length, checksum: chunk.checksum };
-        self.offset += length;
+        let span = chunk.span(self.offset);
+        self.offset += span.length;
         Ok(span)
     }
 }

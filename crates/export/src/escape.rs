@@ -10,6 +10,13 @@ pub(crate) fn cell(out: &mut impl Write, text: &str) -> io::Result<()> {
     write_replacing(out, text, control)
 }
 
+/// The text that [`cell`] would write, for formats that do their own escaping.
+pub(crate) fn clean(text: &str) -> String {
+    let mut bytes = Vec::with_capacity(text.len());
+    cell(&mut bytes, text).expect("a vector takes any write");
+    String::from_utf8(bytes).expect("only whole characters are replaced")
+}
+
 /// Writes `text` as the content of an XML element.
 pub(crate) fn xml(out: &mut impl Write, text: &str) -> io::Result<()> {
     write_replacing(out, text, |c| match c {

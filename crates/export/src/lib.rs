@@ -1,18 +1,26 @@
-//! Corpus formats.
+//! Corpus formats and reports.
 //!
 //! Every writer streams, in many small writes, so give it a buffered output. No text can break a
 //! row or the XML: line breaks and tabs become spaces, and other control characters are left out.
 
 mod beads;
+mod compression;
 pub mod coverage;
 mod escape;
+mod format;
 mod html;
+mod jsonl;
 mod markdown;
+mod parquet;
 pub mod recall;
+pub mod report;
 mod tmx;
 mod tsv;
+mod writer;
+mod xlsx;
 
 pub use beads::write_beads;
+pub use format::{Format, ParseFormatError};
 pub use markdown::markdown;
-pub use tmx::TmxWriter;
-pub use tsv::{LossWriter, TsvWriter, write_page_pairs, write_row};
+pub use tsv::{LOSS_COLUMNS, PAGE_COLUMNS, write_loss, write_page_pair, write_row};
+pub use writer::PairWriter;

@@ -6,66 +6,123 @@ use diglot_core::{Lang, SentencePair};
 
 use crate::escape;
 
-/// Writes sentence pairs as a TMX 1.4 document.
-pub struct TmxWriter<W> {
-    out: W,
-    langs: [String; 2],
-}
+pub(crate) const FOOTER: &[u8] = b"</body>\n</tmx>\n";
 
-impl<W: Write> TmxWriter<W> {
-    /// Writes the header. It has no creation date, so that equal runs give equal bytes.
-    pub fn new(mut out: W, langs: [Lang; 2]) -> io::Result<Self> {
-        write!(
-            out,
-            r#"<?xml version="1.0" encoding="UTF-8"?>
+/// The header has no creation date, so that equal runs give equal bytes.
+pub(crate) fn write_header(out: &mut impl Write, src_lang: Lang) -> io::Result<()> {
+    write!(
+        out,
+        r#"<?xml version="1.0" encoding="UTF-8"?>
 <tmx version="1.4">
-<header creationtool="diglot" creationtoolversion="{}" segtype="sentence" o-tmf="diglot" adminlang="en" srclang="{}" datatype="plaintext"/>
+<header creationtool="diglot" creationtoolversion="{}" segtype="sentence" o-tmf="diglot" adminlang="en" srclang="{src_lang}" datatype="plaintext"/>
 <body>
 "#,
-            env!("CARGO_PKG_VERSION"),
-            langs[0]
+        env!("CARGO_PKG_VERSION"),
+    )
+}
+
+/// Writes one translation unit. The n-th address of one side goes with the n-th of the other.
+pub(crate) fn write_pair(
+    out: &mut impl Write,
+    langs: &[String; 2],
+    id: u64,
+    pair: &SentencePair,
+) -> io::Result<()> {
+    open_unit(out, id, pair)?;
+    properties(out, " ", pair)?;
+    for (side, lang) in langs.iter().enumerate() {
+        open_variant(out, lang)?;
+        close_variant(out, side, pair)?;
+    }
+    out.write_all(b"</tu>\n")
+}
+
+/// Writes a unit of one source and several targets, each of which has the properties of its own pair.
+pub(crate) fn write_together(
+    out: &mut impl Write,
+    src_lang: &str,
+    pairs: &[(Lang, u64, &SentencePair)],
+) -> io::Result<()> {
+    let Some(&(_, _, first)) = pairs.first() else { return Ok(()) };
+    open_unit(out, pairs.iter().fold(0, |sum, (_, id, _)| sum.wrapping_add(*id)), first)?;
+    open_variant(out, src_lang)?;
+    close_variant(out, 0, first)?;
+    for (lang, id, pair) in pairs {
+        open_variant(out, &lang.to_string())?;
+        writeln!(out, r#"  <prop type="x-id">{id:016x}</prop>"#)?;
+        properties(out, "  ", pair)?;
+        close_variant(out, 1, pair)?;
+    }
+    out.write_all(b"</tu>\n")
+}
+
+/// Translation tools show a unit's creation date, so it is that of the translation's capture.
+fn open_unit(out: &mut impl Write, id: u64, pair: &SentencePair) -> io::Result<()> {
+    write!(out, r#"<tu tuid="{id:016x}""#)?;
+    if let Some(date) = pair.dates[1].as_deref().and_then(compact_date) {
+        [br#" creationdate=""#, &date[..], br#"Z""#]
+            .iter()
+            .try_for_each(|part| out.write_all(part))?;
+    }
+    out.write_all(b">\n")
+}
+
+/// A time in UTC as `YYYYMMDDThhmmss`, which is how TMX wants it.
+fn compact_date(date: &str) -> Option<[u8; 15]> {
+    let mut figures = date.bytes().take(19).filter(|byte| !b"-:".contains(byte));
+    let compact: [u8; 15] = std::array::from_fn(|_| figures.next().unwrap_or(b' '));
+    let is_sound =
+        |(at, byte): (usize, &u8)| if at == 8 { *byte == b'T' } else { byte.is_ascii_digit() };
+    (date.ends_with('Z') && compact.iter().enumerate().all(is_sound)).then_some(compact)
+}
+
+fn properties(out: &mut impl Write, indent: &str, pair: &SentencePair) -> io::Result<()> {
+    let SentencePair { score, bead: (src, trg), count, .. } = pair;
+    writeln!(
+        out,
+        r#"{indent}<prop type="x-score">{score:.3}</prop>
+{indent}<prop type="x-bead">{src}:{trg}</prop>
+{indent}<prop type="x-count">{count}</prop>"#
+    )?;
+    pair.flags
+        .names()
+        .try_for_each(|flag| writeln!(out, r#"{indent}<prop type="x-flag">{flag}</prop>"#))
+}
+
+fn open_variant(out: &mut impl Write, lang: &str) -> io::Result<()> {
+    [br#" <tuv xml:lang=""#, lang.as_bytes(), b"\">\n"]
+        .iter()
+        .try_for_each(|part| out.write_all(part))
+}
+
+fn close_variant(out: &mut impl Write, side: usize, pair: &SentencePair) -> io::Result<()> {
+    let mut element = |start: &[u8], text: &str, end: &[u8]| {
+        out.write_all(start)?;
+        escape::xml(out, text)?;
+        out.write_all(end)
+    };
+    for origin in &pair.origins {
+        element(
+            br#"  <prop type="x-url">"#,
+            [&origin.src_url, &origin.trg_url][side],
+            b"</prop>\n",
         )?;
-        Ok(Self { out, langs: langs.map(|lang| lang.to_string()) })
     }
+    if let Some(date) = &pair.dates[side] {
+        element(br#"  <prop type="x-captured">"#, date, b"</prop>\n")?;
+    }
+    element(b"  <seg>", [&pair.src, &pair.trg][side], b"</seg>\n </tuv>\n")
+}
 
-    /// Writes one translation unit. The n-th address of one side goes with the n-th of the other.
-    pub fn write(&mut self, id: u64, pair: &SentencePair) -> io::Result<()> {
-        let SentencePair { score, bead, count, .. } = pair;
-        writeln!(
-            self.out,
-            r#"<tu tuid="{id:016x}">
- <prop type="x-score">{score:.3}</prop>
- <prop type="x-bead">{}:{}</prop>
- <prop type="x-count">{count}</prop>"#,
-            bead.0, bead.1
-        )?;
-        for flag in pair.flags.names() {
-            writeln!(self.out, r#" <prop type="x-flag">{flag}</prop>"#)?;
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_whole_time_in_utc_becomes_a_creation_date() {
+        assert_eq!(compact_date("2024-01-02T03:04:05.678Z"), Some(*b"20240102T030405"));
+        for date in ["2024-01-02", "2024-01-02T03:04:05+02:00", "\"><x Z", ""] {
+            assert_eq!(compact_date(date), None, "{date}");
         }
-        self.variant(0, &pair.src, pair.origins.iter().map(|origin| &origin.src_url))?;
-        self.variant(1, &pair.trg, pair.origins.iter().map(|origin| &origin.trg_url))?;
-        self.out.write_all(b"</tu>\n")
-    }
-
-    fn variant<'a>(
-        &mut self,
-        side: usize,
-        text: &str,
-        urls: impl Iterator<Item = &'a String>,
-    ) -> io::Result<()> {
-        writeln!(self.out, r#" <tuv xml:lang="{}">"#, self.langs[side])?;
-        for url in urls {
-            self.out.write_all(br#"  <prop type="x-url">"#)?;
-            escape::xml(&mut self.out, url)?;
-            self.out.write_all(b"</prop>\n")?;
-        }
-        self.out.write_all(b"  <seg>")?;
-        escape::xml(&mut self.out, text)?;
-        self.out.write_all(b"</seg>\n </tuv>\n")
-    }
-
-    /// Closes the document.
-    pub fn finish(mut self) -> io::Result<()> {
-        self.out.write_all(b"</body>\n</tmx>\n")
     }
 }

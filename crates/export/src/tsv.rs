@@ -2,67 +2,99 @@
 
 use std::io::{self, Write};
 
-use diglot_core::{Loss, PagePair, SentencePair};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use diglot_core::{Document, Loss, PagePair, SentencePair};
 
 use crate::escape;
 
-/// Writes sentence pairs. The first four columns are Bitextor's.
-pub struct TsvWriter<W>(W);
+/// The columns of sentence pairs. The first four are Bitextor's.
+pub(crate) const COLUMNS: [&str; 9] =
+    ["src_url", "trg_url", "src_text", "trg_text", "score", "id", "bead", "flags", "count"];
+/// What Parquet and XLSX add to those.
+pub(crate) const DATE_COLUMNS: [&str; 2] = ["src_date", "trg_date"];
+/// The columns of Bitextor's `sent`, in which the score is named after the aligner.
+pub(crate) const SENT_COLUMNS: [&str; 8] = [
+    "src_url",
+    "trg_url",
+    "src_text",
+    "trg_text",
+    "diglot_score",
+    "length_ratio",
+    "src_num_tokens",
+    "trg_num_tokens",
+];
+/// The columns of Bitextor's `documents`.
+pub(crate) const DOCUMENT_COLUMNS: [&str; 4] = ["src_url", "trg_url", "src_doc", "trg_doc"];
+/// The columns that [`write_page_pair`] fills.
+pub const PAGE_COLUMNS: [&str; 4] = ["src_url", "trg_url", "score", "evidence"];
+/// The columns that [`write_loss`] fills.
+pub const LOSS_COLUMNS: [&str; 5] = ["langs", "reason", "place", "detail", "count"];
 
-impl<W: Write> TsvWriter<W> {
-    /// Writes the header.
-    pub fn new(out: W) -> io::Result<Self> {
-        Self::with_columns(out, &[])
+/// Writes one pair, under the addresses of its best-scored origin.
+pub(crate) fn write_pair(
+    out: &mut impl Write,
+    id: u64,
+    pair: &SentencePair,
+    extra: &[String],
+) -> io::Result<()> {
+    let (SentencePair { src, trg, score, bead, count, .. }, [src_url, trg_url]) =
+        (pair, pair.urls());
+    leading_cells(out, &[src_url, trg_url, src, trg])?;
+    let flags = list(pair.flags.names());
+    write!(out, "{score:.3}\t{id:016x}\t{}:{}\t{flags}\t{count}", bead.0, bead.1)?;
+    for cell in extra {
+        out.write_all(b"\t")?;
+        escape::cell(out, cell)?;
     }
-
-    /// Writes a header that ends with further columns, which [`Self::write_with`] fills.
-    pub fn with_columns(mut out: W, names: &[String]) -> io::Result<Self> {
-        out.write_all(b"src_url\ttrg_url\tsrc_text\ttrg_text\tscore\tid\tbead\tflags\tcount")?;
-        end_row(&mut out, names)?;
-        Ok(Self(out))
-    }
-
-    /// Writes one pair, under the addresses of its best-scored origin.
-    pub fn write(&mut self, id: u64, pair: &SentencePair) -> io::Result<()> {
-        self.write_with(id, pair, &[])
-    }
-
-    /// Writes one pair and its cells in the further columns.
-    pub fn write_with(&mut self, id: u64, pair: &SentencePair, cells: &[String]) -> io::Result<()> {
-        let SentencePair { src, trg, score, bead, count, .. } = pair;
-        let (src_url, trg_url) =
-            pair.origins.first().map_or(("", ""), |origin| (&origin.src_url, &origin.trg_url));
-        leading_cells(&mut self.0, &[src_url, trg_url, src, trg])?;
-        let flags = list(pair.flags.names());
-        write!(self.0, "{score:.3}\t{id:016x}\t{}:{}\t{flags}\t{count}", bead.0, bead.1)?;
-        end_row(&mut self.0, cells)
-    }
+    out.write_all(b"\n")
 }
 
-/// Writes page pairs in the order given.
-pub fn write_page_pairs(mut out: impl Write, pairs: &[PagePair]) -> io::Result<()> {
-    out.write_all(b"src_url\ttrg_url\tscore\tevidence\n")?;
-    pairs.iter().try_for_each(|pair| {
-        leading_cells(&mut out, &[&pair.src_url, &pair.trg_url])?;
-        writeln!(out, "{:.3}\t{}", pair.score, list(pair.evidence.names()))
-    })
+/// The cells of a pair in the [`COLUMNS`], the [`DATE_COLUMNS`] and the extra ones.
+pub(crate) fn dated_cells(id: u64, pair: &SentencePair, extra: &[String]) -> Vec<String> {
+    let (SentencePair { src, trg, score, bead, count, .. }, [src_url, trg_url]) =
+        (pair, pair.urls());
+    let figures = [
+        format!("{score:.3}"),
+        format!("{id:016x}"),
+        format!("{}:{}", bead.0, bead.1),
+        list(pair.flags.names()),
+        count.to_string(),
+    ];
+    let dates = pair.dates.iter().map(|date| date.as_deref().unwrap_or_default());
+    let texts = [src_url, trg_url, src, trg].into_iter().map(escape::clean);
+    texts
+        .chain(figures)
+        .chain(dates.chain(extra.iter().map(String::as_str)).map(escape::clean))
+        .collect()
 }
 
-/// Writes what was dropped, so that it can be looked up by address or by text.
-pub struct LossWriter<W>(W);
+pub(crate) fn write_sent(out: &mut impl Write, pair: &SentencePair) -> io::Result<()> {
+    let (SentencePair { src, trg, score, .. }, [src_url, trg_url]) = (pair, pair.urls());
+    leading_cells(out, &[src_url, trg_url, src, trg])?;
+    let ratio = src.chars().count() as f64 / trg.chars().count().max(1) as f64;
+    let [src_tokens, trg_tokens] = [src, trg].map(|text| text.split_whitespace().count());
+    writeln!(out, "{score:.3}\t{ratio:.3}\t{src_tokens}\t{trg_tokens}")
+}
 
-impl<W: Write> LossWriter<W> {
-    /// Writes the header.
-    pub fn new(mut out: W) -> io::Result<Self> {
-        out.write_all(b"langs\treason\tplace\tdetail\tcount\n")?;
-        Ok(Self(out))
-    }
+/// Writes two pages, each a block a line in base64.
+pub(crate) fn write_documents(out: &mut impl Write, pages: [&Document; 2]) -> io::Result<()> {
+    let [src, trg] = pages.map(|page| {
+        BASE64_STANDARD
+            .encode(page.blocks.iter().flat_map(|it| [&it.text, "\n"]).collect::<String>())
+    });
+    write_row(out, &[&pages[0].url, &pages[1].url, &src, &trg])
+}
 
-    /// Writes one loss. `langs` names the corpus that it is missing from, and is empty for all.
-    pub fn write(&mut self, langs: &str, loss: &Loss) -> io::Result<()> {
-        leading_cells(&mut self.0, &[langs, loss.reason.name(), &loss.place, &loss.detail])?;
-        writeln!(self.0, "{}", loss.count)
-    }
+/// Writes one page pair.
+pub fn write_page_pair(out: &mut impl Write, pair: &PagePair) -> io::Result<()> {
+    leading_cells(out, &[&pair.src_url, &pair.trg_url])?;
+    writeln!(out, "{:.3}\t{}", pair.score, list(pair.evidence.names()))
+}
+
+/// Writes one loss. `langs` names the corpus that it is missing from, and is empty for all.
+pub fn write_loss(out: &mut impl Write, langs: &str, loss: &Loss) -> io::Result<()> {
+    leading_cells(out, &[langs, loss.reason.name(), &loss.place, &loss.detail])?;
+    writeln!(out, "{}", loss.count)
 }
 
 /// Writes one row of any table.
@@ -80,14 +112,6 @@ fn leading_cells(out: &mut impl Write, cells: &[&str]) -> io::Result<()> {
     })
 }
 
-fn end_row(out: &mut impl Write, cells: &[String]) -> io::Result<()> {
-    for cell in cells {
-        out.write_all(b"\t")?;
-        escape::cell(out, cell)?;
-    }
-    out.write_all(b"\n")
-}
-
-fn list(names: impl Iterator<Item = String>) -> String {
+pub(crate) fn list(names: impl Iterator<Item = String>) -> String {
     names.collect::<Vec<_>>().join(",")
 }

@@ -7,8 +7,13 @@ use super::Aligned;
 use crate::odds::probability;
 use crate::text::{Corpus, SRC, TRG};
 
-/// The probability that the match at `position` is right.
-pub fn confidence(corpus: &Corpus, aligned: &Aligned, position: usize) -> f32 {
+/// The probability that a bead is right, given its `log_odds` and the score of its pages.
+pub fn pair_score(log_odds: f32, page_score: f32) -> f32 {
+    probability(log_odds - 2.07 * (1.0 - page_score).sqrt())
+}
+
+/// The log odds that the match at `position` is right, if the pages are twins.
+pub fn log_odds(corpus: &Corpus, aligned: &Aligned, position: usize) -> f32 {
     let found = &aligned.matches[position];
     let sides = found.sides(aligned.lines);
     let words = |side: usize| sides[side].iter().flat_map(|line| corpus.own_words(line));
@@ -37,7 +42,6 @@ pub fn confidence(corpus: &Corpus, aligned: &Aligned, position: usize) -> f32 {
         (-2.08, flag(found.moved)),
         (-1.48, flag(lacks_a_number(SRC) && lacks_a_number(TRG))),
         (-1.51, flag(lacks_a_number(SRC) != lacks_a_number(TRG))),
-        (-2.07, (1.0 - aligned.score).sqrt()),
     ];
-    probability(features.iter().map(|(weight, value)| weight * value).sum())
+    features.iter().map(|(weight, value)| weight * value).sum()
 }

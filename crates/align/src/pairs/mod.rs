@@ -1,115 +1,151 @@
 //! From the matches of aligned documents to the sentence pairs of a corpus, with every drop counted.
+//!
+//! [`harvest`] does all that needs the corpus. [`gather`] is cheap, and applies the user's choices.
 
 mod confidence;
+mod gather;
 mod rivals;
 mod rules;
 
-use diglot_core::{Document, Flags, Loss, Origin, Reason, SentencePair};
+use diglot_core::{
+    AlignedPages, Bead, Document, Flags, Harvest, Loss, PagePair, Reason, Sighting, Unit,
+};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use self::confidence::confidence;
+use self::confidence::log_odds;
+pub use self::confidence::pair_score;
+pub use self::gather::gather;
 pub use self::rules::RULES;
+use crate::DEFAULT_MIN_PAGE_SCORE;
 use crate::beads::Match;
 use crate::lexicon::Example;
-use crate::text::{Corpus, Line, SRC, TRG, numbers};
+use crate::text::{Corpus, SRC, TRG, numbers};
 
 /// Two aligned documents.
 pub struct Aligned<'a> {
+    pub documents: [&'a Document; 2],
     pub lines: Example<'a>,
     pub matches: &'a [Match],
-    pub origin: Origin,
-    /// The probability that the documents are twins.
-    pub score: f32,
-    pub flags: Flags,
+    pub pair: PagePair,
+    /// See [`AlignedPages::apart`].
+    pub apart: Vec<Loss>,
 }
 
-impl<'a> Aligned<'a> {
-    pub fn new(
-        documents: [&Document; 2],
-        lines: Example<'a>,
-        matches: &'a [Match],
-        score: f32,
-    ) -> Self {
-        let [src_url, trg_url] = documents.map(|document| document.url.clone());
-        let by_machine = documents.iter().any(|document| document.machine_translated);
-        let flags = if by_machine { Flags::MACHINE_TRANSLATED } else { Flags::empty() };
-        Self { lines, matches, origin: Origin { src_url, trg_url }, score, flags }
+impl Aligned<'_> {
+    /// Every line in one bead, with its match unless it is one-sided, in the order of the source.
+    fn all_beads(&self) -> Vec<([std::ops::Range<usize>; 2], Option<usize>)> {
+        let mut omitted = self.lines.map(|lines| vec![true; lines.len()]);
+        for found in self.matches {
+            (0..2).for_each(|side| omitted[side][found.lines[side].clone()].fill(false));
+        }
+        let omissions = |beads: &mut Vec<_>, from: [usize; 2]| {
+            let run = |side: usize| {
+                (from[side]..omitted[side].len()).take_while({
+                    let omitted = &omitted[side];
+                    move |&line| omitted[line]
+                })
+            };
+            beads.extend(run(SRC).map(|i| ([i..i + 1, 0..0], None)));
+            beads.extend(run(TRG).map(|j| ([0..0, j..j + 1], None)));
+        };
+        let mut beads = Vec::with_capacity(self.matches.len());
+        omissions(&mut beads, [0, 0]);
+        for (position, found) in self.matches.iter().enumerate() {
+            beads.push((found.lines.clone(), Some(position)));
+            omissions(&mut beads, [found.lines[SRC].end, found.lines[TRG].end]);
+        }
+        beads
     }
 
-    /// The probability that each match is right.
-    pub fn scores(&self, corpus: &Corpus) -> Vec<f32> {
-        (0..self.matches.len()).map(|position| confidence(corpus, self, position)).collect()
+    /// The beads with their scores.
+    pub fn beads(&self, corpus: &Corpus) -> Vec<Bead> {
+        let score = |at| pair_score(log_odds(corpus, self, at), self.pair.score);
+        let beads = self.all_beads().into_iter();
+        beads.map(|([src, trg], at)| Bead { src, trg, score: at.map_or(0.0, score) }).collect()
     }
 }
 
 /// A bead that may become a sentence pair.
 pub struct Candidate<'a> {
     pub sides: Example<'a>,
-    pub found: &'a Match,
-    pub score: f32,
-    pub flags: Flags,
+    /// How convincing it is beside its rivals. A bead of a doubtful page pair is no one's rival.
+    pub evidence: Option<f32>,
 }
 
-/// Everywhere that one pair of texts was found.
-struct Sightings {
-    count: u32,
-    /// Numbers of aligned documents, the best-scored match's first.
-    documents: Vec<usize>,
-}
+/// Spells out and judges the distinct beads of `documents`.
+pub fn harvest(corpus: &Corpus, documents: Vec<Aligned>, keep: &[Reason]) -> Harvest {
+    let sightings = |aligned: &Aligned| {
+        let by_machine = aligned.documents.iter().any(|document| document.machine_translated);
+        let beads = aligned.all_beads().into_iter().map(|(lines, position)| {
+            let found = position.map(|position| &aligned.matches[position]);
+            let mut flags = Flags::empty();
+            flags.set(Flags::MACHINE_TRANSLATED, by_machine);
+            flags.set(Flags::MOVED, found.is_some_and(|found| found.moved));
+            let is_boilerplate = |side: usize| {
+                aligned.lines[side][lines[side].clone()].first().is_none_or(|it| it.is_boilerplate)
+            };
+            flags.set(Flags::BOILERPLATE, is_boilerplate(SRC) && is_boilerplate(TRG));
+            let log_odds = position.map_or(0.0, |position| log_odds(corpus, aligned, position));
+            (lines, found.map(|found| found.evidence), Sighting { unit: 0, log_odds, flags })
+        });
+        beads.collect::<Vec<_>>()
+    };
+    let sightings: Vec<_> = documents.par_iter().map(sightings).collect();
 
-/// The distinct sentence pairs of `documents`, in the order first found, and what was dropped.
-pub fn harvest(
-    corpus: &Corpus,
-    documents: &[Aligned],
-    keep: &[Reason],
-) -> (Vec<SentencePair>, Vec<Loss>) {
-    let (candidates, sightings) = distinct(corpus, documents);
-    let (mut pairs, mut losses) = (Vec::new(), unmatched(corpus, documents));
-    for ((mut pair, broken), seen) in judge(corpus, &candidates, keep).into_iter().zip(sightings) {
-        let first = &documents[seen.documents[0]].origin;
-        if let Some(reason) = broken {
-            losses.push(Loss { count: seen.count, ..dropped(reason, &first.trg_url, pair) });
-            continue;
-        }
-        if seen.count > 1 {
-            let repeat = Loss::new(Reason::Repeat, &first.src_url, &pair.src);
-            losses.push(Loss { count: seen.count - 1, ..repeat });
-        }
-        pair.count = seen.count;
-        pair.origins =
-            seen.documents.iter().map(|&number| documents[number].origin.clone()).collect();
-        pairs.push(pair);
+    let mut numbers: HashMap<[u64; 2], u32> = HashMap::default();
+    let (mut candidates, mut best_scores, mut pages) = (Vec::new(), Vec::new(), Vec::new());
+    for (aligned, sightings) in documents.into_iter().zip(sightings) {
+        let is_sure = aligned.pair.score >= DEFAULT_MIN_PAGE_SCORE;
+        let beads = sightings.into_iter().map(|(lines, evidence, sighting)| {
+            let sides = [SRC, TRG].map(|side| &aligned.lines[side][lines[side].clone()]);
+            let unit = *numbers.entry(key(corpus, sides)).or_insert(candidates.len() as u32);
+            let candidate = Candidate { sides, evidence: evidence.filter(|_| is_sure) };
+            // The best-scored sighting of a unit speaks for it.
+            let score = (is_sure, pair_score(sighting.log_odds, aligned.pair.score));
+            if unit as usize == candidates.len() {
+                candidates.push(candidate);
+                best_scores.push(score);
+            } else if score > best_scores[unit as usize] {
+                (candidates[unit as usize], best_scores[unit as usize]) = (candidate, score);
+            }
+            Sighting { unit, ..sighting }
+        });
+        let (beads, dates) =
+            (beads.collect(), aligned.documents.map(|document| document.date.clone()));
+        pages.push(AlignedPages { pair: aligned.pair, dates, beads, apart: aligned.apart });
     }
-    (pairs, losses)
+    let (units, flags): (Vec<Unit>, Vec<Flags>) =
+        judge(corpus, &candidates, keep).into_iter().unzip();
+    for sighting in pages.iter_mut().flat_map(|pages| &mut pages.beads) {
+        sighting.flags |= flags[sighting.unit as usize];
+    }
+    Harvest { units, pages }
 }
 
-fn dropped(reason: Reason, place: &str, SentencePair { src, trg, .. }: SentencePair) -> Loss {
-    Loss::new(reason, place, if src == trg { src } else { format!("{src} ||| {trg}") })
-}
-
-/// Each candidate as a pair with no origins yet, and the rule that it breaks, if any.
-pub fn judge(
-    corpus: &Corpus,
-    candidates: &[Candidate],
-    keep: &[Reason],
-) -> Vec<(SentencePair, Option<Reason>)> {
-    let spell = |&Candidate { sides, found, score, mut flags }: &Candidate| {
-        let [src, trg] = sides.map(|lines| corpus.text(lines));
-        let broken = rules::broken(corpus, sides, [&src, &trg], keep);
-        flags.set(Flags::MOVED, found.moved);
-        flags.set(Flags::NUMBERS_DIFFER, numbers(&src) != numbers(&trg));
+/// Each candidate as a unit, with the flags that its texts alone raise.
+pub fn judge(corpus: &Corpus, candidates: &[Candidate], keep: &[Reason]) -> Vec<(Unit, Flags)> {
+    let spell = |&Candidate { sides, .. }: &Candidate| {
+        let texts = sides.map(|lines| corpus.text(lines));
+        let [src, trg] = &texts;
+        let broken = match sides.iter().any(|lines| lines.is_empty()) {
+            true => Some(Reason::Unmatched),
+            false => rules::broken(corpus, sides, [src, trg], keep),
+        };
+        let mut flags = Flags::empty();
+        flags.set(Flags::NUMBERS_DIFFER, numbers(src) != numbers(trg));
         let bead = (sides[SRC].len() as u8, sides[TRG].len() as u8);
-        (SentencePair { src, trg, score, bead, flags, count: 1, origins: Vec::new() }, broken)
+        (Unit { texts, bead, broken }, flags)
     };
     let mut judged: Vec<_> = candidates.par_iter().map(spell).collect();
     if !keep.contains(&Reason::Outscored) {
-        let sound = judged.iter_mut().zip(candidates).filter(|((_, broken), _)| broken.is_none());
-        let (verdicts, rivals): (Vec<_>, Vec<_>) = sound
-            .map(|((_, verdict), c)| (verdict, (key(corpus, c.sides), c.found.evidence)))
+        let sound =
+            judged.iter_mut().zip(candidates).filter(|((unit, _), _)| unit.broken.is_none());
+        let (units, rivals): (Vec<_>, Vec<_>) = sound
+            .filter_map(|((unit, _), it)| Some((unit, (key(corpus, it.sides), it.evidence?))))
             .unzip();
-        for (verdict, loses) in verdicts.into_iter().zip(rivals::outscored(&rivals)) {
-            *verdict = loses.then_some(Reason::Outscored);
+        for (unit, loses) in units.into_iter().zip(rivals::outscored(&rivals)) {
+            unit.broken = loses.then_some(Reason::Outscored);
         }
     }
     judged
@@ -120,63 +156,4 @@ fn key(corpus: &Corpus, sides: Example) -> [u64; 2] {
     sides.map(|lines| {
         lines.iter().fold(0u64, |key, l| key.rotate_left(17) ^ corpus.sentence(l).hash)
     })
-}
-
-/// The best-scored bead of each pair of texts, and where that pair was found.
-fn distinct<'a>(corpus: &Corpus, documents: &'a [Aligned]) -> (Vec<Candidate<'a>>, Vec<Sightings>) {
-    let scores: Vec<Vec<f32>> =
-        documents.par_iter().map(|aligned| aligned.scores(corpus)).collect();
-    let mut numbers: HashMap<[u64; 2], usize> = HashMap::default();
-    let (mut candidates, mut sightings): (Vec<Candidate>, Vec<Sightings>) = Default::default();
-    for (document, aligned) in documents.iter().enumerate() {
-        for (found, &score) in aligned.matches.iter().zip(&scores[document]) {
-            let sides = found.sides(aligned.lines);
-            let is_boilerplate = sides.iter().all(|lines| lines[0].is_boilerplate);
-            let mut candidate = Candidate { sides, found, score, flags: aligned.flags };
-            candidate.flags.set(Flags::BOILERPLATE, is_boilerplate);
-            let number = *numbers.entry(key(corpus, sides)).or_insert(candidates.len());
-            let Some(seen) = sightings.get_mut(number) else {
-                candidates.push(candidate);
-                sightings.push(Sightings { count: 1, documents: vec![document] });
-                continue;
-            };
-            seen.count += 1;
-            // What is content on any page is content.
-            let is_boilerplate =
-                is_boilerplate && candidates[number].flags.contains(Flags::BOILERPLATE);
-            if score > candidates[number].score {
-                candidates[number] = candidate;
-                seen.documents.retain(|&other| other != document);
-                seen.documents.insert(0, document);
-            } else if !seen.documents.contains(&document) {
-                seen.documents.push(document);
-            }
-            candidates[number].flags.set(Flags::BOILERPLATE, is_boilerplate);
-            seen.documents.truncate(SentencePair::MAX_ORIGINS);
-        }
-    }
-    (candidates, sightings)
-}
-
-/// A loss for each distinct sentence that is in no match somewhere, at the first such place.
-fn unmatched(corpus: &Corpus, documents: &[Aligned]) -> Vec<Loss> {
-    let mut numbers: HashMap<u64, usize> = HashMap::default();
-    let mut losses: Vec<Loss> = Vec::new();
-    for aligned in documents {
-        for (side, url) in [(SRC, &aligned.origin.src_url), (TRG, &aligned.origin.trg_url)] {
-            let mut lines: Vec<Option<&Line>> = aligned.lines[side].iter().map(Some).collect();
-            aligned.matches.iter().for_each(|found| lines[found.lines[side].clone()].fill(None));
-            for sentence in lines.into_iter().flatten().map(|line| corpus.sentence(line)) {
-                let number = *numbers.entry(sentence.hash).or_insert_with(|| {
-                    losses.push(Loss {
-                        count: 0,
-                        ..Loss::new(Reason::Unmatched, url, sentence.text)
-                    });
-                    losses.len() - 1
-                });
-                losses[number].count += 1;
-            }
-        }
-    }
-    losses
 }

@@ -38,6 +38,7 @@ pub struct Aligned {
     pub sentence_pairs: Vec<SentencePair>,
     /// The sentences and pairs that are not.
     pub dropped: Dropped,
+    pub(crate) documents: [Document; 2],
 }
 
 /// Aligns the sentences of each pair of files, learning from all of them together.
@@ -81,14 +82,14 @@ pub fn align(
     let options = settings.align_options(langs, &[])?;
     let alignments = threads.install(|| diglot_align::align(&pairs, segments, &options, knowledge));
 
-    let sift = |Alignment { beads, mut sentence_pairs, losses }| {
+    let sift = |(Alignment { beads, mut sentence_pairs, losses }, pages): (_, &[&Document; 2])| {
         let mut dropped = Dropped::default();
         losses.iter().for_each(|loss| dropped.add(loss));
         sentence_pairs.retain(|pair| {
             let reason = filter.rejects(pair, langs);
             reason.inspect(|&reason| dropped.add_one(reason)).is_none()
         });
-        Aligned { beads, sentence_pairs, dropped }
+        Aligned { beads, sentence_pairs, dropped, documents: pages.map(Document::clone) }
     };
-    Ok(alignments.map_err(Error::Outside)?.into_iter().map(sift).collect())
+    Ok(alignments.map_err(Error::Outside)?.into_iter().zip(&pairs).map(sift).collect())
 }

@@ -3,17 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use diglot_export::{TmxWriter, TsvWriter, write_beads};
+use diglot_export::write_beads;
 use diglot_ingest::table;
 
+use super::corpus;
 use super::inputs::locate;
-use super::output::{Output, is_tmx};
+use super::output::Output;
 use super::pairing::Pairing;
 use super::progress::Progress;
 use super::say;
 use crate::error::{At, Result};
 use crate::summary::counted;
-use crate::{Aligned, Dropped, FilePair, Lang, Settings, pair_id};
+use crate::{Aligned, Dropped, FilePair, Format, Lang, ParseFormatError, pair_id};
 
 /// Align the sentences of two documents that translate each other
 #[derive(clap::Args)]
@@ -27,9 +28,6 @@ pub struct Args {
     /// The document in the second language
     #[arg(required_unless_present = "batch")]
     trg: Option<PathBuf>,
-    /// The two language tags
-    #[arg(long, required = true, value_delimiter = ',', value_name = "A,B")]
-    langs: Vec<Lang>,
     /// Align many, learning from all: rows of source, target, output and optionally the source's
     /// translation, tab-separated
     #[arg(long, value_name = "FILE", conflicts_with_all = ["src", "output"])]
@@ -37,9 +35,10 @@ pub struct Args {
     /// The files are plain text, and each line is a sentence
     #[arg(long)]
     lines: bool,
-    /// What to write [default: tmx to a file so named, or else tsv]
-    #[arg(long)]
-    format: Option<Format>,
+    /// beads, which are sentence numbers such as `[0, 1]:[0]`; tsv, tmx, moses, jsonl, sent or documents, each
+    /// perhaps with .gz or .zst; parquet; xlsx [default: by the file's name, or tsv]
+    #[arg(long, value_parser = parse_format)]
+    format: Option<Choice>,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -47,18 +46,19 @@ pub struct Args {
     pairing: Pairing,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    /// Sentence pairs as a table
-    Tsv,
-    /// Sentence pairs as a translation memory
-    Tmx,
-    /// Sentence numbers, such as `[0, 1]:[0]`, with nothing left out
+#[derive(Clone, Copy)]
+enum Choice {
     Beads,
+    Pairs(Format),
+}
+
+fn parse_format(name: &str) -> Result<Choice, ParseFormatError> {
+    if name == "beads" { Ok(Choice::Beads) } else { name.parse().map(Choice::Pairs) }
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let settings = Settings { langs: args.langs, lines: args.lines, ..args.pairing.settings() };
+    let mut settings = args.pairing.settings()?;
+    settings.lines |= args.lines;
     let langs = settings.check_one_pair()?;
     let (files, outputs) = match args.batch {
         Some(batch) => read_batch(&batch)?,
@@ -74,14 +74,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let alignments = crate::align(&files, &settings, &|event| progress.show(event))?;
     let (mut written, mut dropped) = (0, Dropped::default());
     for (aligned, path) in alignments.iter().zip(&outputs) {
-        let format = args.format.unwrap_or(if is_tmx(path) { Format::Tmx } else { Format::Tsv });
-        let mut out = Output::open(Some(path))?;
-        write(&mut out, aligned, format, langs)?;
-        out.finish()?;
+        write(path, aligned, args.format.or(settings.only_format().map(Choice::Pairs)), langs)?;
         written += aligned.sentence_pairs.len() as u64;
         dropped.extend(&aligned.dropped);
     }
-    if let Some(Format::Beads) = args.format {
+    if let Some(Choice::Beads) = args.format {
         let beads = || alignments.iter().flat_map(|aligned| &aligned.beads);
         let alone = beads().filter(|bead| bead.src.is_empty() || bead.trg.is_empty()).count();
         say(format_args!("{}, {alone} of them unmatched", counted(beads().count() as u64, "bead")));
@@ -91,20 +88,25 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn write(out: &mut Output, aligned: &Aligned, format: Format, langs: [Lang; 2]) -> io::Result<()> {
-    let mut pairs = aligned.sentence_pairs.iter();
-    match format {
-        Format::Beads => write_beads(out, &aligned.beads),
-        Format::Tsv => {
-            let mut tsv = TsvWriter::new(out)?;
-            pairs.try_for_each(|pair| tsv.write(pair_id(pair), pair))
+fn write(
+    path: &Path,
+    aligned: &Aligned,
+    choice: Option<Choice>,
+    langs: [Lang; 2],
+) -> anyhow::Result<()> {
+    let format = match choice {
+        Some(Choice::Beads) => {
+            let mut out = Output::open(Some(path))?;
+            write_beads(&mut out, &aligned.beads)?;
+            return out.finish();
         }
-        Format::Tmx => {
-            let mut tmx = TmxWriter::new(out, langs)?;
-            pairs.try_for_each(|pair| tmx.write(pair_id(pair), pair))?;
-            tmx.finish()
-        }
-    }
+        Some(Choice::Pairs(format)) => Some(format),
+        None => None,
+    };
+    let mut out = corpus::open(Some(path), Format::for_file(path, format), langs, &[])?;
+    aligned.sentence_pairs.iter().try_for_each(|pair| out.write(pair_id(pair), pair, &[]))?;
+    out.write_pages(aligned.documents.each_ref())?;
+    corpus::finish(out)
 }
 
 /// The pairs of files that a batch lists, and the output of each.

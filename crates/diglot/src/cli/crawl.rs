@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::flags::{overrule, usually};
 use super::inputs::Inputs;
 use super::progress::Progress;
 use super::say;
@@ -29,33 +30,33 @@ pub struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Crawling; the limits hold for each site")]
 pub struct Crawling {
-    /// The most pages to ask for
-    #[arg(long, value_name = "N", default_value_t = CrawlSettings::default().max_pages)]
-    max_pages: u64,
-    /// The most megabytes to fetch
-    #[arg(long, value_name = "MB", value_parser = amount, default_value_t = CrawlSettings::default().max_mb)]
-    max_mb: f64,
-    /// The most links between an address given and a page
-    #[arg(long, value_name = "N", default_value_t = CrawlSettings::default().max_depth)]
-    max_depth: u32,
+    #[arg(long, value_name = "N")]
+    #[arg(help = usually("The most pages to ask for", CrawlSettings::default().max_pages))]
+    max_pages: Option<u64>,
+    #[arg(long, value_name = "MB", value_parser = amount)]
+    #[arg(help = usually("The most megabytes to fetch", CrawlSettings::default().max_mb))]
+    max_mb: Option<f64>,
+    #[arg(long, value_name = "N")]
+    #[arg(help = usually("The most links between an address given and a page", CrawlSettings::default().max_depth))]
+    max_depth: Option<u32>,
     /// The most seconds to spend
     #[arg(long, value_name = "SECONDS", value_parser = amount)]
     max_seconds: Option<f64>,
-    /// The pause between requests, unless robots.txt asks for more
-    #[arg(long, value_name = "SECONDS", value_parser = amount, default_value_t = CrawlSettings::default().delay)]
-    delay: f64,
-    /// What the crawler calls itself; add a way to reach you
-    #[arg(long, value_name = "TEXT", default_value_t = CrawlSettings::default().user_agent)]
-    user_agent: String,
+    #[arg(long, value_name = "SECONDS", value_parser = amount)]
+    #[arg(help = usually("The pause between requests, unless robots.txt asks for more", CrawlSettings::default().delay))]
+    delay: Option<f64>,
+    #[arg(long, value_name = "TEXT")]
+    #[arg(help = usually("What the crawler calls itself; add a way to reach you", CrawlSettings::default().user_agent))]
+    user_agent: Option<String>,
     /// Take the pages from a snapshot of Common Crawl, such as CC-MAIN-2025-33, and not the live site
     #[arg(long, value_name = "SNAPSHOT")]
     common_crawl: Option<String>,
-    /// Common Crawl's index server
-    #[arg(long, value_name = "URL", default_value_t = CrawlSettings::default().cc_index)]
-    cc_index: String,
-    /// Common Crawl's data host
-    #[arg(long, value_name = "URL", default_value_t = CrawlSettings::default().cc_data)]
-    cc_data: String,
+    #[arg(long, value_name = "URL")]
+    #[arg(help = usually("Common Crawl's index server", CrawlSettings::default().cc_index))]
+    cc_index: Option<String>,
+    #[arg(long, value_name = "URL")]
+    #[arg(help = usually("Common Crawl's data host", CrawlSettings::default().cc_data))]
+    cc_data: Option<String>,
 }
 
 pub fn amount(text: &str) -> Result<f64, &'static str> {
@@ -66,29 +67,9 @@ pub fn amount(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Crawling {
-    pub fn settings(self) -> CrawlSettings {
-        let Self {
-            max_pages,
-            max_mb,
-            max_depth,
-            max_seconds,
-            delay,
-            user_agent,
-            common_crawl,
-            cc_index,
-            cc_data,
-        } = self;
-        CrawlSettings {
-            max_pages,
-            max_mb,
-            max_depth,
-            max_seconds,
-            delay,
-            user_agent,
-            common_crawl,
-            cc_index,
-            cc_data,
-        }
+    pub fn overrule(self, settings: &mut CrawlSettings) {
+        overrule!(settings, self; max_pages, max_mb, max_depth, max_seconds, delay, user_agent);
+        overrule!(settings, self; common_crawl, cc_index, cc_data);
     }
 }
 
@@ -102,12 +83,9 @@ pub fn catch_interrupts() {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let settings = Settings {
-        inputs: args.inputs.paths()?,
-        langs: args.langs,
-        crawl: args.crawling.settings(),
-        ..Settings::default()
-    };
+    let mut settings =
+        Settings { inputs: args.inputs.paths()?, langs: args.langs, ..Settings::default() };
+    args.crawling.overrule(&mut settings.crawl);
     catch_interrupts();
     let reports = {
         let progress = Progress::default();

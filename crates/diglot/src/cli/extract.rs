@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use crate::{Dropped, Error, Extracted, Lang, Page, Scope, Settings, Stage};
+use crate::{Extracted, Lang, Page, Scope, Settings};
 
 use super::inputs::Inputs;
 use super::output::Output;
-use super::say;
+use super::skipped::Skipped;
 
 /// Print the main content of each page, in input order
 #[derive(clap::Args)]
@@ -59,7 +59,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     let mut is_first = true;
     let mut out = Output::open(args.output.as_deref())?;
-    let (mut dropped, mut warned_of) = (Dropped::default(), String::new());
+    let mut skipped = Skipped::new(args.strict);
     let mut handle = |extracted| -> anyhow::Result<()> {
         match extracted {
             Extracted::Page(page) => match args.format {
@@ -70,18 +70,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                     writeln!(out, "{rule}{}", page.markdown())?;
                 }
             },
-            Extracted::Warning(warning) => {
-                say(format_args!("warning: {warning}"));
-                warned_of = warning;
-            }
-            Extracted::Loss(loss) => {
-                if loss.reason.is_fault() && args.strict {
-                    return Err(Error::Strict(loss).into());
-                } else if loss.reason.is_fault() && !warned_of.starts_with(&loss.place) {
-                    say(format_args!("warning: skipped {}: {}", loss.place, loss.detail));
-                }
-                dropped.add(&loss);
-            }
+            Extracted::Warning(warning) => skipped.warn(warning),
+            Extracted::Loss(loss) => skipped.add(loss)?,
         }
         Ok(())
     };
@@ -91,9 +81,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         return Err(error);
     }
     out.finish()?;
-    if dropped.total(Stage::Record) > 0 {
-        say(format_args!("Records dropped: {}", dropped.describe(Stage::Record)));
-    }
+    skipped.report();
     Ok(())
 }
 

@@ -5,11 +5,10 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use crate::fingerprint::{FingerprintSettings, Fingerprinted, fingerprint};
-use crate::{Dropped, Error, Loss, Stage};
 
 use super::inputs::Inputs;
 use super::output::Output;
-use super::say;
+use super::skipped::Skipped;
 
 /// Print `hash team url` for each record of some crawls; near-duplicates share a hash
 #[derive(clap::Args)]
@@ -62,38 +61,4 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     out.finish()?;
     skipped.report();
     Ok(())
-}
-
-/// Tells the user of the records that a command passes over.
-pub struct Skipped {
-    strict: bool,
-    dropped: Dropped,
-    warned_of: String,
-}
-
-impl Skipped {
-    pub fn new(strict: bool) -> Self {
-        Self { strict, dropped: Dropped::default(), warned_of: String::new() }
-    }
-
-    pub fn warn(&mut self, warning: String) {
-        say(format_args!("warning: {warning}"));
-        self.warned_of = warning;
-    }
-
-    pub fn add(&mut self, loss: Loss) -> Result<(), Error> {
-        if loss.reason.is_fault() && self.strict {
-            return Err(Error::Strict(loss));
-        } else if loss.reason.is_fault() && !self.warned_of.starts_with(&loss.place) {
-            say(format_args!("warning: skipped {}: {}", loss.place, loss.detail));
-        }
-        self.dropped.add(&loss);
-        Ok(())
-    }
-
-    pub fn report(&self) {
-        if self.dropped.total(Stage::Record) > 0 {
-            say(format_args!("Records dropped: {}", self.dropped.describe(Stage::Record)));
-        }
-    }
 }

@@ -3,9 +3,10 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use crate::{Lang, Match, Settings};
+use crate::{Format, Match, Settings};
 
 use super::crawl::{Crawling, catch_interrupts};
+use super::flags::{Flag, overrule, usually};
 use super::inputs::Inputs;
 use super::pairing::Pairing;
 use super::progress::Progress;
@@ -15,25 +16,28 @@ use super::say;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  diglot mine https://example.org --langs en,fr -o out")]
 #[command(mut_arg("inputs", |arg| arg.help("Addresses, archives, mirrors, records or documents; - is standard input")))]
+#[command(mut_arg("inputs", |arg| arg.required_unless_present("config")))]
+#[command(mut_arg("langs", |arg| arg.help("Language tags; the first is paired with each of the others")))]
 pub struct Args {
     #[command(flatten)]
     inputs: Inputs,
-    /// Language tags; the first is paired with each of the others
-    #[arg(long, required = true, value_delimiter = ',', value_name = "A,B")]
-    langs: Vec<Lang>,
     /// The folder to write to; a second run there reuses the work of the first
-    #[arg(short, long, value_name = "DIR")]
-    output: PathBuf,
-    /// The evidence that may pair pages; without content, only languages confirm a pair
+    #[arg(short, long, required_unless_present = "config", value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// Any of tmx, tsv, moses, jsonl, sent and documents, each perhaps with .gz or .zst; parquet; xlsx [default: tmx,tsv]
+    #[arg(long = "format", value_delimiter = ',', value_name = "FORMATS")]
+    formats: Vec<Format>,
+    /// Obey the decisions that were saved from report.html; may be repeated
+    #[arg(long, value_name = "FILE")]
+    decisions: Vec<PathBuf>,
+    /// The evidence that may pair pages; without content, only languages confirm a pair [default: url,links,content]
     #[arg(long = "match", value_delimiter = ',', value_name = "KINDS")]
-    #[arg(default_value = "url,links,content")]
     evidence: Vec<Match>,
     /// Compare content by word n-grams of this length, and write their cosines; best with --translate
     #[arg(long, value_name = "N")]
     ngram: Option<NonZeroUsize>,
-    /// Drop page pairs that score lower
-    #[arg(long, value_name = "P", default_value_t = Settings::default().min_page_score)]
-    min_page_score: f32,
+    #[arg(long, value_name = "P", help = usually("Drop page pairs that score lower", Settings::default().min_page_score))]
+    min_page_score: Option<f32>,
     /// Page pairs that are already known: source address, tab, target address
     #[arg(long, value_name = "FILE")]
     pairs: Option<PathBuf>,
@@ -57,21 +61,13 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let hosts = |site: &String| site.split(',').map(|host| host.trim().to_owned()).collect();
-    let settings = Settings {
-        inputs: args.inputs.paths()?,
-        langs: args.langs,
-        output: args.output,
-        evidence: args.evidence,
-        ngram: args.ngram,
-        min_page_score: args.min_page_score,
-        pairs: args.pairs,
-        boilerplate_model: args.boilerplate_model,
-        sites: args.sites.iter().map(hosts).collect(),
-        shards: args.shards.unwrap_or(0),
-        pool: !args.no_pool,
-        crawl: args.crawling.settings(),
-        ..args.pairing.settings()
-    };
+    let mut settings = args.pairing.settings()?;
+    args.inputs.paths()?.overrule(&mut settings.inputs);
+    Vec::from_iter(args.sites.iter().map(hosts)).overrule(&mut settings.sites);
+    overrule!(settings, args; output, formats, decisions, evidence, ngram, min_page_score, pairs);
+    overrule!(settings, args; boilerplate_model, shards);
+    settings.pool &= !args.no_pool;
+    args.crawling.overrule(&mut settings.crawl);
     if settings.inputs.iter().any(|input| crate::crawl::address(input).is_some()) {
         catch_interrupts();
     }
@@ -79,10 +75,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let progress = Progress::default();
         crate::mine(&settings, &|event| progress.show(event))?
     };
-    say(format_args!(
-        "{summary}Wrote to {}: {}",
-        settings.output.display(),
-        summary.files.join(", ")
-    ));
+    let own = summary.files.iter().map(|name| name.split_inclusive('/').next().unwrap_or(name));
+    let mut names: Vec<&str> = own.collect();
+    names.sort_by_key(|name| name.ends_with('/'));
+    names.dedup();
+    say(format_args!("{summary}Wrote to {}: {}", settings.output.display(), names.join(", ")));
     Ok(())
 }

@@ -2,12 +2,14 @@
 
 mod align;
 mod boilernet;
+mod corpus;
 mod coverage;
 mod crawl;
 mod discover;
 mod explain;
 mod extract;
 mod fingerprint;
+mod flags;
 mod inputs;
 mod inspect;
 mod langid;
@@ -18,6 +20,7 @@ mod pdf_worker;
 mod progress;
 mod recall;
 mod score;
+mod skipped;
 
 use std::fmt::Display;
 use std::io::{self, Write};

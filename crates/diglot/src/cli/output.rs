@@ -10,13 +10,13 @@ use crate::error::{At, Result};
 /// The file given with `-o`, which a failed run leaves as it was, or else standard output.
 pub enum Output {
     File(Draft),
-    Stream(BufWriter<Box<dyn Write>>),
+    Stream(BufWriter<Box<dyn Write + Send>>),
 }
 
 impl Output {
     pub fn open(path: Option<&Path>) -> Result<Self> {
-        let stream: Box<dyn Write> = match path.filter(|&path| path != "-") {
-            None => Box::new(io::stdout().lock()),
+        let stream: Box<dyn Write + Send> = match path.filter(|&path| path != "-") {
+            None => Box::new(io::stdout()),
             // A device, a pipe or a link must be written through, and not replaced.
             Some(path) if fs::symlink_metadata(path).is_ok_and(|file| !file.is_file()) => {
                 Box::new(File::create(path).at(path)?)
@@ -53,9 +53,4 @@ impl Write for Output {
     fn flush(&mut self) -> io::Result<()> {
         self.writer().flush()
     }
-}
-
-/// Whether a file's name asks for TMX.
-pub fn is_tmx(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tmx"))
 }

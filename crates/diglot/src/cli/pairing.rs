@@ -2,10 +2,18 @@
 
 use std::path::PathBuf;
 
-use crate::Settings;
+use super::flags::{overrule, usually};
+use crate::error::Result;
+use crate::{Lang, Settings};
 
 #[derive(clap::Args)]
 pub struct Pairing {
+    /// The language tags, the source first
+    #[arg(long, required_unless_present = "config", value_delimiter = ',', value_name = "A,B")]
+    langs: Vec<Lang>,
+    /// Take the settings from this TOML file; flags overrule it
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
     /// How many threads work [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
@@ -21,9 +29,8 @@ pub struct Pairing {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Which pairs are written")]
 struct Filters {
-    /// Drop sentence pairs that score lower
-    #[arg(long, value_name = "P", default_value_t = Settings::default().min_score)]
-    min_score: f32,
+    #[arg(long, value_name = "P", help = usually("Drop sentence pairs that score lower", Settings::default().min_score))]
+    min_score: Option<f32>,
     /// Turn these rules off, such as copy or length-ratio
     #[arg(long, value_delimiter = ',', value_name = "RULES")]
     keep: Vec<String>,
@@ -44,34 +51,25 @@ struct Outside {
     /// A command that translates each line of its input, in either direction
     #[arg(long, value_name = "CMD")]
     translate: Option<String>,
-    /// Give up on a translator that writes nothing for this long
-    #[arg(long, value_name = "SECONDS", default_value_t = Settings::default().translate_timeout)]
-    translate_timeout: u64,
+    #[arg(long, value_name = "SECONDS")]
+    #[arg(help = usually("Give up on a translator that writes nothing for this long", Settings::default().translate_timeout))]
+    translate_timeout: Option<u64>,
     /// A multilingual sentence encoder, by its Hugging Face name or its folder
     #[arg(long, value_name = "NAME|DIR")]
     encoder: Option<String>,
     /// Run the encoder's whole transformer where cheaper scores leave doubt
-    #[arg(long, requires = "encoder")]
+    #[arg(long)]
     deep: bool,
 }
 
 impl Pairing {
-    /// The default settings, with these flags applied.
-    pub fn settings(self) -> Settings {
-        let Self { threads, strict, filters, outside } = self;
-        Settings {
-            threads: threads.unwrap_or(0),
-            strict,
-            min_score: filters.min_score,
-            keep: filters.keep,
-            drop: filters.drop,
-            exclude: filters.exclude,
-            lexicon: outside.lexicon,
-            translate: outside.translate,
-            translate_timeout: outside.translate_timeout,
-            encoder: outside.encoder,
-            deep: outside.deep,
-            ..Settings::default()
-        }
+    /// The settings of the file, or else the defaults, with these flags applied.
+    pub fn settings(self) -> Result<Settings> {
+        let mut settings =
+            self.config.as_deref().map(Settings::read).transpose()?.unwrap_or_default();
+        overrule!(settings, self; langs, threads, strict);
+        overrule!(settings, self.filters; min_score, keep, drop, exclude);
+        overrule!(settings, self.outside; lexicon, translate, translate_timeout, encoder, deep);
+        Ok(settings)
     }
 }

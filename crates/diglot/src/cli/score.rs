@@ -2,25 +2,21 @@
 
 use std::path::PathBuf;
 
-use diglot_export::{TmxWriter, TsvWriter};
-
-use super::output::{Output, is_tmx};
+use super::corpus;
 use super::pairing::Pairing;
 use super::progress::Progress;
 use super::say;
 use crate::summary::counted;
-use crate::{Event, Lang, Reason, Scored, Settings, pair_id};
+use crate::{Error, Event, Format, Reason, Scored, pair_id};
 
 /// Score the pairs of a TSV or TMX file, merge its repeats and leave out the bad ones
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  diglot score memory.tmx --langs en,fr -o clean.tmx")]
+#[command(mut_arg("langs", |arg| arg.help("The two language tags, in the order of a table's columns")))]
 pub struct Args {
     /// A TSV or TMX file, compressed or not; - is standard input
     pairs: PathBuf,
-    /// The two language tags, in the order of a table's columns
-    #[arg(long, required = true, value_delimiter = ',', value_name = "A,B")]
-    langs: Vec<Lang>,
-    /// What to write [default: tmx to a file so named, or else tsv]
+    /// tsv, tmx, moses, jsonl or sent, each perhaps with .gz or .zst; parquet; xlsx [default: by the file's name, or tsv]
     #[arg(long)]
     format: Option<Format>,
     /// Write to this file instead of standard output
@@ -30,37 +26,27 @@ pub struct Args {
     pairing: Pairing,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    Tsv,
-    Tmx,
-}
-
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let settings = Settings { langs: args.langs, ..args.pairing.settings() };
+    let settings = args.pairing.settings()?;
+    let path = args.output.as_deref();
+    let format =
+        Format::for_file(path.unwrap_or("-".as_ref()), args.format.or(settings.only_format()));
+    if format.holds_pages() {
+        Err(Error::Settings(format!(
+            "--format {format} needs whole pages, which only mine and align have"
+        )))?;
+    }
     let langs = settings.check_one_pair()?;
     let progress = Progress::default();
     let notify = |event: Event| progress.show(event);
     let mut scores = crate::score(&args.pairs, &settings, &notify)?;
-    let path = args.output.as_deref();
-    let (mut out, mut written) = (Output::open(path)?, 0);
-    if args.format.map_or(path.is_some_and(is_tmx), |format| format == Format::Tmx) {
-        let mut tmx = TmxWriter::new(&mut out, langs)?;
-        for scored in &mut scores {
-            let Scored { pair, .. } = scored?;
-            tmx.write(pair_id(&pair), &pair)?;
-            written += 1;
-        }
-        tmx.finish()?;
-    } else {
-        let mut tsv = TsvWriter::with_columns(&mut out, scores.extra_columns())?;
-        for scored in &mut scores {
-            let Scored { pair, extra } = scored?;
-            tsv.write_with(pair_id(&pair), &pair, &extra)?;
-            written += 1;
-        }
+    let (mut out, mut written) = (corpus::open(path, format, langs, scores.extra_columns())?, 0);
+    for scored in &mut scores {
+        let Scored { pair, extra } = scored?;
+        out.write(pair_id(&pair), &pair, &extra)?;
+        written += 1;
     }
-    out.finish()?;
+    corpus::finish(out)?;
 
     let dropped = scores.dropped();
     say(format!("{} kept\n{dropped}", counted(written, "sentence pair")).trim_end());

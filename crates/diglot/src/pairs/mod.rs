@@ -1,5 +1,6 @@
 //! Reading sentence pairs that something else aligned, from TSV or TMX, told apart by content.
 
+mod identity;
 mod tmx;
 mod tsv;
 
@@ -8,6 +9,9 @@ use std::path::Path;
 
 use diglot_core::{Flags, Lang, Loss, Reason, SentencePair};
 use diglot_ingest::Text;
+
+pub use self::identity::pair_id;
+pub(crate) use self::identity::{absorb, text_id};
 
 /// A pair as a file has it, not yet scored.
 pub(crate) struct Row {
@@ -18,8 +22,7 @@ pub(crate) struct Row {
 
 impl Row {
     fn new([src, trg]: [String; 2]) -> Self {
-        let (flags, origins) = (Flags::empty(), Vec::new());
-        let pair = SentencePair { src, trg, score: 0.0, bead: (1, 1), flags, count: 1, origins };
+        let pair = SentencePair { src, trg, bead: (1, 1), count: 1, ..SentencePair::default() };
         Self { pair, extra: Vec::new() }
     }
 

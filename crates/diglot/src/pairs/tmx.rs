@@ -26,6 +26,7 @@ pub(super) struct Variant {
     lang: Lang,
     pub text: String,
     urls: Vec<String>,
+    date: Option<String>,
 }
 
 impl Unit {
@@ -41,6 +42,7 @@ impl Unit {
         let mut row = Row::new([tidy(&src.text), tidy(&trg.text)]);
         let urls = src.urls.iter().cloned().zip(trg.urls.iter().cloned());
         row.pair.origins = urls.map(|(src_url, trg_url)| Origin { src_url, trg_url }).collect();
+        row.pair.dates = [src.date.clone(), trg.date.clone()];
         for (kind, value) in &self.properties {
             match kind.as_str() {
                 "x-flag" => row.pair.flags |= flag(value),
@@ -90,6 +92,7 @@ impl Units {
                             ("x-url" | "source-document", Some(variant)) => {
                                 variant.urls.push(value)
                             }
+                            ("x-captured", Some(variant)) => variant.date = Some(value),
                             _ => unit.properties.push((kind, value)),
                         }
                     }

@@ -31,7 +31,13 @@ impl Fetched {
         langs: [Lang; 2],
         notify: &(dyn Fn(Event) + Sync),
     ) -> Result<Self> {
-        let urls = key.iter().flat_map(|pair| &pair.urls).filter(|url| Url::parse(url).is_ok());
+        let with_scheme =
+            |url: &String| if url.contains("://") { url.clone() } else { format!("http://{url}") };
+        let urls = key
+            .iter()
+            .flat_map(|pair| &pair.urls)
+            .map(with_scheme)
+            .filter(|url| Url::parse(url).is_ok());
         let urls: BTreeSet<PathBuf> = urls.map(PathBuf::from).collect();
         let settings = Settings {
             inputs: urls.into_iter().filter(|url| address(url).is_some()).collect(),
@@ -57,6 +63,11 @@ impl Fetched {
         let mut findings = Findings::new(langs);
         findings.add_records(documents, dropped);
         Ok(Self { findings, unreachable: unreachable.map(|report| report.site).collect() })
+    }
+
+    /// The address that `url` now leads to.
+    pub fn moved<'a>(&'a self, url: &'a str) -> &'a str {
+        self.findings.locate(url).unwrap_or(url)
     }
 
     pub fn live(&self, url: &str) -> Live<'_> {

@@ -22,14 +22,18 @@ pub(super) struct Key {
 
 pub(super) fn read(path: &Path, langs: [Lang; 2], notify: &dyn Fn(Event)) -> Result<Key> {
     let text = Text::read_all(path).at(path)?;
-    let rows = if is_tmx(&text) { from_memory(path, langs) } else { from_table(&text) };
+    let warn = |text: &str| notify(Event::Warning(&format!("{}: {text}", path.display())));
+    let rows = if is_tmx(&text) { from_memory(path, langs) } else { from_table(&text, &warn) };
     let (pairs, faults): (Vec<_>, Vec<_>) = rows.at(path)?.into_iter().partition(Result::is_ok);
-    if pairs.is_empty() {
-        return Err(io::Error::other("no row has two addresses")).at(path);
-    }
-    if let Some(Err(first)) = faults.first() {
-        let (path, count) = (path.display(), counted(faults.len() as u64, "row"));
-        notify(Event::Warning(&format!("{path}: skipped {count} of the key; {first}")));
+    match (&pairs[..], faults.first()) {
+        ([], Some(Err(first))) => {
+            return Err(io::Error::other(format!("no row is a known pair; {first}"))).at(path);
+        }
+        ([], _) => return Err(io::Error::other("the key has no rows")).at(path),
+        (_, Some(Err(first))) => {
+            warn(&format!("skipped {}; {first}", counted(faults.len() as u64, "row")))
+        }
+        _ => {}
     }
     Ok(Key { pairs: pairs.into_iter().flatten().collect(), skipped: faults.len() as u64 })
 }
@@ -51,19 +55,29 @@ fn from_memory(path: &Path, langs: [Lang; 2]) -> io::Result<Vec<Result<KnownPair
     Ok(rows)
 }
 
-fn from_table(text: &str) -> io::Result<Vec<Result<KnownPair, String>>> {
+fn from_table(text: &str, warn: &dyn Fn(&str)) -> io::Result<Vec<Result<KnownPair, String>>> {
     let mut rows = table::rows(text.as_bytes(), 2)?;
     let header = rows.first().filter(|row| !row.cells.iter().any(|cell| is_address(cell))).cloned();
     rows.retain(|row| header.as_ref().is_none_or(|header| row.cells != header.cells));
     let find = |name| header.as_ref()?.cells.iter().position(|it| it.eq_ignore_ascii_case(name));
-    let columns = COLUMNS.map(find);
+    let mut columns = COLUMNS.map(find);
+    if header.is_none() {
+        columns = by_content(&rows);
+    } else if columns[..2].contains(&None) {
+        // A column under some other name may hold anything.
+        columns[..2].copy_from_slice(&by_content(&rows)[..2]);
+        if header
+            .as_ref()
+            .is_some_and(|header| header.cells.len() > columns.iter().flatten().count())
+        {
+            warn(
+                "some columns are left unused; a probe and fragments go under probe, src_text and trg_text",
+            );
+        }
+    }
     let read = |table::Row { line, cells }| {
-        let cells = match columns {
-            [Some(_), Some(_), ..] => {
-                columns.map(|column| column.and_then(|at| cells.get(at)).map_or("", String::as_str))
-            }
-            _ => by_content(&cells),
-        };
+        let cells =
+            columns.map(|column| column.and_then(|at| cells.get(at)).map_or("", String::as_str));
         let [src_url, trg_url, probe, src, trg] = cells;
         if !is_address(src_url) || !is_address(trg_url) {
             return Err(format!("line {line} lacks two addresses"));
@@ -78,22 +92,29 @@ fn from_table(text: &str) -> io::Result<Vec<Result<KnownPair, String>>> {
     Ok(rows.into_iter().map(read).collect())
 }
 
-/// Finds the [`COLUMNS`] of a row that has no header. The probe may come first, as in the study.
-fn by_content(cells: &[String]) -> [&str; 5] {
-    let Some(at) = cells.windows(2).position(|two| two.iter().all(|cell| is_address(cell))) else {
-        return [""; 5];
+/// Finds the [`COLUMNS`] by what they hold. The probe may come first, as in the study.
+fn by_content(rows: &[table::Row]) -> [Option<usize>; 5] {
+    let cells = |column: usize| {
+        rows.iter().filter_map(move |row| row.cells.get(column)).filter(|it| !it.is_empty())
     };
-    let others: Vec<&str> =
-        cells[..at].iter().chain(&cells[at + 2..]).map(String::as_str).collect();
-    let [probe, src, trg] = match others[..] {
-        [] => [""; 3],
-        [probe] => [probe, "", ""],
-        [probe, src, trg, ..] if !probe.contains(' ') && trg.contains(is_letter) => {
-            [probe, src, trg]
-        }
-        [src, trg, ..] => ["", src, trg],
+    let mostly = |column, test: fn(&str) -> bool| {
+        2 * cells(column).filter(|it| test(it)).count() >= cells(column).count().max(1)
     };
-    [&cells[at], &cells[at + 1], probe, src, trg]
+    let columns = 0..rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+    let (addresses, others): (Vec<usize>, Vec<usize>) =
+        columns.partition(|&it| mostly(it, is_address));
+    let mut texts: Vec<usize> =
+        others.into_iter().filter(|&it| mostly(it, |cell| cell.contains(is_letter))).collect();
+    let has_probe = texts.len() != 2
+        && texts.first().is_some_and(|&it| cells(it).all(|cell| !cell.contains(' ')));
+    let probe = has_probe.then(|| texts.remove(0));
+    [
+        addresses.first().copied(),
+        addresses.get(1).copied(),
+        probe,
+        texts.first().copied(),
+        texts.get(1).copied(),
+    ]
 }
 
 /// A fragment without a letter would be found anywhere.

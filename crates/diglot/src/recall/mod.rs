@@ -66,6 +66,12 @@ pub(crate) fn recall(
 ) -> Result<Study> {
     Finished::with(output, |run| {
         let corpus @ (position, langs) = run.corpus(&question.langs)?;
+        if question.langs.is_empty() && run.settings.langs.len() > 2 {
+            let [src, trg] = langs;
+            notify(Event::Warning(&format!(
+                "the key is taken to be for {src},{trg}; --langs names another corpus"
+            )));
+        }
         let key::Key { pairs: key, skipped } = key::read(&question.key, langs, notify)?;
         let common_crawl = (!question.indexes.is_empty())
             .then(|| common_crawl::funnel(&key, &question.indexes, langs, notify))
@@ -78,20 +84,41 @@ pub(crate) fn recall(
                 .map(|url| fetched.as_ref().map_or(Live::Unknown, |it| it.live(url)))
         };
 
+        if fetched.is_some() {
+            let unknown =
+                key.iter().filter(|pair| live(pair).iter().any(|it| matches!(it, Live::Unknown)));
+            if let count @ 1.. = unknown.count() {
+                let why =
+                    "a page is forbidden or gave no clear answer, so they do not count as dead";
+                notify(Event::Warning(&format!("pairs that could not be checked: {count}; {why}")));
+            }
+        }
+        let moved = |url: &str| fetched.as_ref().map_or(url, |it| it.moved(url)).to_owned();
+        let home = |url: &str| {
+            Some(run.home(url)).filter(|it| run.has(it)).unwrap_or_else(|| run.home(&moved(url)))
+        };
+
         let mut by_site = BTreeMap::<String, Vec<usize>>::new();
         for (row, pair) in key.iter().enumerate() {
-            by_site.entry(run.home(&pair.urls[0])).or_default().push(row);
+            by_site.entry(home(&pair.urls[0])).or_default().push(row);
         }
         let mut outcomes: Vec<Outcome> = vec![Ok(None); key.len()];
         let mut alone = Alone::default();
         for (site, rows) in by_site {
             let findings = run.findings(&site, corpus)?;
-            for &row in &rows {
-                let pair = &key[row];
-                outcomes[row] =
-                    follow(pair, run.home(&pair.urls[1]) == site, &findings, live(pair));
+            // A page that has moved since the key was made may be in the run under its new address.
+            let current = |url: &String| {
+                if findings.locate(url).is_some() { url.clone() } else { moved(url) }
+            };
+            let now = |&row: &usize| KnownPair {
+                urls: key[row].urls.each_ref().map(current),
+                ..key[row].clone()
+            };
+            let pairs: Vec<KnownPair> = rows.iter().map(now).collect();
+            let pairs: Vec<_> = pairs.iter().zip(rows.iter().map(|&row| live(&key[row]))).collect();
+            for (&row, &(pair, live)) in rows.iter().zip(&pairs) {
+                outcomes[row] = follow(pair, home(&pair.urls[1]) == site, &findings, live);
             }
-            let pairs: Vec<_> = rows.iter().map(|&row| (&key[row], live(&key[row]))).collect();
             alone.test(&pairs, &findings, run.lexicon(&site, position)?.as_ref(), &run.settings)?;
         }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use diglot_align::Lexicon;
 use diglot_core::{Lang, Origin};
-use diglot_measure::recall::Findings;
+use diglot_measure::recall::{Findings, Proposed};
 use serde::{Deserialize, Serialize};
 
 use super::Run;
@@ -87,6 +87,10 @@ impl Finished<'_> {
         self.plan.home(url)
     }
 
+    pub fn has(&self, site: &str) -> bool {
+        self.position(site).is_some()
+    }
+
     fn position(&self, site: &str) -> Option<usize> {
         self.plan.sites.binary_search_by(|known| known.name.as_str().cmp(site)).ok()
     }
@@ -94,15 +98,18 @@ impl Finished<'_> {
     /// All that the run made of one site, which is nothing if it never saw it.
     pub fn findings(&self, site: &str, (corpus, langs): (usize, [Lang; 2])) -> Result<Findings> {
         let Some(position) = self.position(site) else { return Ok(Findings::new(langs)) };
-        let (site, found) = (&self.plan.sites[position], self.yields.get(position, corpus)?);
-        let mut findings = Findings::new(langs);
+        let settled = self.yields.settle(position, corpus, &self.filter, langs)?;
+        let (site, mut findings) = (&self.plan.sites[position], Findings::new(langs));
         findings.add_records(site.documents()?, site.dropped_records()?);
-        findings.add_pages(found.page_pairs, self.yields.contenders(position, corpus)?);
-        findings.add_losses(found.losses);
-        for pair in found.sentence_pairs {
-            let dropped = self.filter.rejects(&pair, langs);
-            findings.add_sentence_pair(pair, dropped);
-        }
+        let proposed = settled.harvest.units.iter().enumerate().map(|(position, unit)| {
+            let score = settled.found(position).map(|found| found.pair.score);
+            Proposed::new(unit.texts.clone(), score, settled.dropped(position))
+        });
+        let pairs = settled.kept().map(|pages| {
+            (pages.pair.clone(), pages.beads.iter().map(|bead| bead.unit as usize).collect())
+        });
+        findings.add_pairs(pairs, proposed.collect(), self.yields.contenders(position, corpus)?);
+        findings.add_losses(settled.losses);
         Ok(findings)
     }
 

@@ -37,14 +37,17 @@ pub(super) fn read(path: &Path) -> Result<Vec<Origin>> {
 }
 
 /// Strikes the pairs that were `found`, either way round, from `given`.
-pub(super) fn strike_found(given: &mut Vec<&Origin>, found: &[PagePair]) {
+pub(super) fn strike_found<'a>(
+    given: &mut Vec<&Origin>,
+    found: impl Iterator<Item = &'a PagePair>,
+) {
     let unordered = |a: &str, b: &str| {
         let mut urls = [canonical(a), canonical(b)];
         urls.sort();
         urls
     };
     if !given.is_empty() {
-        let found: HashSet<_> = found.iter().map(|p| unordered(&p.src_url, &p.trg_url)).collect();
+        let found: HashSet<_> = found.map(|p| unordered(&p.src_url, &p.trg_url)).collect();
         given.retain(|pair| !found.contains(&unordered(&pair.src_url, &pair.trg_url)));
     }
 }

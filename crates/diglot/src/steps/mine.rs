@@ -1,16 +1,18 @@
-//! The mine step: each site yields page pairs and sentence pairs. No threshold on sentence pairs
-//! applies yet, so that changing it costs only a merge.
+//! The mine step: each site yields page pairs and sentence pairs. No threshold applies yet, so
+//! that changing one costs only a merge.
 
 use diglot_align::{Lexicon, Mined};
-use diglot_core::{Contender, Loss, PagePair, Recapture, SentencePair};
+use diglot_core::{Contender, Harvest, Lang, Loss, Recapture};
 use serde::{Deserialize, Serialize};
 
 use super::learn::Pool;
 use super::plan::Plan;
-use super::repeats::pair_id;
 use super::results::Results;
+use super::settle::Settled;
 use super::{Run, shard};
 use crate::error::{Error, Result};
+use crate::filter::Filter;
+use crate::pairs::text_id;
 use crate::work::Chunk;
 
 /// What one site gave to one corpus.
@@ -18,11 +20,9 @@ use crate::work::Chunk;
 pub(super) struct Yield {
     /// How many pages were considered.
     pub pages: u64,
-    pub page_pairs: Vec<PagePair>,
-    pub bilingual_pages: u64,
+    pub harvest: Harvest,
     pub recapture: Recapture,
-    /// By page, and within a page in reading order.
-    pub sentence_pairs: Vec<SentencePair>,
+    /// The pages that are in no pair of the harvest.
     pub losses: Vec<Loss>,
 }
 
@@ -30,11 +30,17 @@ pub(super) struct Yield {
 pub(super) struct Yields(pub Results<4>);
 
 impl Yields {
-    pub fn get(&self, site: usize, corpus: usize) -> Result<Yield> {
-        self.0.get(site, corpus, 0)
+    pub fn settle(
+        &self,
+        site: usize,
+        corpus: usize,
+        filter: &Filter,
+        langs: [Lang; 2],
+    ) -> Result<Settled> {
+        Ok(Settled::new(self.0.get(site, corpus, 0)?, self.ids(site, corpus)?, filter, langs))
     }
 
-    /// The ids of the sentence pairs, in their order. They stand apart, so that repeats can be
+    /// The ids of the units, in their order. They stand apart, so that repeats can be
     /// found without loading any text.
     pub fn ids(&self, site: usize, corpus: usize) -> Result<Vec<u64>> {
         self.0.get(site, corpus, 1)
@@ -58,24 +64,11 @@ pub(super) fn all(run: &Run, plan: &Plan, pool: Option<&Pool>) -> Result<Yields>
             knowledge.lexicon.inspect(|given| prior.add(given));
             knowledge.lexicon = Some(prior);
         }
-        let Mined {
-            page_pairs,
-            bilingual_pages,
-            contenders,
-            recapture,
-            sentence_pairs,
-            losses,
-            lexicon,
-        } = diglot_align::mine(task.documents, task.options, knowledge).map_err(Error::Outside)?;
-        let ids: Vec<u64> = sentence_pairs.iter().map(pair_id).collect();
-        let found = Yield {
-            pages: task.documents.len() as u64,
-            page_pairs,
-            bilingual_pages,
-            recapture,
-            sentence_pairs,
-            losses,
-        };
+        let Mined { harvest, contenders, recapture, losses, lexicon } =
+            diglot_align::mine(task.documents, task.options, knowledge).map_err(Error::Outside)?;
+        let ids: Vec<u64> =
+            harvest.units.iter().map(|unit| text_id([&unit.texts[0], &unit.texts[1]])).collect();
+        let found = Yield { pages: task.documents.len() as u64, harvest, recapture, losses };
         Ok([Chunk::new(&found), Chunk::new(&ids), Chunk::new(&lexicon), Chunk::new(&contenders)])
     });
     results.map(Yields)

@@ -1,5 +1,6 @@
 //! A run of `mine`, a module a step: read, plan, learn, mine and merge.
 
+mod fetch;
 mod finished;
 mod given;
 mod learn;
@@ -7,8 +8,9 @@ mod merge;
 mod mine;
 mod plan;
 mod read;
-mod repeats;
+
 mod results;
+mod settle;
 mod shard;
 
 use std::io::Write;
@@ -30,11 +32,6 @@ use crate::summary::Summary;
 use crate::work::{self, Work};
 pub(crate) use finished::Finished;
 use plan::Plan;
-pub(crate) use repeats::absorb;
-pub use repeats::pair_id;
-
-/// Where in the output folder the pages of inputs that are addresses are kept.
-const ARCHIVE: &str = "crawl.warc.gz";
 
 /// What every step needs.
 struct Run<'a> {
@@ -99,9 +96,8 @@ pub fn mine(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> Result<Summ
     }
 
     if !addresses.is_empty() {
-        let archive = settings.output.join(ARCHIVE);
-        summary.crawl =
-            crawl::crawl(&Settings { inputs: addresses, ..settings.clone() }, &archive, notify)?;
+        let archive;
+        (archive, summary.crawl) = fetch::all(&run, addresses)?;
         inputs.extend(read::survey(&[archive], &settings.output)?);
     }
     let spills = run.step(Step::Read, summary, |summary| read::all(&run, &inputs, summary))?;
@@ -114,15 +110,15 @@ pub fn mine(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> Result<Summ
     };
     let mined = run.step(Step::Mine, summary, |_| mine::all(&run, &plan, pool.as_ref()))?;
     drop(pool);
-    let output = OutputFolder::open(&settings.output);
-    let mut drafts = run
-        .step(Step::Merge, summary, |summary| merge::all(&run, &plan, &mined, &output, summary))?;
-    summary.files.push(SUMMARY.to_owned());
+    let mut output = OutputFolder::open(&settings.output);
+    let mut drafts = run.step(Step::Merge, summary, |summary| {
+        run.threads.install(|| merge::all(&run, &plan, &mined, &mut output, summary))
+    })?;
     let mut draft = output.draft(SUMMARY)?;
     serde_json::to_writer_pretty(&mut draft, summary).at(&settings.output)?;
     draft.write_all(b"\n").at(&settings.output)?;
     drafts.push(draft);
-    output.publish(&summary.files, drafts)?;
+    output.publish(drafts)?;
     finished::record(&run, &spills, &given, &mined)?;
     run.work.sweep()?;
     Ok(std::mem::take(summary))

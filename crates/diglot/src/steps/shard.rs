@@ -39,7 +39,7 @@ pub(super) fn run_all<const N: usize>(
     job: impl Fn(Task) -> Result<[Chunk; N]> + Sync,
 ) -> Result<Results<N>> {
     let settings = run.settings;
-    let choices = (&settings.langs, &settings.evidence, settings.ngram, settings.min_page_score);
+    let choices = (&settings.langs, &settings.evidence, settings.ngram);
     let choices = (choices, &settings.keep, run.outside.key, depends_on);
     let mut results = Results::default();
     for shard in &plan.shards {

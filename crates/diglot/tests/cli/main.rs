@@ -21,6 +21,7 @@ mod pages;
 mod pdf;
 mod recall;
 mod reruns;
+mod review;
 mod scoring;
 mod sentences;
 mod server;

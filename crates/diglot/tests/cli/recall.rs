@@ -145,6 +145,7 @@ fn fetching_tells_dead_and_changed_pages_from_missed_ones() {
             "/en/missed" | "/en/dead" => Some(body(&EN)),
             "/fr/missed" | "/fr/changed" => Some(body(&FR)),
             "/en/changed" => Some(body(&EN[..2])),
+            "/en/moved" | "/fr/moved" => Some(reply(301, "Location: a\r\n", "")),
             _ => None,
         }
     });
@@ -163,6 +164,22 @@ fn fetching_tells_dead_and_changed_pages_from_missed_ones() {
     assert_eq!(found["alone"]["online"], json!({"given": 4, "passed": 2}));
     assert_eq!(found["alone"]["sentences"], json!({"given": 2, "passed": 2}));
     assert_eq!(server.paths().len(), 9, "robots.txt and the key's addresses: {:?}", server.paths());
+    folder.write("key.tsv", row("moved"));
+    std::fs::remove_file(folder.path("out/recall.warc.gz")).unwrap();
+    assert_eq!(losses(&study(&folder, "--key key.tsv --fetch --delay 0")), json!([]));
+}
+
+#[test]
+fn columns_that_mean_nothing_are_not_taken_for_probes() {
+    let folder = Folder::mined(&twins("a.example"), "--langs en,fr");
+    let urls = format!("{SITE}/en/a\t{SITE}/fr/a");
+    for key in [
+        format!("en\tfr\tstatus\n{urls}\tchecked\n"),
+        format!("1\t{urls}\tgarden\t{}\t{}\n", EN[0], FR[0]),
+    ] {
+        folder.write("key.tsv", &key);
+        assert_eq!(losses(&study(&folder, "--key key.tsv")), json!([]), "{key}");
+    }
 }
 
 #[test]

@@ -201,11 +201,14 @@ impl Folder {
         losses.filter(|[why, _]| why == reason).map(|[_, place]| place).collect()
     }
 
-    /// Every output file but the summary, which holds times and settings.
+    /// Every output file but those that hold times and settings.
     pub fn corpus_bytes(&self) -> Vec<String> {
         let summary = self.summary();
         let names = summary["files"].as_array().unwrap().iter().map(|name| name.as_str().unwrap());
-        names.filter(|&name| name != "summary.json").map(|name| self.output(name)).collect()
+        names
+            .filter(|name| !["summary.json", "settings.toml", "report.html"].contains(name))
+            .map(|name| self.output(name))
+            .collect()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use diglot_address::canonical;
-use diglot_core::{Contender, Document, Lang, Loss, PagePair, Reason, SentencePair, Stage};
+use diglot_core::{Contender, Document, Lang, Loss, PagePair, Reason, Stage};
 use foldhash::HashMap;
 
 use super::Bare;
@@ -11,9 +11,9 @@ use super::Bare;
 /// As many as a crawler follows.
 const MAX_REDIRECTS: usize = 10;
 
-/// A sentence pair that alignment proposed.
+/// A bead of a page pair.
 pub struct Proposed {
-    /// Its source and target text.
+    /// Its source and target text, of which one is empty if it is unmatched.
     pub texts: [String; 2],
     /// Its score, unless a rule dropped it before it had one.
     pub score: Option<f32>,
@@ -23,6 +23,10 @@ pub struct Proposed {
 }
 
 impl Proposed {
+    /// A bead with these texts, this score and this fate.
+    pub fn new(texts: [String; 2], score: Option<f32>, dropped: Option<Reason>) -> Self {
+        Self { texts, score, dropped, bare: OnceCell::new() }
+    }
     pub(super) fn bare(&self) -> &[Bare; 2] {
         self.bare.get_or_init(|| self.texts.each_ref().map(|text| Bare::new(text)))
     }
@@ -44,10 +48,8 @@ pub struct Findings {
     twins: HashMap<String, PagePair>,
     contenders: Vec<Contender>,
     proposed: Vec<Proposed>,
-    /// Positions in `proposed`, under each address that they are known to stand on.
-    on_page: HashMap<String, Vec<usize>>,
-    /// Those that stand on more pages than they list.
-    widespread: Vec<usize>,
+    /// The beads of each page pair, as positions in `proposed`, under its two addresses.
+    beads: HashMap<[String; 2], Vec<usize>>,
 }
 
 impl Findings {
@@ -68,48 +70,27 @@ impl Findings {
         }
     }
 
-    /// Adds the page pairs, and all that were considered.
-    pub fn add_pages(&mut self, pairs: Vec<PagePair>, contenders: Vec<Contender>) {
-        for pair in pairs {
+    /// Adds the page pairs, each with its beads as positions among the `proposed`, and every pair
+    /// that was considered.
+    pub fn add_pairs(
+        &mut self,
+        pairs: impl Iterator<Item = (PagePair, Vec<usize>)>,
+        proposed: Vec<Proposed>,
+        contenders: Vec<Contender>,
+    ) {
+        for (pair, beads) in pairs {
+            self.beads.insert([pair.src_url.clone(), pair.trg_url.clone()], beads);
             self.twins.insert(pair.src_url.clone(), pair.clone());
             self.twins.insert(pair.trg_url.clone(), pair);
         }
-        self.contenders.extend(contenders);
+        (self.proposed, self.contenders) = (proposed, contenders);
     }
 
-    /// Adds what was dropped. The pairs that broke a rule count as proposed.
+    /// Adds the records and pages that were dropped.
     pub fn add_losses(&mut self, losses: Vec<Loss>) {
-        for loss in losses.into_iter().filter(|loss| loss.reason != Reason::Repeat) {
-            if loss.reason.stage() == Stage::Pair {
-                let texts = loss.sides().map(str::to_owned);
-                self.propose(texts, None, Some(loss.reason), [loss.place], loss.count > 1);
-            } else {
-                self.losses.entry(loss.place.clone()).or_default().push(loss);
-            }
+        for loss in losses.into_iter().filter(|loss| loss.reason.stage() <= Stage::Page) {
+            self.losses.entry(loss.place.clone()).or_default().push(loss);
         }
-    }
-
-    /// Adds a scored pair, and why it was not written if it was not.
-    pub fn add_sentence_pair(&mut self, pair: SentencePair, dropped: Option<Reason>) {
-        let is_widespread = pair.count as usize > pair.origins.len();
-        let urls = pair.origins.into_iter().map(|origin| origin.trg_url);
-        self.propose([pair.src, pair.trg], Some(pair.score), dropped, urls, is_widespread);
-    }
-
-    fn propose(
-        &mut self,
-        texts: [String; 2],
-        score: Option<f32>,
-        dropped: Option<Reason>,
-        trg_urls: impl IntoIterator<Item = String>,
-        is_widespread: bool,
-    ) {
-        let position = self.proposed.len();
-        self.proposed.push(Proposed { texts, score, dropped, bare: OnceCell::new() });
-        if is_widespread {
-            self.widespread.push(position);
-        }
-        trg_urls.into_iter().for_each(|url| self.on_page.entry(url).or_default().push(position));
     }
 
     /// Whether the run has no record of the site.
@@ -139,7 +120,7 @@ impl Findings {
         self.documents.get(url).map_or(&[], Vec::as_slice)
     }
 
-    /// The records, pages and sentences that were dropped at an address.
+    /// The records and pages that were dropped at an address.
     pub fn losses(&self, url: &str) -> &[Loss] {
         self.losses.get(url).map_or(&[], Vec::as_slice)
     }
@@ -177,21 +158,10 @@ impl Findings {
         self.contenders.iter().filter(move |pair| pair.src_url == url || pair.trg_url == url)
     }
 
-    /// The sentence pairs that alignment proposed for a pair of pages.
-    pub fn proposed(&self, pages: &PagePair) -> impl Iterator<Item = &Proposed> {
-        let texts = [&pages.src_url, &pages.trg_url].map(|url| self.text(url));
-        let own = self.on_page.get(&pages.trg_url).map_or(&[][..], Vec::as_slice);
-        let is_here = move |&&position: &&usize| {
-            let holds = |side: usize| texts[side].contains(&self.proposed[position].texts[side]);
-            own.binary_search(&position).is_err() && holds(0) && holds(1)
-        };
-        own.iter().chain(self.widespread.iter().filter(is_here)).map(|&it| &self.proposed[it])
-    }
-
-    /// All the text at an address.
-    fn text(&self, url: &str) -> String {
-        let blocks = self.captures(url).iter().flat_map(|page| &page.blocks);
-        blocks.map(|block| block.text.as_str()).collect::<Vec<_>>().join(" ")
+    /// The beads of a pair of pages, in the order of the source.
+    pub fn beads(&self, pages: &PagePair) -> impl Iterator<Item = &Proposed> {
+        let beads = self.beads.get(&[pages.src_url.clone(), pages.trg_url.clone()]);
+        beads.into_iter().flatten().map(|&position| &self.proposed[position])
     }
 
     /// The addresses of the pages in each language.

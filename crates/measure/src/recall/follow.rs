@@ -154,7 +154,7 @@ pub fn follow(
 
     let Some(fragments) = &pair.fragments else { return Ok(None) };
     let mut fragments = fragments.each_ref().map(|text| Bare::new(text));
-    let proposed = || findings.proposed(twins);
+    let proposed = || findings.beads(twins).filter(|bead| bead.dropped != Some(Reason::Unmatched));
     let credit = |fragments: &[Bare; 2], test: &dyn Fn(&Proposed) -> bool| {
         Credit::of(fragments, proposed().filter(|pair| test(pair)).map(|pair| pair.bare()))
     };
@@ -194,7 +194,7 @@ fn why_unpaired(findings: &Findings, urls: [&str; 2]) -> Setback {
             (_, Some(Reason::NoTwin)) => {
                 usize::from(loss.is_some_and(|loss| loss.detail != findings.langs[0].to_string()))
             }
-            (_, Some(Reason::WeakTwin)) => {
+            (_, Some(Reason::WeakTwin | Reason::RejectedTwin)) => {
                 usize::from(findings.contenders(url).all(|pair| pair.src_url != url))
             }
             // A page that has no loss here belongs to another of the run's corpora.

@@ -2,6 +2,7 @@
 
 use diglot_core::is_mark;
 use serde::Serialize;
+use unicode_normalization::UnicodeNormalization;
 
 /// Text without case, spacing or punctuation, in which a concordancer and a page often differ.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -10,7 +11,7 @@ pub struct Bare(String);
 impl Bare {
     /// Strips `text`.
     pub fn new(text: &str) -> Self {
-        let kept = text.chars().filter(|&c| c.is_alphanumeric() || is_mark(c));
+        let kept = text.nfc().filter(|&c| c.is_alphanumeric() || is_mark(c));
         // Upper case has one sigma and no sharp s, so it unites more spellings than lower case does.
         Self(kept.flat_map(char::to_uppercase).collect())
     }
@@ -72,6 +73,7 @@ mod tests {
         let mined = mined.map(|pair| pair.map(Bare::new));
         let credit = |src, trg| Credit::of(&[src, trg].map(Bare::new), mined.iter());
         assert_eq!(credit("it rains", "IL PLEUT !"), Some(Credit::Exact));
+        assert_eq!(credit("We stay in, alas", "Nous restons, he\u{301}las"), Some(Credit::Exact));
         assert_eq!(credit("We stay in", "Nous restons"), Some(Credit::Contained));
         let both = ["It rains; we stay in, alas.", "Il pleut ; nous restons, hélas."];
         assert_eq!(credit(both[0], both[1]), Some(Credit::Split));

@@ -65,10 +65,10 @@ pub struct MissedTally {
 
 impl MissedTally {
     /// Adds what one site gave.
-    pub fn add_site(
+    pub fn add_site<'a>(
         &mut self,
         langs: [Lang; 2],
-        pairs: &[PagePair],
+        pairs: impl Iterator<Item = &'a PagePair> + Clone,
         trial: Recapture,
         losses: &[Loss],
     ) {
@@ -119,15 +119,18 @@ impl MissedTally {
 
 /// The pairs that only the first attempt found, that both did and that only the second did.
 /// The first two counts may be of a sample, since only their ratio matters.
-fn overlap(pairs: &[PagePair], Recapture { released, recaptured }: Recapture) -> [f64; 3] {
-    let count = |evidence| pairs.iter().filter(|pair| pair.evidence == evidence).count() as f64;
+fn overlap<'a>(
+    pairs: impl Iterator<Item = &'a PagePair> + Clone,
+    Recapture { released, recaptured }: Recapture,
+) -> [f64; 3] {
+    let count = |evidence| pairs.clone().filter(|pair| pair.evidence == evidence).count() as f64;
     if released > 0 {
         let by_content =
             |pair: &&PagePair| pair.evidence == Evidence::CONTENT && pair.src_url != pair.trg_url;
         [
             (released - recaptured).into(),
             recaptured.into(),
-            pairs.iter().filter(by_content).count() as f64,
+            pairs.clone().filter(by_content).count() as f64,
         ]
     } else {
         // Without content, addresses and links are the two attempts.
@@ -149,7 +152,7 @@ mod tests {
         let losses =
             vec![["en", "fr"].map(|tag| Loss::new(Reason::NoTwin, "", tag)); unpaired].concat();
         let mut tally = MissedTally::default();
-        tally.add_site(langs, &pairs, Recapture { released, recaptured }, &losses);
+        tally.add_site(langs, pairs.iter(), Recapture { released, recaptured }, &losses);
         tally.finish()
     }
 

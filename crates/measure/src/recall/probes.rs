@@ -2,11 +2,12 @@
 
 use diglot_core::{for_each_word, is_letter, is_mark};
 use foldhash::HashMap;
+use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Calls `each` with the words of a text that could be probes, in lower case.
 pub fn words(text: &str, mut each: impl FnMut(&str)) {
-    for_each_word(&text.to_lowercase(), |word| {
+    for_each_word(&fold(text), |word| {
         if word.chars().all(|c| is_letter(c) || is_mark(c)) {
             each(word);
         }
@@ -15,7 +16,11 @@ pub fn words(text: &str, mut each: impl FnMut(&str)) {
 
 /// Whether a text holds a word, in any case. It need not stand alone, since some scripts have no spaces.
 pub fn holds_word(text: &str, word: &str) -> bool {
-    text.to_lowercase().contains(&word.to_lowercase())
+    fold(text).contains(&fold(word))
+}
+
+fn fold(text: &str) -> String {
+    text.to_lowercase().nfc().collect()
 }
 
 /// How often each word of a corpus occurs.

@@ -9,8 +9,8 @@ use diglot_ingest::{Item, Naming, Wanted, first_string};
 use serde_json::json;
 
 use super::json::Fields;
-use crate::cli::fingerprint::Skipped;
 use crate::cli::say;
+use crate::cli::skipped::Skipped;
 use crate::fingerprint::is_text;
 
 #[derive(clap::Args)]

@@ -1,19 +1,17 @@
-//! Sentence pairs that several sites have in common.
-
-use std::collections::hash_map::Entry;
+//! What makes two sentence pairs one.
 
 use diglot_core::SentencePair;
-use foldhash::{HashMap, HashSet};
 use xxhash_rust::xxh3::xxh3_64;
-
-use super::mine::Yields;
-use crate::error::Result;
 
 /// A hash of the two texts, with every run of white space as one space. Users store these ids, so
 /// the recipe must never change.
 pub fn pair_id(pair: &SentencePair) -> u64 {
-    let mut text = String::with_capacity(pair.src.len() + pair.trg.len() + 4);
-    for side in [&pair.src, &pair.trg] {
+    text_id([&pair.src, &pair.trg])
+}
+
+pub(crate) fn text_id(sides: [&str; 2]) -> u64 {
+    let mut text = String::with_capacity(sides[0].len() + sides[1].len() + 4);
+    for side in sides {
         if is_plainly_spaced(side.as_bytes()) {
             text.extend([side, " "]);
         } else {
@@ -36,44 +34,6 @@ fn is_plainly_spaced(text: &[u8]) -> bool {
         && !text.iter().zip(&text[1..]).fold(false, |any, two| any | is_odd(two))
 }
 
-/// The pairs that occur more than once, each merged into one until it is taken.
-///
-/// Finding them costs eight bytes for every pair, and only their own text is held in memory.
-pub(super) struct Repeats(HashMap<u64, Option<SentencePair>>);
-
-impl Repeats {
-    pub fn find(yields: &Yields, sites: usize, corpus: usize) -> Result<Self> {
-        let mut ids = Vec::new();
-        for site in 0..sites {
-            ids.extend(yields.ids(site, corpus)?);
-        }
-        ids.sort_unstable();
-        let repeated: HashSet<u64> =
-            ids.windows(2).filter(|w| w[0] == w[1]).map(|w| w[0]).collect();
-        let mut merged = HashMap::default();
-        for site in 0..sites {
-            let ids = yields.ids(site, corpus)?;
-            if !ids.iter().any(|id| repeated.contains(id)) {
-                continue;
-            }
-            let pairs = ids.into_iter().zip(yields.get(site, corpus)?.sentence_pairs);
-            for (id, pair) in pairs.filter(|(id, _)| repeated.contains(id)) {
-                match merged.entry(id) {
-                    Entry::Occupied(mut first) => absorb(first.get_mut(), pair),
-                    Entry::Vacant(place) => drop(place.insert(pair)),
-                }
-            }
-        }
-        Ok(Self(merged.into_iter().map(|(id, pair)| (id, Some(pair))).collect()))
-    }
-
-    /// Whether `pair` is the first of its id. If so, it is replaced by all of them merged.
-    pub fn stands_for_all(&mut self, id: u64, pair: &mut SentencePair) -> bool {
-        let Some(merged) = self.0.get_mut(&id) else { return true };
-        merged.take().map(|merged| *pair = merged).is_some()
-    }
-}
-
 /// The better-scored of the two gives the wording and the first origin.
 pub(crate) fn absorb(kept: &mut SentencePair, mut other: SentencePair) {
     if other.score > kept.score {
@@ -86,14 +46,14 @@ pub(crate) fn absorb(kept: &mut SentencePair, mut other: SentencePair) {
 
 #[cfg(test)]
 mod tests {
-    use diglot_core::{Flags, Origin};
+    use diglot_core::Origin;
 
     use super::*;
 
     fn pair(src: &str, trg: &str, score: f32, url: &str) -> SentencePair {
         let origins = vec![Origin { src_url: url.into(), trg_url: url.into() }];
         let (src, trg) = (src.into(), trg.into());
-        SentencePair { src, trg, score, bead: (1, 1), flags: Flags::empty(), count: 1, origins }
+        SentencePair { src, trg, score, count: 1, origins, ..SentencePair::default() }
     }
 
     #[test]

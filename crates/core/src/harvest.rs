@@ -1,0 +1,50 @@
+//! Aligned pages, before any threshold or decision of the user's has been applied to them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Flags, Loss, PagePair, Reason};
+
+/// The alignments of some page pairs. A text that many pages share is held once.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Harvest {
+    /// The distinct beads, in the order first found.
+    pub units: Vec<Unit>,
+    /// Every page pair, however low its score.
+    pub pages: Vec<AlignedPages>,
+}
+
+/// The texts of a bead. One is empty where a sentence has no counterpart.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Unit {
+    /// The source text and the target text.
+    pub texts: [String; 2],
+    /// How many sentences each side holds.
+    pub bead: (u8, u8),
+    /// The rule that it breaks, or that it is unmatched.
+    pub broken: Option<Reason>,
+}
+
+/// Two pages and their beads.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct AlignedPages {
+    /// The pages.
+    pub pair: PagePair,
+    /// When each was captured, in RFC 3339 form.
+    pub dates: [Option<String>; 2],
+    /// Every sentence of both in one bead, in the order of the source.
+    pub beads: Vec<Sighting>,
+    /// What becomes of the pages if they are not kept as a pair: one loss for a page that is its
+    /// own twin, and otherwise two.
+    pub apart: Vec<Loss>,
+}
+
+/// A unit in one place.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Sighting {
+    /// Its position among the units.
+    pub unit: u32,
+    /// The log odds that it is right, if the pages are twins.
+    pub log_odds: f32,
+    /// What to know before relying on it.
+    pub flags: Flags,
+}

@@ -1,0 +1,75 @@
+//! Text files, compressed as they are written.
+
+use std::io::{self, BufWriter, IntoInnerError, Write};
+
+use flate2::write::GzEncoder;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Compression {
+    None,
+    Gzip,
+    Zstd,
+}
+
+impl Compression {
+    pub fn suffix(self) -> &'static str {
+        match self {
+            Self::None => "",
+            Self::Gzip => ".gz",
+            Self::Zstd => ".zst",
+        }
+    }
+
+    /// A name without its suffix, and the compression that the suffix stands for.
+    pub fn split(name: &str) -> (&str, Self) {
+        let strip = |it: Self| Some((name.strip_suffix(it.suffix())?, it));
+        strip(Self::Gzip).or(strip(Self::Zstd)).unwrap_or((name, Self::None))
+    }
+}
+
+pub(crate) enum Compressed<W: Write> {
+    Plain(W),
+    Gzip(Box<BufWriter<GzEncoder<W>>>),
+    Zstd(BufWriter<zstd::Encoder<'static, W>>),
+}
+
+impl<W: Write> Compressed<W> {
+    pub fn new(out: W, compression: Compression) -> io::Result<Self> {
+        Ok(match compression {
+            Compression::None => Self::Plain(out),
+            Compression::Gzip => Self::Gzip(Box::new(BufWriter::new(GzEncoder::new(
+                out,
+                flate2::Compression::new(3),
+            )))),
+            Compression::Zstd => Self::Zstd(BufWriter::new(zstd::Encoder::new(out, 0)?)),
+        })
+    }
+
+    pub fn finish(self) -> io::Result<W> {
+        match self {
+            Self::Plain(out) => Ok(out),
+            Self::Gzip(out) => out.into_inner().map_err(IntoInnerError::into_error)?.finish(),
+            Self::Zstd(out) => out.into_inner().map_err(IntoInnerError::into_error)?.finish(),
+        }
+    }
+}
+
+impl<W: Write> Write for Compressed<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        match self {
+            Self::Plain(out) => out.write_all(bytes),
+            Self::Gzip(out) => out.write_all(bytes),
+            Self::Zstd(out) => out.write_all(bytes),
+        }
+    }
+
+    /// Only [`Self::finish`] empties an encoder, so that the bytes do not depend on flushing.
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

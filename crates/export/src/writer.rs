@@ -1,0 +1,121 @@
+//! One writer for every format.
+
+use std::io::{self, Write};
+
+use diglot_core::{Document, Lang, SentencePair};
+
+use crate::compression::Compressed;
+use crate::format::{Format, Layout};
+use crate::parquet::Parquet;
+use crate::xlsx::Xlsx;
+use crate::{jsonl, tmx, tsv, write_row};
+
+/// Writes a corpus in one [`Format`].
+pub struct PairWriter<W: Write + Send> {
+    target: Target<W>,
+    layout: Layout,
+    /// Spelled once, since every pair needs them.
+    langs: [String; 2],
+    extra_columns: Vec<String>,
+}
+
+enum Target<W: Write + Send> {
+    Text(Vec<Compressed<W>>),
+    Parquet(Box<Parquet<W>>),
+    Xlsx(Box<Xlsx>, W),
+}
+
+impl<W: Write + Send> PairWriter<W> {
+    /// Starts `files`, one for each of the format's [extensions](Format::extensions). Formats that
+    /// have columns get the `extra_columns` after their own.
+    pub fn new(
+        format: Format,
+        langs: [Lang; 2],
+        extra_columns: &[String],
+        mut files: Vec<W>,
+    ) -> io::Result<Self> {
+        let extra = || extra_columns.iter().map(String::as_str);
+        let dated =
+            || tsv::COLUMNS.into_iter().chain(tsv::DATE_COLUMNS).chain(extra()).collect::<Vec<_>>();
+        let target = match format.layout {
+            Layout::Parquet => Target::Parquet(Box::new(Parquet::new(files.remove(0), &dated())?)),
+            Layout::Xlsx => Target::Xlsx(Box::new(Xlsx::new(&dated())?), files.remove(0)),
+            layout => {
+                let files = files.into_iter().map(|file| Compressed::new(file, format.compression));
+                let mut files = files.collect::<io::Result<Vec<_>>>()?;
+                let out = &mut files[0];
+                match layout {
+                    Layout::Tmx => tmx::write_header(out, langs[0])?,
+                    Layout::Tsv => {
+                        write_row(out, &Vec::from_iter(tsv::COLUMNS.into_iter().chain(extra())))?
+                    }
+                    Layout::Sent => write_row(out, &tsv::SENT_COLUMNS)?,
+                    Layout::Documents => write_row(out, &tsv::DOCUMENT_COLUMNS)?,
+                    _ => {}
+                }
+                Target::Text(files)
+            }
+        };
+        let langs = langs.map(|lang| lang.to_string());
+        Ok(Self { target, layout: format.layout, langs, extra_columns: extra_columns.to_vec() })
+    }
+
+    /// Writes one pair, with its cells in the extra columns.
+    pub fn write(&mut self, id: u64, pair: &SentencePair, extra: &[String]) -> io::Result<()> {
+        let files = match &mut self.target {
+            Target::Parquet(table) => return table.write(tsv::dated_cells(id, pair, extra)),
+            Target::Xlsx(book, _) => return book.write(tsv::dated_cells(id, pair, extra)),
+            Target::Text(files) => files,
+        };
+        match self.layout {
+            Layout::Tmx => tmx::write_pair(&mut files[0], &self.langs, id, pair),
+            Layout::Tsv => tsv::write_pair(&mut files[0], id, pair, extra),
+            Layout::Sent => tsv::write_sent(&mut files[0], pair),
+            Layout::Jsonl => jsonl::write(
+                &mut files[0],
+                &self.langs,
+                id,
+                pair,
+                self.extra_columns.iter().zip(extra),
+            ),
+            Layout::Moses => files
+                .iter_mut()
+                .zip([&pair.src, &pair.trg])
+                .try_for_each(|(out, text)| write_row(out, &[text])),
+            Layout::Documents | Layout::Parquet | Layout::Xlsx => Ok(()),
+        }
+    }
+
+    /// Writes the texts of a page pair, if the format [holds pages](Format::holds_pages).
+    pub fn write_pages(&mut self, pages: [&Document; 2]) -> io::Result<()> {
+        match (&mut self.target, self.layout) {
+            (Target::Text(files), Layout::Documents) => tsv::write_documents(&mut files[0], pages),
+            _ => Ok(()),
+        }
+    }
+
+    /// Writes pairs that share their source text as one unit, if the format
+    /// [is multilingual](Format::is_multilingual). Each comes with its target language and its id.
+    pub fn write_together(&mut self, pairs: &[(Lang, u64, &SentencePair)]) -> io::Result<()> {
+        match (&mut self.target, self.layout) {
+            (Target::Text(files), Layout::Tmx) => {
+                tmx::write_together(&mut files[0], &self.langs[0], pairs)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Ends the files, and gives them back.
+    pub fn finish(self) -> io::Result<Vec<W>> {
+        match self.target {
+            Target::Parquet(table) => Ok(vec![table.finish()?]),
+            Target::Xlsx(book, mut out) => book.save(&mut out).map(|()| vec![out]),
+            Target::Text(mut files) => {
+                if self.layout == Layout::Tmx {
+                    files[0].write_all(tmx::FOOTER)?;
+                }
+                files.into_iter().map(Compressed::finish).collect()
+            }
+        }
+    }
+}
