@@ -187,7 +187,7 @@ impl Summary {
             };
             format!("Page pairing found no twins. {languages}{hint}")
         } else if corpus.best_score.is_some_and(|best| best >= self.settings.min_score) {
-            "--drop or --exclude left out every sentence pair that scored well enough, or --decisions did."
+            "--drop, --decisions or --exclude left out every sentence pair that scored well enough."
                 .to_owned()
         } else if let Some(best) = corpus.best_score {
             format!(

@@ -1,0 +1,57 @@
+"""Tests that need more than Rust: a browser, outside readers, Slurm and Python.
+
+They run the binary that DIGLOT names, or else the release build. All texts are model-written.
+"""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+BINARY = Path(os.environ.get("DIGLOT", ROOT / "target/release/diglot")).resolve()
+EXAMPLE = ROOT / "examples/site"
+
+EN = [
+    "The museum is open every day from 9 in the morning.",
+    "Children under 12 do not pay for their tickets.",
+    "The garden behind the main building was planted in 1874.",
+]
+FR = [
+    "Le musée est ouvert tous les jours à partir de 9 heures du matin.",
+    "Les enfants de moins de 12 ans ne paient pas leur billet.",
+    "Le jardin derrière le bâtiment principal a été planté en 1874.",
+]
+AR = [
+    "يفتح المتحف أبوابه كل يوم من الساعة 9 صباحًا.",
+    "لا يدفع الأطفال دون سن 12 عامًا ثمن تذاكرهم.",
+    "زُرعت الحديقة الواقعة خلف المبنى الرئيسي عام 1874.",
+]
+
+
+def write_site(path, pages):
+    """Writes addresses with their paragraphs as JSON Lines."""
+    records = ({"url": url, "text": "\n\n".join(text)} for url, text in pages.items())
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+def rows(path):
+    """The rows of an unquoted table, by column name."""
+    header, *lines = (line.split("\t") for line in path.read_text().split("\n")[:-1])
+    return [dict(zip(header, cells, strict=True)) for cells in lines]
+
+
+@pytest.fixture
+def diglot(tmp_path):
+    """Runs the binary in the test's folder, and expects it to succeed."""
+
+    def run(*args, check=True, **options):
+        command = [BINARY, *map(str, args)]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, **options)
+        assert done.returncode == 0 or not check, done.stderr
+        return done
+
+    return run
