@@ -69,7 +69,12 @@ def trial(bench: Bench, pair: str, records: Records, gold: Path, share: float) -
     said = json.loads((bench.scratch / "out/summary.json").read_text())["corpora"][0]["missed"]
     if said["estimate"] is None:
         return [len(truth), missed, "withheld", f"at most {said['at_most']}"]
-    return [len(truth), missed, round(said["estimate"]), "{:.0f} to {:.0f}".format(*said["interval"])]
+    return [
+        len(truth),
+        missed,
+        round(said["estimate"]),
+        "{:.0f} to {:.0f}".format(*said["interval"]),
+    ]
 
 
 def main() -> None:
@@ -79,7 +84,11 @@ def main() -> None:
         print("|---|---|---|---|---|---|")
         for name, pair, records, gold in sites(bench):
             for share in SHARES:
-                cells = [f"{name} {pair}", f"{share:.0%}", *trial(bench, pair, records, gold, share)]
+                cells = [
+                    f"{name} {pair}",
+                    f"{share:.0%}",
+                    *trial(bench, pair, records, gold, share),
+                ]
                 print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 

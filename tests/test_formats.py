@@ -38,7 +38,9 @@ def written(request, diglot, tmp_path):
                 (tmp_path / file).write_text("\n".join(side))
             diglot("align", "en.txt", "fr.txt", "--lines", "-o", name, *flags)
         else:
-            (tmp_path / "in.tsv").write_text("".join("\t".join([*URLS, *it]) + "\n" for it in PAIRS))
+            (tmp_path / "in.tsv").write_text(
+                "".join("\t".join([*URLS, *it]) + "\n" for it in PAIRS)
+            )
             diglot("score", "in.tsv", "-o", name, *flags)
         return tmp_path / name
 

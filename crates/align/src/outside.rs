@@ -23,8 +23,11 @@ pub trait Encoder: Sync {
 /// Whatever is known of a language pair before the site is read.
 #[derive(Clone, Copy, Default)]
 pub struct Knowledge<'a> {
-    /// Word translations from a dictionary, an earlier run or other sites.
+    /// Word translations from a dictionary or an earlier run.
     pub lexicon: Option<&'a Lexicon>,
+    /// What all the sites of a run taught, and this site's own share of that. The share is left
+    /// out, so that a site is not taught its own mistakes.
+    pub pool: Option<(&'a Lexicon, &'a Lexicon)>,
     /// A translator. Which way it goes is found by trying it.
     pub translator: Option<&'a dyn Translator>,
     /// An encoder that is cheap enough to run on every sentence.

@@ -47,8 +47,12 @@ pub struct Learner<'a> {
 
 impl<'a> Learner<'a> {
     pub fn new(corpus: &'a Corpus<'a>, knowledge: Knowledge<'a>) -> Self {
+        let nothing = Lexicon::default();
+        let known =
+            knowledge.lexicon.map(|given| (given, &nothing)).into_iter().chain(knowledge.pool);
         let prior =
-            knowledge.lexicon.map_or_else(|| Counts::empty(corpus), |l| l.to_counts(corpus));
+            known.map(|(lexicon, own)| lexicon.to_counts(own, corpus)).reduce(|a, b| a.plus(&b));
+        let prior = prior.unwrap_or_else(|| Counts::empty(corpus));
         let (table, model) = (Table::new(corpus, &prior), Model::guess(corpus, &[]));
         Self {
             aligner: Aligner { corpus, table, model, scale: Scale::default() },

@@ -35,7 +35,7 @@ pub enum Error {
     #[error("interrupted; the same command carries on, and `diglot mine {} --langs A,B -o DIR` mines what is there", .0.display())]
     Interrupted(PathBuf),
     /// Another run holds the output folder.
-    #[error("{}: another run is using this folder", .0.display())]
+    #[error("{}: another run is using this", .0.display())]
     Busy(PathBuf),
     /// The system would not start the threads.
     #[error("cannot start threads: {0}")]

@@ -15,6 +15,7 @@
 mod align;
 #[doc(hidden)]
 pub mod cli;
+mod cluster;
 pub mod coverage;
 mod crawl;
 mod decisions;
@@ -29,6 +30,7 @@ pub mod fingerprint;
 mod output;
 mod outside;
 mod pairs;
+mod queue;
 mod reader;
 mod recall;
 mod score;
@@ -54,6 +56,6 @@ pub use event::{Event, Step};
 pub use extract::{Extracted, Page, Scope, extract};
 pub use pairs::pair_id;
 pub use score::{Scored, Scores, score};
-pub use settings::{Match, Settings};
+pub use settings::{Match, Settings, SlurmSettings};
 pub use steps::mine;
 pub use summary::{Corpus, Dropped, Summary};

@@ -74,11 +74,37 @@ pub struct Settings {
     pub threads: usize,
     /// Into how many parts the sites are divided; 0 goes by the size of the input.
     pub shards: usize,
+    /// The megabytes that a run or a task may use. A site that needs more is mined in pieces.
+    /// None is 4,096, and leaves Slurm its own default.
+    pub memory: Option<u64>,
+    /// What is passed on to Slurm.
+    pub slurm: SlurmSettings,
     /// Whether each site also uses what the others taught.
     pub pool: bool,
     /// Whether a faulty record fails the run.
     pub strict: bool,
 }
+
+/// What `mine --slurm` passes on to `sbatch`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SlurmSettings {
+    /// The partition.
+    pub partition: Option<String>,
+    /// The account.
+    pub account: Option<String>,
+    /// The time limit of each task.
+    pub time: Option<String>,
+    /// Any other flags.
+    pub sbatch: Vec<String>,
+}
+
+/// In megabytes: the budget unless the user chooses, the least one, and what diglot takes with no site.
+const DEFAULT_MEMORY: u64 = 4096;
+const MIN_MEMORY: u64 = 200;
+const BASE_MEMORY: u64 = 180;
+/// Bytes of memory for each byte that a site weighs.
+const MEMORY_PER_WEIGHT: u64 = 12;
 
 /// A kind of evidence that two pages are twins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -127,6 +153,8 @@ impl Default for Settings {
             crawl: CrawlSettings::default(),
             threads: 0,
             shards: 0,
+            memory: None,
+            slurm: SlurmSettings::default(),
             pool: true,
             strict: false,
         }
@@ -166,6 +194,8 @@ impl Settings {
             format!("--langs names {lang} twice")
         } else if let Some(format) = first_repeated(&self.formats) {
             format!("--format names {format} twice")
+        } else if self.memory.is_some_and(|megabytes| megabytes < MIN_MEMORY) {
+            format!("--memory must be at least {MIN_MEMORY}M")
         } else if let Some((flag, score)) = out_of_range {
             format!("{flag} must lie between 0 and 1, not {score}")
         } else {
@@ -184,6 +214,12 @@ impl Settings {
     /// The format for a command that writes one, if the settings name just one.
     pub(crate) fn only_format(&self) -> Option<Format> {
         <[Format; 1]>::try_from(&self.formats[..]).ok().map(|[format]| format)
+    }
+
+    /// The weight of the largest site that is mined whole.
+    pub(crate) fn weight_limit(&self) -> u64 {
+        (self.memory.unwrap_or(DEFAULT_MEMORY) - BASE_MEMORY).saturating_mul(1 << 20)
+            / MEMORY_PER_WEIGHT
     }
 
     fn kept_rules(&self) -> Result<Vec<Reason>> {

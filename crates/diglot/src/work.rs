@@ -22,6 +22,16 @@ const FORMAT: u32 = 1;
 pub(crate) const FOLDER: &str = "work";
 const EXTENSION: &str = "step";
 
+/// How a run holds its work folder.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Access {
+    Alone,
+    /// With the other tasks of its cluster run.
+    Shared,
+    /// It changes nothing.
+    Look,
+}
+
 /// A work folder, locked against other runs.
 pub(crate) struct Work {
     folder: PathBuf,
@@ -29,22 +39,49 @@ pub(crate) struct Work {
     /// Its age would differ between the copies on a cluster's nodes.
     build: (&'static str, Option<u64>),
     used: Mutex<BTreeSet<PathBuf>>,
-    _lock: File,
+    lock: File,
+    /// Some network file systems have no locks, which is no reason to refuse to work.
+    pub is_locked: bool,
 }
 
 impl Work {
-    pub fn open(output: &Path) -> Result<Self> {
+    pub fn open(output: &Path, access: Access) -> Result<Self> {
         let folder = output.join(FOLDER);
         fs::create_dir_all(&folder).at(output)?;
-        let lock =
-            File::options().append(true).create(true).open(folder.join("lock")).at(&folder)?;
-        // Some network file systems have no locks, which is no reason to refuse to work.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+        let lock = open_to_lock(&folder.join("lock")).at(&folder)?;
+        let locked = match access {
+            Access::Alone => lock.try_lock(),
+            Access::Shared => lock.try_lock_shared(),
+            Access::Look => Ok(()),
+        };
+        if let Err(TryLockError::WouldBlock) = locked {
             return Err(Error::Busy(output.to_owned()));
         }
         let built = std::env::current_exe().and_then(fs::metadata).map(|exe| exe.len());
         let build = (env!("CARGO_PKG_VERSION"), built.ok());
-        Ok(Self { folder, build, used: Mutex::default(), _lock: lock })
+        Ok(Self { folder, build, used: Mutex::default(), lock, is_locked: locked.is_ok() })
+    }
+
+    /// Whether a run that is not this one holds the folder.
+    pub fn is_in_use(&self) -> bool {
+        matches!(self.lock.try_lock(), Err(TryLockError::WouldBlock))
+    }
+
+    /// A hash of all that a result depends on, this build of diglot included.
+    pub fn key(&self, depends_on: &impl Serialize) -> u128 {
+        xxh3_128(&to_bytes(&(self.build, depends_on)))
+    }
+
+    /// The finished files whose steps begin with `prefix`, whatever they depend on.
+    pub fn find(&self, prefix: &str) -> Result<Vec<StepFile>> {
+        let (prefix, mut files) = (format!("v{FORMAT}-{prefix}"), Vec::new());
+        for entry in fs::read_dir(&self.folder).at(&self.folder)? {
+            let name = entry.at(&self.folder)?.file_name().to_string_lossy().into_owned();
+            if name.starts_with(&prefix) && name.ends_with(EXTENSION) {
+                files.push(StepFile::named(&self.folder, &name));
+            }
+        }
+        Ok(files)
     }
 
     pub fn folder(&self) -> &Path {
@@ -53,7 +90,7 @@ impl Work {
 
     /// The file for the result of `step`, given all that the result depends on.
     pub fn file(&self, step: &str, depends_on: &impl Serialize) -> StepFile {
-        self.keep(step, xxh3_128(&to_bytes(&(self.build, depends_on))))
+        self.keep(step, self.key(depends_on))
     }
 
     /// The file that has this very key.
@@ -79,6 +116,11 @@ impl Work {
         }
         Ok(())
     }
+}
+
+/// NFS wants a file open for reading to share a lock on it, and for writing to lock it alone.
+fn open_to_lock(path: &Path) -> io::Result<File> {
+    File::options().read(true).append(true).create(true).open(path)
 }
 
 pub(crate) fn to_bytes(value: &impl Serialize) -> Vec<u8> {
@@ -119,15 +161,18 @@ impl Span {
     const SIZE: usize = 24;
 
     /// The value in the chunk.
-    pub fn read<T: DeserializeOwned>(self, mut file: &File) -> io::Result<T> {
+    pub fn read<T: DeserializeOwned>(self, file: &File) -> io::Result<T> {
+        let plain = lz4_flex::block::decompress_size_prepended(&self.chunk(file)?.bytes).ok();
+        plain.and_then(|plain| postcard::from_bytes(&plain).ok()).ok_or_else(damaged)
+    }
+
+    fn chunk(self, mut file: &File) -> io::Result<Chunk> {
         let mut bytes = vec![0; self.length as usize];
         file.seek(SeekFrom::Start(self.offset))?;
         file.read_exact(&mut bytes)?;
         (xxh3_64(&bytes) == self.checksum)
-            .then(|| lz4_flex::block::decompress_size_prepended(&bytes).ok())
-            .flatten()
-            .and_then(|plain| postcard::from_bytes(&plain).ok())
-            .ok_or_else(|| io::Error::other("damaged; remove it and run again"))
+            .then_some(Chunk { bytes, checksum: self.checksum })
+            .ok_or_else(damaged)
     }
 
     fn to_trailer(self) -> Vec<u8> {
@@ -138,6 +183,10 @@ impl Span {
         let field = |i: usize| u64::from_le_bytes(trailer.as_chunks().0[i]);
         Self { offset: field(0), length: field(1), checksum: field(2) }
     }
+}
+
+fn damaged() -> io::Error {
+    io::Error::other("damaged; remove it and run again")
 }
 
 /// The result of one step, which may not exist yet.
@@ -154,19 +203,47 @@ impl StepFile {
         Self { path: folder.join(format!("v{FORMAT}-{step}-{key:032x}.{EXTENSION}")), key }
     }
 
+    /// The file of the work `folder` that has this name.
+    pub fn named(folder: &Path, name: &str) -> Self {
+        let digits = name.rsplit(['-', '.']).nth(1).unwrap_or_default();
+        Self { path: folder.join(name), key: u128::from_str_radix(digits, 16).unwrap_or_default() }
+    }
+
+    pub fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// Whether it is finished. One that a power cut left short is not.
+    pub fn exists(&self) -> bool {
+        self.index_span().is_some()
+    }
+
     /// The index of a file that an earlier step must have finished.
     pub fn finished<T: DeserializeOwned>(&self) -> Result<T> {
-        let missing = || io::Error::other("missing or cut short; run `diglot mine` again");
+        let missing = || {
+            io::Error::other(
+                "missing or cut short: the step that writes it has not finished with these settings",
+            )
+        };
         self.index().ok_or_else(missing).at(&self.path)
     }
     /// The index of the finished file. A file that is missing or cut short has none.
     pub fn index<T: DeserializeOwned>(&self) -> Option<T> {
+        self.get(self.index_span()?).ok()
+    }
+
+    fn index_span(&self) -> Option<Span> {
         let mut file = File::open(&self.path).ok()?;
         let end = file.seek(SeekFrom::End(-(Span::SIZE as i64))).ok()?;
         let mut trailer = [0; Span::SIZE];
         file.read_exact(&mut trailer).ok()?;
         let span = Span::from_trailer(trailer);
-        (span.offset.checked_add(span.length)? == end).then(|| self.get(span).ok())?
+        (span.offset.checked_add(span.length)? == end).then_some(span)
+    }
+
+    /// One chunk as it is stored, to be put in another file.
+    pub fn chunk(&self, span: Span) -> Result<Chunk> {
+        File::open(&self.path).and_then(|file| span.chunk(&file)).at(&self.path)
     }
 
     /// The value in one chunk.
@@ -176,6 +253,11 @@ impl StepFile {
 
     /// Writes the file: `fill` puts the chunks and returns their index.
     pub fn write<T: Serialize>(&self, fill: impl FnOnce(&mut Writer) -> Result<T>) -> Result<T> {
+        // Tasks share the folder, but two that have the same shard must not share its draft.
+        let guard = open_to_lock(&self.path.with_added_extension(DRAFT_EXTENSION)).at(&self.path)?;
+        if cfg!(unix) && matches!(guard.try_lock(), Err(TryLockError::WouldBlock)) {
+            return Err(Error::Busy(self.path.clone()));
+        }
         let draft = Draft::create(self.path.clone())?;
         let mut writer = Writer { draft, path: &self.path, offset: 0 };
         let index = fill(&mut writer)?;
@@ -209,7 +291,7 @@ mod tests {
     #[test]
     fn a_result_is_found_only_when_finished_and_current() {
         let output = tempfile::tempdir().unwrap();
-        let work = Work::open(output.path()).unwrap();
+        let work = Work::open(output.path(), Access::Alone).unwrap();
         let file = work.file("read", &1);
         assert!(file.write::<Span>(|_| Err(Error::Settings(String::new()))).is_err());
         assert!(file.index::<Span>().is_none());
@@ -221,7 +303,7 @@ mod tests {
     #[test]
     fn damage_is_noticed() {
         let output = tempfile::tempdir().unwrap();
-        let file = Work::open(output.path()).unwrap().file("read", &1);
+        let file = Work::open(output.path(), Access::Alone).unwrap().file("read", &1);
         let span = file.write(|writer| writer.put(&Chunk::new(&"some text"))).unwrap();
         let mut bytes = fs::read(&file.path).unwrap();
         bytes[8] ^= 1;
@@ -234,7 +316,20 @@ mod tests {
     #[test]
     fn two_runs_cannot_share_a_folder() {
         let output = tempfile::tempdir().unwrap();
-        let _first = Work::open(output.path()).unwrap();
-        assert!(matches!(Work::open(output.path()), Err(Error::Busy(_))));
+        let _first = Work::open(output.path(), Access::Alone).unwrap();
+        assert!(matches!(Work::open(output.path(), Access::Alone), Err(Error::Busy(_))));
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn tasks_share_a_folder_but_not_a_file() {
+        let output = tempfile::tempdir().unwrap();
+        let open = |access| Work::open(output.path(), access);
+        let [first, second] = [Access::Shared; 2].map(|access| open(access).unwrap());
+        assert!(open(Access::Alone).is_err());
+        let refused = first
+            .file("read", &1)
+            .write(|_| Ok(second.file("read", &1).write(|_| Ok(())).is_err()));
+        assert!(refused.unwrap() && second.file("read", &1).exists());
     }
 }

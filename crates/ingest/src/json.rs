@@ -32,6 +32,8 @@ struct Record<'a> {
     content_type: Option<String>,
     #[serde(default, deserialize_with = "first")]
     team: Option<String>,
+    #[serde(borrow)]
+    timestamp: Option<&'a RawValue>,
 }
 
 /// Whether a stream that begins with `head` holds records. Mirrors hold other JSON too, so a file
@@ -148,8 +150,22 @@ fn parse(json: &[u8], wanted: Wanted) -> Result<Capture, Refusal> {
         (None, None) => return Err(malformed("the record has no `html`, `text` or `raw_content`")),
     };
     let id = record.id.map(|id| id.get().replace(['\n', '\r'], ""));
+    let date = record.timestamp.and_then(date);
     let Record { team, lang: language, content_type, .. } = record;
-    Ok(Capture { url, id, team, language, content_type, body, ..Capture::default() })
+    Ok(Capture { url, id, team, date, language, content_type, body, ..Capture::default() })
+}
+
+/// A CDR record's time of capture: milliseconds since 1970, or RFC 3339 in UTC.
+fn date(timestamp: &RawValue) -> Option<String> {
+    const YEAR_10000: u64 = 253_402_300_800_000;
+    let text = timestamp.get().trim_matches('"');
+    let time = match text.parse() {
+        Ok(milliseconds @ ..YEAR_10000) => {
+            std::time::UNIX_EPOCH + std::time::Duration::from_millis(milliseconds)
+        }
+        _ => humantime::parse_rfc3339(text).ok()?,
+    };
+    Some(humantime::format_rfc3339_seconds(time).to_string())
 }
 
 /// The body of a CDR record, which seldom holds more of a binary than where it is stored.

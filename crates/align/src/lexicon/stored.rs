@@ -131,16 +131,6 @@ impl Lexicon {
         }
     }
 
-    /// This lexicon less the counts of a part of it, so that a site is not taught its own mistakes.
-    pub fn without(&self, part: &Self) -> Self {
-        let rest = self.entries.iter().filter_map(|(terms, &entry)| {
-            let own = part.entries.get(terms).copied().unwrap_or_default();
-            (entry.links > own.links)
-                .then(|| (terms.clone(), entry.combine(own, u32::saturating_sub)))
-        });
-        Self { entries: rest.collect() }
-    }
-
     /// Keeps the entries that were linked most often.
     pub fn truncate(&mut self, max_entries: usize) {
         if self.len() > max_entries {
@@ -179,11 +169,24 @@ impl Lexicon {
         Self { entries: entries.collect() }
     }
 
-    /// The entries whose terms both occur in `corpus`, in its numbering.
-    pub(crate) fn to_counts(&self, corpus: &Corpus) -> Counts {
-        let mut counts = Counts::empty(corpus);
-        for ((src, trg), entry) in &self.entries {
-            if let [Some(src), Some(trg)] = [src, trg].map(|term| corpus.vocabulary.term(term)) {
+    /// The entries whose terms both occur in `corpus`, in its numbering and less the counts of `part`.
+    ///
+    /// It goes by the corpus's terms, so that a small site pays little for a large lexicon.
+    pub(crate) fn to_counts(&self, part: &Self, corpus: &Corpus) -> Counts {
+        let (mut counts, mut first) = (Counts::empty(corpus), (String::new(), String::new()));
+        for src in 0..corpus.vocabulary.term_count() as u32 {
+            corpus.vocabulary.spelling(src).clone_into(&mut first.0);
+            for (terms, entry) in
+                self.entries.range(&first..).take_while(|(terms, _)| terms.0 == first.0)
+            {
+                let Some(trg) = corpus.vocabulary.term(&terms.1) else { continue };
+                let entry = entry.combine(
+                    part.entries.get(terms).copied().unwrap_or_default(),
+                    u32::saturating_sub,
+                );
+                if entry.links == 0 {
+                    continue;
+                }
                 counts.links.push((src, trg, entry.links));
                 for (side, term) in [(SRC, src), (TRG, trg)] {
                     let seen = &mut counts.seen[side][term as usize];

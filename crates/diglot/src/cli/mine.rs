@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use crate::{Format, Match, Settings};
 
+use super::cluster::Cluster;
 use super::crawl::{Crawling, catch_interrupts};
 use super::flags::{Flag, overrule, usually};
 use super::inputs::Inputs;
 use super::pairing::Pairing;
-use super::progress::Progress;
 use super::say;
 
 /// Find the pages and sentences that translate each other, and write them as TMX and TSV
@@ -50,6 +50,9 @@ pub struct Args {
     /// Into how many separately saved parts the sites are divided [default: by size]
     #[arg(long, value_name = "N")]
     shards: Option<usize>,
+    /// The memory that a run or a task may use, such as 8G; a larger site is mined in pieces [default: 4G]
+    #[arg(long, value_name = "SIZE", value_parser = megabytes)]
+    memory: Option<u64>,
     /// Mine each site without the words that the other sites taught
     #[arg(long)]
     no_pool: bool,
@@ -57,6 +60,22 @@ pub struct Args {
     pairing: Pairing,
     #[command(flatten)]
     crawling: Crawling,
+    #[command(flatten)]
+    cluster: Cluster,
+}
+
+/// A size as Slurm takes it.
+fn megabytes(text: &str) -> Result<u64, &'static str> {
+    let text = text.to_ascii_uppercase();
+    let text = text.trim_end_matches('B');
+    let units = [('M', 1.0), ('G', 1024.0), ('T', 1024.0 * 1024.0)];
+    let (number, unit) = units
+        .iter()
+        .find_map(|&(letter, unit)| Some((text.strip_suffix(letter)?, unit)))
+        .unwrap_or((text, 1.0));
+    super::crawl::amount(number)
+        .map(|number| (number * unit) as u64)
+        .map_err(|_| "expected a size such as 500M or 8G")
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -65,16 +84,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     args.inputs.paths()?.overrule(&mut settings.inputs);
     Vec::from_iter(args.sites.iter().map(hosts)).overrule(&mut settings.sites);
     overrule!(settings, args; output, formats, decisions, evidence, ngram, min_page_score, pairs);
-    overrule!(settings, args; boilerplate_model, shards);
+    overrule!(settings, args; boilerplate_model, shards, memory);
     settings.pool &= !args.no_pool;
     args.crawling.overrule(&mut settings.crawl);
     if settings.inputs.iter().any(|input| crate::crawl::address(input).is_some()) {
         catch_interrupts();
     }
-    let summary = {
-        let progress = Progress::default();
-        crate::mine(&settings, &|event| progress.show(event))?
-    };
+    let Some(summary) = args.cluster.run(&mut settings)? else { return Ok(()) };
     let own = summary.files.iter().map(|name| name.split_inclusive('/').next().unwrap_or(name));
     let mut names: Vec<&str> = own.collect();
     names.sort_by_key(|name| name.ends_with('/'));

@@ -2,6 +2,7 @@
 
 mod align;
 mod boilernet;
+mod cluster;
 mod corpus;
 mod coverage;
 mod crawl;
@@ -21,6 +22,7 @@ mod progress;
 mod recall;
 mod score;
 mod skipped;
+mod status;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -46,6 +48,7 @@ enum Command {
     Inspect(inspect::Args),
     Recall(recall::Args),
     Explain(explain::Args),
+    Status(status::Args),
     #[command(name = diglot_pdf::WORKER_COMMAND, hide = true)]
     PdfWorker,
 }
@@ -70,6 +73,7 @@ pub fn main() -> ExitCode {
         Command::Inspect(args) => inspect::run(args),
         Command::Recall(args) => recall::run(args),
         Command::Explain(args) => explain::run(args),
+        Command::Status(args) => status::run(args),
         Command::PdfWorker => pdf_worker::run(),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };

@@ -75,6 +75,7 @@ impl Outside {
     pub fn knowledge(&self) -> Knowledge<'_> {
         Knowledge {
             lexicon: self.lexicon.as_ref(),
+            pool: None,
             translator: self.translator.as_deref().map(|translator| translator as _),
             encoder: self.encoder.as_deref().map(|encoder| encoder as _),
             deep_encoder: self.deep_encoder.as_deref().map(|encoder| encoder as _),

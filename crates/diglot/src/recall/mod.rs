@@ -119,7 +119,7 @@ pub(crate) fn recall(
             for (&row, &(pair, live)) in rows.iter().zip(&pairs) {
                 outcomes[row] = follow(pair, home(&pair.urls[1]) == site, &findings, live);
             }
-            alone.test(&pairs, &findings, run.lexicon(&site, position)?.as_ref(), &run.settings)?;
+            alone.test(&pairs, &findings, Some(&run.lexicon(&site, position)?), &run.settings)?;
         }
 
         let has_fragments = key.iter().any(|pair| pair.fragments.is_some());

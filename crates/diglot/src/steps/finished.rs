@@ -4,17 +4,16 @@ use std::io;
 use std::path::Path;
 
 use diglot_align::Lexicon;
-use diglot_core::{Lang, Origin};
+use diglot_core::Lang;
 use diglot_measure::recall::{Findings, Proposed};
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::Run;
-use super::mine::Yields;
-use super::plan::Plan;
-use super::read::Spill;
-use super::results::Results;
+use super::mine::{self, Piece};
+use super::{Run, learn};
 use crate::error::{At, Error, Result};
 use crate::filter::Filter;
+use crate::output::SUMMARY;
 use crate::settings::Settings;
 use crate::work::{self, StepFile};
 
@@ -24,29 +23,39 @@ struct Manifest {
     /// As JSON, in which later releases can add settings.
     settings: String,
     filter: Filter,
-    given: Vec<Origin>,
-    spills: Vec<u128>,
-    yields: Vec<u128>,
+    /// The names of the mined shards.
+    shards: Vec<String>,
 }
 
 const MANIFEST: &str = "run";
 
-pub(super) fn record(run: &Run, spills: &[Spill], given: &[Origin], yields: &Yields) -> Result<()> {
+pub(super) fn record(run: &Run, shards: &[StepFile]) -> Result<()> {
+    let settings = serde_json::to_string(run.settings).at(&run.settings.output)?;
     let manifest = Manifest {
-        settings: serde_json::to_string(run.settings).at(&run.settings.output)?,
+        settings,
         filter: run.filter.clone(),
-        given: given.to_vec(),
-        spills: spills.iter().map(|spill| spill.file.key).collect(),
-        yields: yields.0.keys(),
+        shards: shards.iter().map(StepFile::name).collect(),
     };
     run.work.keep(MANIFEST, 0).write(|_| Ok(manifest)).map(drop)
+}
+
+/// Whether the output is what merging these shards would give.
+pub(super) fn is_current(run: &Run, shards: &[StepFile]) -> bool {
+    let is_same = |known: Manifest| {
+        let formats = serde_json::from_str(&known.settings).map(|it: Settings| it.formats);
+        formats.is_ok_and(|formats| formats == run.settings.formats)
+            && known.filter.key() == run.filter.key()
+            && shards.iter().map(StepFile::name).eq(known.shards)
+    };
+    run.settings.output.join(SUMMARY).exists()
+        && run.work.keep(MANIFEST, 0).index().is_some_and(is_same)
 }
 
 pub(crate) struct Finished<'a> {
     pub settings: Settings,
     filter: Filter,
-    plan: Plan<'a>,
-    yields: Yields,
+    /// The pieces of the site that each domain belongs to.
+    domains: HashMap<&'a str, &'a [Piece<'a>]>,
 }
 
 impl Finished<'_> {
@@ -55,22 +64,19 @@ impl Finished<'_> {
         let folder = output.join(work::FOLDER);
         let none =
             || io::Error::other("holds no finished run of `diglot mine` with its work folder");
-        let Manifest { settings, filter, given, spills, yields } =
+        let Manifest { settings, filter, shards } =
             StepFile::new(&folder, MANIFEST, 0).index().ok_or_else(none).at(output)?;
-        let settings: Settings = serde_json::from_str(&settings).at(output)?;
-        let spill = |key| {
-            let file = StepFile::new(&folder, "read", key);
-            Ok(Spill { index: file.finished()?, file })
-        };
-        let spills: Vec<Spill> = spills.into_iter().map(spill).collect::<Result<_>>()?;
-        let plan = Plan::new(&spills, &settings, &given);
-        let mut results = Results::default();
-        for (shard, key) in plan.shards.iter().zip(yields) {
-            let file = StepFile::new(&folder, "mine", key);
-            let index = file.finished()?;
-            results.add(file, shard, index);
-        }
-        ask(&Finished { settings, filter, plan, yields: Yields(results) })
+        let files: Vec<StepFile> =
+            shards.iter().map(|name| StepFile::named(&folder, name)).collect();
+        let pieces = mine::pieces(&folder, &files)?;
+        let sites = pieces.chunk_by(|_, later| later.number.0 > 0);
+        let domains =
+            sites.flat_map(|site| site[0].site.domains.iter().map(move |domain| (&**domain, site)));
+        ask(&Finished {
+            settings: serde_json::from_str(&settings).at(output)?,
+            filter,
+            domains: domains.collect(),
+        })
     }
 
     /// The position and languages of the corpus in `langs`, or of the first if none are named.
@@ -82,39 +88,43 @@ impl Finished<'_> {
         })
     }
 
-    /// The name of the site that an address belongs to.
+    /// The name of the site that an address belongs to, whether or not the run has that site.
     pub fn home(&self, url: &str) -> String {
-        self.plan.home(url)
+        let domain = diglot_address::site(url);
+        self.pieces(&domain).first().map_or(domain, |piece| piece.site.name().to_owned())
     }
 
     pub fn has(&self, site: &str) -> bool {
-        self.position(site).is_some()
+        self.domains.contains_key(site)
     }
 
-    fn position(&self, site: &str) -> Option<usize> {
-        self.plan.sites.binary_search_by(|known| known.name.as_str().cmp(site)).ok()
+    fn pieces(&self, site: &str) -> &[Piece<'_>] {
+        self.domains.get(site).copied().unwrap_or_default()
     }
 
     /// All that the run made of one site, which is nothing if it never saw it.
     pub fn findings(&self, site: &str, (corpus, langs): (usize, [Lang; 2])) -> Result<Findings> {
-        let Some(position) = self.position(site) else { return Ok(Findings::new(langs)) };
-        let settled = self.yields.settle(position, corpus, &self.filter, langs)?;
-        let (site, mut findings) = (&self.plan.sites[position], Findings::new(langs));
-        findings.add_records(site.documents()?, site.dropped_records()?);
-        let proposed = settled.harvest.units.iter().enumerate().map(|(position, unit)| {
-            let score = settled.found(position).map(|found| found.pair.score);
-            Proposed::new(unit.texts.clone(), score, settled.dropped(position))
-        });
-        let pairs = settled.kept().map(|pages| {
-            (pages.pair.clone(), pages.beads.iter().map(|bead| bead.unit as usize).collect())
-        });
-        findings.add_pairs(pairs, proposed.collect(), self.yields.contenders(position, corpus)?);
-        findings.add_losses(settled.losses);
+        let mut findings = Findings::new(langs);
+        for piece in self.pieces(site) {
+            if piece.number.0 == 0 {
+                findings.add_records(piece.documents(|_| true)?, piece.dropped_records()?);
+            }
+            let settled = piece.settle(corpus, &self.filter, langs)?;
+            let proposed = settled.harvest.units.iter().enumerate().map(|(position, unit)| {
+                let score = settled.found(position).map(|found| found.pair.score);
+                Proposed::new(unit.texts.clone(), score, settled.dropped(position))
+            });
+            let pairs = settled.kept().map(|pages| {
+                (pages.pair.clone(), pages.beads.iter().map(|bead| bead.unit as usize).collect())
+            });
+            findings.add_pairs(pairs, proposed.collect(), piece.contenders(corpus)?);
+            findings.add_losses(settled.losses);
+        }
         Ok(findings)
     }
 
     /// What one site taught.
-    pub fn lexicon(&self, site: &str, corpus: usize) -> Result<Option<Lexicon>> {
-        self.position(site).map(|position| self.yields.lexicon(position, corpus)).transpose()
+    pub fn lexicon(&self, site: &str, corpus: usize) -> Result<Lexicon> {
+        learn::sum(self.pieces(site).iter().map(|piece| piece.lexicon(corpus)))
     }
 }

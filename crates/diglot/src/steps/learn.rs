@@ -1,48 +1,99 @@
 //! The learn and pool steps: each site yields a lexicon, and their sum helps every other site.
 
 use diglot_align::Lexicon;
+use foldhash::HashMap;
 
-use super::Run;
 use super::plan::Plan;
-use super::results::Results;
-use super::shard::{self, Task};
+use super::shard::{self, SiteStep, for_each_corpus};
+use super::{Run, split};
 use crate::error::{Error, Result};
-use crate::work::Chunk;
+use crate::work::{Chunk, Span, StepFile};
 
 /// The most entries in a lexicon that sums several sites'.
 const MAX_ENTRIES: usize = 500_000;
 
-/// What all the sites taught.
-pub(super) struct Pool {
-    /// Stands for the pool in the hash of a later step.
-    pub key: u128,
-    /// One for each pair of languages.
-    sums: Vec<Lexicon>,
-    own: Results<1>,
+fn step<'a>(run: &'a Run, plan: &'a Plan) -> SiteStep<'a> {
+    SiteStep { run, plan, name: "learn", depends_on: None }
 }
 
+/// The file of a shard, with a lexicon for each site and pair of languages.
+pub(super) fn file(run: &Run, plan: &Plan, shard: usize) -> Option<StepFile> {
+    step(run, plan).file(shard)
+}
+
+fn files(run: &Run, plan: &Plan) -> Vec<StepFile> {
+    plan.shards().filter_map(|shard| file(run, plan, shard)).collect()
+}
+
+pub(super) fn shards(run: &Run, plan: &Plan, shards: impl Iterator<Item = usize>) -> Result<()> {
+    step(run, plan).run(shards, |site, store| {
+        let documents = match site.limit {
+            Some(limit) => split::abridged(run, site, limit, 0)?,
+            None => site.documents(run.work.folder(), Some)?,
+        };
+        let mut spans = Vec::new();
+        for_each_corpus(run, site, documents, |_, documents, options| {
+            let learned = diglot_align::learn(documents, options, run.outside.knowledge());
+            spans.push(store(Chunk::new(&learned.map_err(Error::Outside)?))?);
+            Ok(())
+        })?;
+        Ok(vec![spans])
+    })
+}
+
+pub(super) fn pool_file(run: &Run, plan: &Plan) -> StepFile {
+    run.work.file("pool", &Vec::from_iter(files(run, plan).iter().map(|file| file.key)))
+}
+
+/// What all the sites taught, for each pair of languages.
+pub(super) struct Pool(pub Vec<Lexicon>);
+
 impl Pool {
-    /// What the other sites taught. A site's own share is left out, or it would count twice.
-    pub fn prior(&self, task: &Task) -> Result<Lexicon> {
-        Ok(self.sums[task.corpus].without(&self.own.get(task.site, task.corpus, 0)?))
+    pub fn open(run: &Run, plan: &Plan) -> Result<Self> {
+        pool_file(run, plan).finished().map(Self)
     }
 }
 
-pub(super) fn pool(run: &Run, plan: &Plan) -> Result<Pool> {
-    let own = shard::run_all(run, plan, "learn", (), |task| {
-        let learned = diglot_align::learn(task.documents, task.options, run.outside.knowledge());
-        Ok([Chunk::new(&learned.map_err(Error::Outside)?)])
-    })?;
-    let file = run.work.file("pool", &own.keys());
-    let of_corpus = |corpus| sum((0..plan.sites.len()).map(|site| own.get(site, corpus, 0)));
-    let sums = match file.index() {
-        Some(sums) => sums,
-        None => file.write(|_| (0..run.settings.lang_pairs().count()).map(of_corpus).collect())?,
+/// Sums what the sites taught, unless that is done.
+pub(super) fn pool(run: &Run, plan: &Plan) -> Result<()> {
+    let pool = pool_file(run, plan);
+    if pool.exists() {
+        return Ok(());
+    }
+    let files = files(run, plan);
+    let entries = shard::entries(&files)?;
+    let of_corpus = |corpus: usize| {
+        sum(entries.iter().map(|(file, entry)| files[*file].get(entry.pieces[0][corpus])))
     };
-    Ok(Pool { key: file.key, sums, own })
+    pool.write(|_| {
+        (0..run.settings.lang_pairs().count()).map(of_corpus).collect::<Result<Vec<_>>>()
+    })
+    .map(drop)
 }
 
-/// Sums lexicons in bounded memory. They must come in the plan's order of sites, so that the
+/// What each site of some shards taught.
+pub(super) struct Lessons {
+    files: Vec<StepFile>,
+    /// The position of each site's file, and its lexicon for each pair of languages.
+    sites: HashMap<String, (usize, Vec<Span>)>,
+}
+
+impl Lessons {
+    pub fn open(files: Vec<StepFile>) -> Result<Self> {
+        let entries = shard::entries(&files)?.into_iter();
+        let sites =
+            entries.map(|(file, it)| (it.site.name().to_owned(), (file, it.pieces.concat())));
+        Ok(Self { sites: sites.collect(), files })
+    }
+
+    pub fn of(&self, site: &str, corpus: usize) -> Result<Lexicon> {
+        self.sites
+            .get(site)
+            .map_or(Ok(Lexicon::default()), |(file, spans)| self.files[*file].get(spans[corpus]))
+    }
+}
+
+/// Sums lexicons in bounded memory. They must come in order of their sites' names, so that the
 /// number of shards cannot change which entries are cut on the way.
 pub(super) fn sum(mut lexicons: impl Iterator<Item = Result<Lexicon>>) -> Result<Lexicon> {
     let mut sum = lexicons.next().transpose()?.unwrap_or_default();

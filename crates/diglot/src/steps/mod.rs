@@ -1,4 +1,6 @@
-//! A run of `mine`, a module a step: read, plan, learn, mine and merge.
+//! A run of `mine`, a module a step: fetch, read, plan, learn, mine and merge.
+//!
+//! [`mine`] takes them in turn. `task` runs any one of them on one shard, for a cluster.
 
 mod fetch;
 mod finished;
@@ -8,118 +10,100 @@ mod merge;
 mod mine;
 mod plan;
 mod read;
-
-mod results;
+mod run;
 mod settle;
 mod shard;
+mod site;
+mod split;
+mod started;
+mod task;
 
 use std::io::Write;
-use std::path::PathBuf;
 use std::time::Instant;
 
 use diglot_extract::langid;
-use rayon::ThreadPool;
 
-use crate::crawl;
-use crate::error::{At, Error, Result};
+pub(crate) use self::finished::Finished;
+use self::plan::Plan;
+pub(crate) use self::run::Run;
+pub(crate) use self::started::Started;
+pub(crate) use self::task::{Task, check_for_cluster, progress, run_task};
+use crate::error::{At, Result};
 use crate::event::{Event, Step};
-use crate::filter::Filter;
 use crate::output::{OutputFolder, SUMMARY};
-use crate::outside::Outside;
-use crate::reader::thread_pool;
 use crate::settings::Settings;
 use crate::summary::Summary;
-use crate::work::{self, Work};
-pub(crate) use finished::Finished;
-use plan::Plan;
-
-/// What every step needs.
-struct Run<'a> {
-    settings: &'a Settings,
-    filter: Filter,
-    outside: Outside,
-    work: Work,
-    threads: ThreadPool,
-    notify: &'a (dyn Fn(Event) + Sync),
-}
-
-impl Run<'_> {
-    /// Announces and times a step.
-    fn step<T>(
-        &self,
-        step: Step,
-        summary: &mut Summary,
-        body: impl FnOnce(&mut Summary) -> Result<T>,
-    ) -> Result<T> {
-        let pages = (step != Step::Read).then_some(summary.pages);
-        (self.notify)(Event::Started { step, pages });
-        let start = Instant::now();
-        let result = body(summary)?;
-        summary.seconds.insert(step, start.elapsed().as_millis() as f64 / 1000.0);
-        Ok(result)
-    }
-
-    fn warn(&self, summary: &mut Summary, warning: String) {
-        (self.notify)(Event::Warning(&warning));
-        summary.warnings.push(warning);
-    }
-}
+use crate::work::{Access, StepFile};
 
 /// Mines the inputs, and writes the corpora and their accounts to the output folder.
 ///
 /// Work that an earlier run left in that folder is reused where its inputs and settings are the
 /// same. `notify` hears of progress and warnings.
 pub fn mine(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> Result<Summary> {
-    settings.check()?;
-    if settings.inputs.is_empty() {
-        return Err(Error::Settings("there is no input to mine".to_owned()));
+    let run = &Run::open(settings, Access::Alone, None, notify)?;
+    Started::refuse_if_queued(&settings.output)?;
+    Started::new(settings, None)?.record(&settings.output)?;
+    let summary = &mut start_summary(run);
+    if !run.addresses.is_empty() {
+        summary.crawl = fetch::all(run)?;
     }
-    let given = settings.pairs.as_deref().map(given::read).transpose()?.unwrap_or_default();
-    let (addresses, files): (Vec<PathBuf>, _) =
-        settings.inputs.iter().cloned().partition(|input| crawl::address(input).is_some());
-    let mut inputs = read::survey(&files, &settings.output)?;
-    let filter = Filter::load(settings)?;
-    let outside = Outside::load_in(settings, settings.output.join(work::FOLDER), notify)?;
-    let work = Work::open(&settings.output)?;
-    let run =
-        Run { settings, filter, outside, work, threads: thread_pool(settings.threads)?, notify };
-    let summary = &mut Summary {
+    let spills = timed(run, Step::Read, summary, |_| read::some(run, |_| true))?;
+    let plan = Plan::make(run, &spills)?;
+    plan.enter(run, summary);
+    if plan.is_pooled(run) {
+        timed(run, Step::Learn, summary, |_| {
+            learn::shards(run, &plan, plan.shards())?;
+            learn::pool(run, &plan)
+        })?;
+    }
+    timed(run, Step::Mine, summary, |_| mine::shards(run, &plan, plan.shards()))?;
+    finish(run, &plan, summary)
+}
+
+fn start_summary(run: &Run) -> Summary {
+    let mut summary = Summary {
         format: Summary::FORMAT,
         version: env!("CARGO_PKG_VERSION"),
-        settings: settings.clone(),
+        settings: run.settings.clone(),
         ..Summary::default()
     };
-    run.outside.warnings.iter().for_each(|warning| run.warn(summary, warning.clone()));
-    for lang in settings.langs.iter().filter(|&&lang| !langid::knows(lang)) {
+    run.outside.warnings.iter().for_each(|warning| run.warn(&mut summary, warning.clone()));
+    for lang in run.settings.langs.iter().filter(|&&lang| !langid::knows(lang)) {
         let warning = "so the site's own labels are trusted for it";
-        run.warn(summary, format!("the language identifier does not know {lang}, {warning}"));
+        run.warn(&mut summary, format!("the language identifier does not know {lang}, {warning}"));
     }
+    summary
+}
 
-    if !addresses.is_empty() {
-        let archive;
-        (archive, summary.crawl) = fetch::all(&run, addresses)?;
-        inputs.extend(read::survey(&[archive], &settings.output)?);
-    }
-    let spills = run.step(Step::Read, summary, |summary| read::all(&run, &inputs, summary))?;
-    let plan = Plan::new(&spills, settings, &given);
-    summary.sites = plan.sites.iter().filter(|site| site.pages() > 0).count() as u64;
-    let pool = if settings.pool && plan.sites.iter().filter(|site| site.can_pair()).count() > 1 {
-        Some(run.step(Step::Learn, summary, |_| learn::pool(&run, &plan))?)
-    } else {
-        None
-    };
-    let mined = run.step(Step::Mine, summary, |_| mine::all(&run, &plan, pool.as_ref()))?;
-    drop(pool);
-    let mut output = OutputFolder::open(&settings.output);
-    let mut drafts = run.step(Step::Merge, summary, |summary| {
-        run.threads.install(|| merge::all(&run, &plan, &mined, &mut output, summary))
+/// Announces and times a step.
+fn timed<T>(
+    run: &Run,
+    step: Step,
+    summary: &mut Summary,
+    body: impl FnOnce(&mut Summary) -> Result<T>,
+) -> Result<T> {
+    (run.notify)(Event::Started { step, pages: (step != Step::Read).then_some(summary.pages) });
+    let start = Instant::now();
+    let result = body(summary)?;
+    summary.seconds.insert(step, start.elapsed().as_millis() as f64 / 1000.0);
+    Ok(result)
+}
+
+/// Merges the mined shards, puts the output in place and clears away what is no longer needed.
+fn finish(run: &Run, plan: &Plan, summary: &mut Summary) -> Result<Summary> {
+    let (folder, files): (_, Vec<StepFile>) = (&run.settings.output, mine::files(run, plan));
+    let (pieces, mut output) =
+        (mine::pieces(run.work.folder(), &files)?, OutputFolder::open(folder));
+    let mut drafts = timed(run, Step::Merge, summary, |summary| {
+        run.threads.install(|| merge::all(run, &pieces, &mut output, summary))
     })?;
     let mut draft = output.draft(SUMMARY)?;
-    serde_json::to_writer_pretty(&mut draft, summary).at(&settings.output)?;
-    draft.write_all(b"\n").at(&settings.output)?;
+    serde_json::to_writer_pretty(&mut draft, summary).at(folder)?;
+    draft.write_all(b"\n").at(folder)?;
     drafts.push(draft);
     output.publish(drafts)?;
-    finished::record(&run, &spills, &given, &mined)?;
+    finished::record(run, &files)?;
+    plan.keep_spills(run);
     run.work.sweep()?;
     Ok(std::mem::take(summary))
 }

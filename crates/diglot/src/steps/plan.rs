@@ -1,136 +1,186 @@
-//! The plan step: which hosts make up each site, and which sites make up each shard.
-//!
-//! It needs only the spills' indexes, so it is worked out afresh rather than stored.
+//! The plan step: which domains make up each site, and which sites make up each shard.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use diglot_address::{canonical, site};
-use diglot_core::{Document, Link, Loss, Origin};
-use rayon::prelude::*;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use xxhash_rust::xxh3::xxh3_64;
+use diglot_address::site;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use super::read::{Part, Spill};
+use super::Run;
+use super::read::{self, Index, Tally};
+use super::site::Site;
 use crate::error::Result;
-use crate::reader::Listing;
-use crate::settings::Settings;
-use crate::work::{Span, StepFile};
+use crate::summary::Summary;
+use crate::work::{Chunk, Span, StepFile, to_bytes};
 
 /// The size of a shard unless the user chooses, and so about the most work that a kill can undo.
 const PAGES_PER_SHARD: u64 = 100_000;
 
-pub(super) struct Plan<'a> {
-    /// In order of name, which is the order of the output.
-    pub sites: Vec<Site<'a>>,
-    /// Positions in `sites`. No shard is empty.
-    pub shards: Vec<Vec<usize>>,
-    /// Every page pair that the user gave.
-    pub given: &'a [Origin],
-    joins: Joins,
+pub(super) struct Plan {
+    file: StepFile,
+    outline: Outline,
 }
 
-/// The unit of work: pages are paired only within a site.
-#[derive(Default)]
-pub(super) struct Site<'a> {
-    /// The first of its domains in alphabetical order.
-    pub name: String,
-    parts: Vec<(&'a StepFile, &'a Part<Span>)>,
-    /// The page pairs that the user gave for it.
-    pub given: Vec<Origin>,
+/// The index of the plan's file, whose chunks are the sites of each shard.
+#[derive(Default, Serialize, Deserialize)]
+struct Outline {
+    spills: Vec<u128>,
+    tally: Tally,
+    /// The sites that have a page, and those that have two.
+    sites: u64,
+    pairable: u64,
+    /// None where a shard has no site.
+    shards: Vec<Option<Shard>>,
 }
 
-impl<'a> Plan<'a> {
-    pub fn new(spills: &'a [Spill], settings: &Settings, given: &'a [Origin]) -> Self {
-        let mut joins = Joins::default();
-        let alternates: BTreeSet<_> =
-            spills.iter().flat_map(|spill| &spill.index.alternates).map(|(a, b)| (a, b)).collect();
-        for &(a, b) in alternates.iter().filter(|&&(a, b)| alternates.contains(&(b, a))) {
-            joins.join(a, b);
-        }
-        for hosts in settings.sites.iter().flat_map(|hosts| hosts.windows(2)) {
-            joins.join(&site_of_host(&hosts[0]), &site_of_host(&hosts[1]));
-        }
-        for pair in given {
-            joins.join(&site(&pair.src_url), &site(&pair.trg_url));
-        }
+#[derive(Serialize, Deserialize)]
+struct Shard {
+    sites: Span,
+    pages: u64,
+    /// A hash of the sites.
+    identity: u128,
+}
 
-        let mut sites = BTreeMap::<&str, Site>::new();
-        for Spill { file, index } in spills {
-            for part in &index.parts {
-                sites.entry(joins.name(&part.site)).or_default().parts.push((file, part));
+impl Plan {
+    /// It is named after the inputs' names and not their content, so that a thousand tasks need not
+    /// each look at every input to find it. In return, it is always made afresh.
+    fn file(run: &Run) -> StepFile {
+        let settings = run.settings;
+        let files: Vec<_> =
+            run.files.iter().map(|path| path.as_os_str().as_encoded_bytes()).collect();
+        run.work.file(
+            "plan",
+            &(
+                files,
+                &settings.langs,
+                &settings.sites,
+                settings.shards,
+                settings.memory,
+                &run.given,
+            ),
+        )
+    }
+
+    pub fn open(run: &Run) -> Result<Self> {
+        let file = Self::file(run);
+        Ok(Self { outline: file.finished()?, file })
+    }
+
+    pub fn make(run: &Run, spills: &[StepFile]) -> Result<Self> {
+        let mut outline =
+            Outline { spills: spills.iter().map(|file| file.key).collect(), ..Outline::default() };
+        let (mut domains, mut alternates) = (BTreeMap::<String, Site>::new(), BTreeSet::new());
+        for file in spills {
+            let index: Index = file.finished()?;
+            index.tally.check(run.settings)?;
+            outline.tally.add_input(index.tally);
+            alternates.extend(index.alternates);
+            for (domain, part) in index.parts {
+                domains.entry(domain).or_default().parts.push((file.key, part));
             }
         }
-        for pair in given {
-            if let Some(home) = sites.get_mut(joins.name(&site(&pair.src_url))) {
-                home.given.push(pair.clone());
-            }
-        }
+        let sites = join(run, domains, &alternates);
+        outline.sites = sites.iter().filter(|site| site.pages() > 0).count() as u64;
+        outline.pairable = sites.iter().filter(|site| site.can_pair()).count() as u64;
 
         // A site's shard goes by its name alone, so new input leaves other shards as they were.
-        let count = match settings.shards {
-            0 => {
-                (sites.values().map(Site::pages).sum::<u64>() / PAGES_PER_SHARD).next_power_of_two()
-            }
+        let count = match run.settings.shards {
+            0 => (sites.iter().map(Site::pages).sum::<u64>() / PAGES_PER_SHARD).next_power_of_two(),
             chosen => chosen as u64,
         };
-        let mut shards = BTreeMap::<u64, Vec<usize>>::new();
-        for (position, name) in sites.keys().enumerate() {
-            shards.entry(xxh3_64(name.as_bytes()) % count).or_default().push(position);
+        let mut shards = vec![Vec::new(); count as usize];
+        for mut site in sites {
+            site.limit = Some(run.settings.weight_limit()).filter(|&limit| site.weight() > limit);
+            shards[(xxh3_64(site.name().as_bytes()) % count) as usize].push(site);
         }
-        let sites = sites.into_iter().map(|(name, site)| Site { name: name.to_owned(), ..site });
-        Self { sites: sites.collect(), shards: shards.into_values().collect(), given, joins }
+        let file = Self::file(run);
+        let outline = file.write(|writer| {
+            for sites in shards {
+                let (pages, identity) =
+                    (sites.iter().map(Site::pages).sum(), xxh3_128(&to_bytes(&sites)));
+                let stored =
+                    (!sites.is_empty()).then(|| writer.put(&Chunk::new(&sites))).transpose()?;
+                outline.shards.push(stored.map(|sites| Shard { sites, pages, identity }));
+            }
+            Ok(outline)
+        })?;
+        Ok(Self { file, outline })
     }
 
-    /// The name of the site that an address belongs to, whether or not the run has that site.
-    pub fn home(&self, url: &str) -> String {
-        self.joins.name(&site(url)).to_owned()
+    /// Enters what was read in the summary.
+    pub fn enter(&self, run: &Run, summary: &mut Summary) {
+        let Outline { tally, sites, .. } = &self.outline;
+        (summary.records, summary.pages, summary.sites) =
+            (tally.records, tally.languages.values().sum(), *sites);
+        summary.languages =
+            tally.languages.iter().map(|(lang, &pages)| (lang.to_string(), pages)).collect();
+        tally.warnings.iter().for_each(|warning| run.warn(summary, warning.clone()));
+    }
+
+    /// Whether it was made of these very spills.
+    pub fn is_of(&self, spills: &[StepFile]) -> bool {
+        spills.iter().map(|file| &file.key).eq(&self.outline.spills)
+    }
+
+    /// Saves its spills from being swept away.
+    pub fn keep_spills(&self, run: &Run) {
+        self.outline.spills.iter().for_each(|&key| drop(run.work.keep(read::STEP, key)));
+    }
+
+    /// Whether there are other sites to learn from, and the user allows it.
+    pub fn is_pooled(&self, run: &Run) -> bool {
+        run.settings.pool && self.outline.pairable > 1
+    }
+
+    pub fn shards(&self) -> std::ops::Range<usize> {
+        0..self.outline.shards.len()
+    }
+
+    /// Stands for a shard's sites in the hash of a step, unless it has none.
+    pub fn identity(&self, shard: usize) -> Option<u128> {
+        self.outline.shards[shard].as_ref().map(|shard| shard.identity)
+    }
+
+    pub fn pages(&self, shard: usize) -> u64 {
+        self.outline.shards[shard].as_ref().map_or(0, |shard| shard.pages)
+    }
+
+    pub fn sites(&self, shard: usize) -> Result<Vec<Site>> {
+        self.outline.shards[shard]
+            .as_ref()
+            .map_or(Ok(Vec::new()), |shard| self.file.get(shard.sites))
     }
 }
 
-impl Site<'_> {
-    pub fn pages(&self) -> u64 {
-        self.parts.iter().map(|(_, part)| part.pages).sum()
+/// Makes one site of the domains that declare `alternates` on each other, or that the user joins.
+fn join(
+    run: &Run,
+    domains: BTreeMap<String, Site>,
+    alternates: &BTreeSet<(String, String)>,
+) -> Vec<Site> {
+    let mut joins = Joins::default();
+    for (a, b) in alternates.iter().filter(|(a, b)| alternates.contains(&(b.clone(), a.clone()))) {
+        joins.join(a, b);
     }
-
-    pub fn can_pair(&self) -> bool {
-        self.pages() > 1
+    for hosts in run.settings.sites.iter().flat_map(|hosts| hosts.windows(2)) {
+        joins.join(&site_of_host(&hosts[0]), &site_of_host(&hosts[1]));
     }
-
-    /// Stands for the site's content in the hash of a step.
-    pub fn identity(&self) -> impl Serialize {
-        let parts = self.parts.iter().map(|(file, part)| (file.key, part.documents, part.listings));
-        (parts.collect::<Vec<_>>(), &self.given)
+    for pair in &run.given {
+        joins.join(&site(&pair.src_url), &site(&pair.trg_url));
     }
-
-    /// Its documents, with the alternates that sitemaps declare for them among their links.
-    pub fn documents(&self) -> Result<Vec<Document>> {
-        let mut documents: Vec<Document> = self.load(|part| part.documents)?;
-        let mut listed = BTreeMap::<String, Vec<Link>>::new();
-        for (url, links) in self.load::<Listing>(|part| part.listings)? {
-            listed.entry(canonical(&url)).or_default().extend(links);
-        }
-        if !listed.is_empty() {
-            for document in &mut documents {
-                document
-                    .links
-                    .extend(listed.get(&canonical(&document.url)).into_iter().flatten().cloned());
-            }
-        }
-        Ok(documents)
+    let mut sites = BTreeMap::<String, Site>::new();
+    for (domain, own) in domains {
+        let joined = sites.entry(joins.name(&domain).to_owned()).or_default();
+        joined.domains.push(domain);
+        joined.parts.extend(own.parts);
     }
-
-    pub fn dropped_records(&self) -> Result<Vec<Loss>> {
-        self.load(|part| part.losses)
+    for pair in &run.given {
+        sites
+            .get_mut(joins.name(&site(&pair.src_url)))
+            .into_iter()
+            .for_each(|home| home.given.push(pair.clone()));
     }
-
-    fn load<T: DeserializeOwned + Send>(
-        &self,
-        span: fn(&Part<Span>) -> Option<Span>,
-    ) -> Result<Vec<T>> {
-        let chunks = self.parts.par_iter().filter_map(|(file, part)| Some(file.get(span(part)?)));
-        Ok(chunks.collect::<Result<Vec<Vec<T>>>>()?.into_iter().flatten().collect())
-    }
+    sites.into_values().collect()
 }
 
 fn site_of_host(host: &str) -> String {

@@ -1,117 +1,162 @@
-//! Runs a step on every site, a shard at a time, with a file for each shard.
+//! Runs a step on the sites of a shard, with a file for each shard.
+
+use std::sync::{Mutex, PoisonError};
 
 use diglot_align::Options;
 use diglot_core::{Document, Lang};
-use diglot_extract::content::Repetition;
+use foldhash::HashMap;
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Run;
-use super::plan::{Plan, Site};
-use super::results::Results;
+use super::plan::Plan;
+use super::site::{Site, compare_pages};
 use crate::error::Result;
 use crate::event::Event;
-use crate::fingerprint::unify_versions;
-use crate::work::{Chunk, Span, Writer};
+use crate::work::{Chunk, Span, StepFile, Writer};
 
 /// Small sites cannot keep the threads busy alone, so they run together up to these sizes. That
 /// costs no more memory than one site of middling size.
-const WAVE_PAGES: u64 = 4096;
-const WAVE_SITES: usize = 64;
+const WAVE_WEIGHT: u64 = 24 << 20;
+const WAVE_SITES: usize = 256;
 
-/// One site and one pair of languages.
-pub(super) struct Task<'a> {
-    /// The site's position in the plan.
-    pub site: usize,
-    /// The position of the pair of languages.
-    pub corpus: usize,
-    pub documents: &'a [Document],
-    pub options: &'a Options,
+/// What a step made of one site. A shard's index has one for each of its sites.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Entry {
+    /// A hash of all that it depends on, by which a later run can take it over.
+    key: u128,
+    pub site: Site,
+    /// For each piece of the site, the step's chunks.
+    pub pieces: Vec<Vec<Span>>,
 }
 
-/// Runs `job` on each task of each shard that no earlier run has finished. `depends_on` is what the
-/// job uses besides its task.
-pub(super) fn run_all<const N: usize>(
-    run: &Run,
-    plan: &Plan,
-    step: &str,
-    depends_on: impl Serialize,
-    job: impl Fn(Task) -> Result<[Chunk; N]> + Sync,
-) -> Result<Results<N>> {
-    let settings = run.settings;
-    let choices = (&settings.langs, &settings.evidence, settings.ngram);
-    let choices = (choices, &settings.keep, run.outside.key, depends_on);
-    let mut results = Results::default();
-    for shard in &plan.shards {
-        let sites = || shard.iter().map(|&site| &plan.sites[site]);
-        let file =
-            run.work.file(step, &(&choices, sites().map(Site::identity).collect::<Vec<_>>()));
-        let index = match file.index() {
-            Some(index) => {
-                (run.notify)(Event::Reused);
-                (run.notify)(Event::Advanced(sites().map(Site::pages).sum()));
-                index
-            }
-            None => file.write(|writer| run_shard(run, plan, shard, &job, writer))?,
-        };
-        results.add(file, shard, index);
+/// Stores a chunk in the shard's file.
+pub(super) type Store<'a> = &'a (dyn Fn(Chunk) -> Result<Span> + Sync);
+
+/// A step that works on sites.
+#[derive(Clone, Copy)]
+pub(super) struct SiteStep<'a> {
+    pub run: &'a Run<'a>,
+    pub plan: &'a Plan,
+    pub name: &'static str,
+    /// Stands for what it uses besides the site and the settings.
+    pub depends_on: Option<u128>,
+}
+
+impl SiteStep<'_> {
+    fn key(&self, subject: &impl Serialize) -> u128 {
+        let Run { settings, outside, work, .. } = self.run;
+        let choices = (&settings.langs, &settings.evidence, settings.ngram, &settings.keep);
+        work.key(&(self.name, choices, outside.key, self.depends_on, subject))
     }
-    Ok(results)
-}
 
-fn run_shard<const N: usize>(
-    run: &Run,
-    plan: &Plan,
-    mut shard: &[usize],
-    job: &(impl Fn(Task) -> Result<[Chunk; N]> + Sync),
-    writer: &mut Writer,
-) -> Result<Vec<Vec<Span>>> {
-    let mut index = Vec::new();
-    while !shard.is_empty() {
-        let mut pages = 0;
-        let fitting = shard.iter().take(WAVE_SITES).take_while(|&&site| {
-            pages += plan.sites[site].pages();
-            pages <= WAVE_PAGES
-        });
-        let wave;
-        (wave, shard) = shard.split_at(fitting.count().max(1));
-        let chunks: Result<Vec<_>> = run
-            .threads
-            .install(|| wave.par_iter().map(|&site| run_site(run, plan, site, job)).collect());
-        for site in chunks? {
-            index.push(site.iter().map(|chunk| writer.put(chunk)).collect::<Result<_>>()?);
+    /// The file of a shard, unless it has no site.
+    pub fn file(&self, shard: usize) -> Option<StepFile> {
+        let key = self.key(&self.plan.identity(shard)?);
+        Some(self.run.work.keep(&format!("{}.{shard}", self.name), key))
+    }
+
+    /// Runs `job` on each site of these shards that no earlier run has finished.
+    pub fn run(
+        &self,
+        shards: impl Iterator<Item = usize>,
+        job: impl Fn(&Site, Store) -> Result<Vec<Vec<Span>>> + Sync,
+    ) -> Result<()> {
+        let files = shards.filter_map(|shard| Some((shard, self.file(shard)?)));
+        let (finished, due): (Vec<_>, Vec<_>) = files.partition(|(_, file)| file.exists());
+        if !finished.is_empty() {
+            (self.run.notify)(Event::Reused);
+            (self.run.notify)(Event::Advanced(
+                finished.iter().map(|(it, _)| self.plan.pages(*it)).sum(),
+            ));
         }
+        // A task of a cluster looks only at its own shard's past, or each would read all.
+        let earlier = match due[..] {
+            [] => Vec::new(),
+            [(shard, _)] => self.run.work.find(&format!("{}.{shard}-", self.name))?,
+            _ => self.run.work.find(&format!("{}.", self.name))?,
+        };
+        let mut known: HashMap<u128, (&StepFile, Vec<Vec<Span>>)> = HashMap::default();
+        for file in &earlier {
+            let entries = file.index::<Vec<Entry>>().into_iter().flatten();
+            known.extend(entries.map(|entry| (entry.key, (file, entry.pieces))));
+        }
+
+        let run_site = |site: Site, store: Store| {
+            let key = self.key(&site);
+            let pieces = match known.get(&key) {
+                Some((file, pieces)) => {
+                    (self.run.notify)(Event::Reused);
+                    let copy = |spans: &Vec<Span>| {
+                        spans.iter().map(|&span| store(file.chunk(span)?)).collect()
+                    };
+                    pieces.iter().map(copy).collect()
+                }
+                None => job(&site, store),
+            };
+            (self.run.notify)(Event::Advanced(site.pages()));
+            Ok(Entry { key, site, pieces: pieces? })
+        };
+        for (shard, file) in due {
+            file.write(|writer| self.in_waves(self.plan.sites(shard)?, writer, &run_site))?;
+        }
+        Ok(())
     }
-    Ok(index)
+
+    fn in_waves(
+        &self,
+        mut sites: Vec<Site>,
+        writer: &mut Writer,
+        run_site: &(impl Fn(Site, Store) -> Result<Entry> + Sync),
+    ) -> Result<Vec<Entry>> {
+        let (writer, mut entries) = (Mutex::new(writer), Vec::new());
+        let store =
+            |chunk: Chunk| writer.lock().unwrap_or_else(PoisonError::into_inner).put(&chunk);
+        // Sites of like size end at like times, and leave no thread waiting.
+        sites.sort_by_cached_key(Site::weight);
+        while !sites.is_empty() {
+            let mut weight = 0;
+            let fitting = sites.iter().rev().take(WAVE_SITES).take_while(|site| {
+                weight += site.weight();
+                weight <= WAVE_WEIGHT.min(self.run.settings.weight_limit())
+            });
+            let wave = sites.split_off(sites.len() - fitting.count().max(1)).into_par_iter();
+            entries.extend(
+                self.run
+                    .threads
+                    .install(|| wave.map(|it| run_site(it, &store)).collect::<Result<Vec<_>>>())?,
+            );
+        }
+        Ok(entries)
+    }
 }
 
-fn run_site<const N: usize>(
+/// The entries of some shards, each with the position of its file. They are in order of name, so
+/// that the number of shards changes nothing.
+pub(super) fn entries(files: &[StepFile]) -> Result<Vec<(usize, Entry)>> {
+    let mut entries = Vec::new();
+    for (position, file) in files.iter().enumerate() {
+        entries.extend(file.finished::<Vec<Entry>>()?.into_iter().map(|entry| (position, entry)));
+    }
+    entries.sort_by(|(_, a), (_, b)| a.site.name().cmp(b.site.name()));
+    Ok(entries)
+}
+
+/// Runs `job` on the position, the documents and the options of each pair of languages.
+pub(super) fn for_each_corpus(
     run: &Run,
-    plan: &Plan,
-    site: usize,
-    job: impl Fn(Task) -> Result<[Chunk; N]>,
-) -> Result<Vec<Chunk>> {
-    let mut documents = plan.sites[site].documents()?;
-    mark_repeated_blocks(&mut documents);
-    unify_versions(&mut documents);
-    let mut chunks = Vec::new();
+    site: &Site,
+    mut documents: Vec<Document>,
+    mut job: impl FnMut(usize, &[Document], &Options) -> Result<()>,
+) -> Result<()> {
+    compare_pages(&mut documents);
     for (corpus, langs) in run.settings.lang_pairs().enumerate() {
         // A page in another of the run's languages is that corpus's business, and no loss to this.
         let is_in = |langs: &[Lang], page: &Document| langs.iter().any(|l| l.accepts(page.lang));
         let elsewhere = |page: &Document| !is_in(&langs, page) && is_in(&run.settings.langs, page);
         documents.sort_by_key(elsewhere);
-        let documents = &documents[..documents.partition_point(|page| !elsewhere(page))];
-        let options = &run.settings.align_options(langs, &plan.sites[site].given)?;
-        chunks.extend(job(Task { site, corpus, documents, options })?);
+        let own = &documents[..documents.partition_point(|page| !elsewhere(page))];
+        job(corpus, own, &run.settings.align_options(langs, &site.given)?)?;
     }
-    (run.notify)(Event::Advanced(documents.len() as u64));
-    Ok(chunks)
-}
-
-fn mark_repeated_blocks(documents: &mut [Document]) {
-    // Of several versions of a page the first counts, so their order must not be that of the input.
-    documents.sort_by(|a, b| (&a.url, &a.date).cmp(&(&b.url, &b.date)));
-    let mut repetition = Repetition::default();
-    documents.iter().for_each(|page| repetition.count(page));
-    documents.par_iter_mut().for_each(|page| repetition.apply(page));
+    Ok(())
 }

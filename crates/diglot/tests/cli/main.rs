@@ -5,6 +5,7 @@ mod addresses;
 mod aligning;
 mod archives;
 mod boilerplate;
+mod cluster;
 mod commands;
 mod coverage;
 mod crawl;

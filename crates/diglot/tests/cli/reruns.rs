@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::support::{Folder, example_site, twins};
 
 /// Five sites, each the example site without a different page, and one of two pages.
-fn several_sites() -> Vec<Value> {
+pub fn several_sites() -> Vec<Value> {
     let mut records = twins("small.example");
     for lang in ["en", "fr"] {
         let files = fs::read_dir(example_site().join("lighthouse.example").join(lang)).unwrap();
@@ -59,8 +59,8 @@ fn a_rerun_redoes_only_what_changed() {
     assert_eq!(folder.rows("en-fr.tsv").len(), 3);
     assert_eq!(
         fs::read_dir(folder.path("out/work")).unwrap().count(),
-        5,
-        "lock, ledger, manifest, read and mine"
+        7,
+        "lock, ledger, start, manifest, read, plan and mine"
     );
 }
 

@@ -27,7 +27,9 @@ pub struct Report {
     pub notices: Vec<String>,
     /// Records that are pages.
     pub pages: u64,
-    /// The records that are not.
+    /// Sites that have a page.
+    pub sites: u64,
+    /// The records that are not pages.
     pub records: Losses,
     /// Pages by language tag.
     pub languages: Vec<(String, u64)>,

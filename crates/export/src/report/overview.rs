@@ -22,7 +22,7 @@ pub(super) fn corpus(report: &Report, corpus: &CorpusReport) -> Markup {
         (count(corpus.source_words), &*words),
         (count(page_pairs), "page pairs"),
         (percent(share(paired, pages)), "of pages paired"),
-        (count(corpus.sites.offered), if corpus.sites.offered == 1 { "site" } else { "sites" }),
+        (count(report.sites), if report.sites == 1 { "site" } else { "sites" }),
     ];
     let notices = corpus.notices.iter().chain(&report.notices);
     let more = notices.clone().count().saturating_sub(NOTICES);
@@ -32,10 +32,10 @@ pub(super) fn corpus(report: &Report, corpus: &CorpusReport) -> Markup {
         @if more > 0 { p.notice { (more) " more warnings are in summary.json." } }
         (html::section("Where the rest went", html! {
             p.muted { "Open a loss for examples. losses.tsv lists them all." }
-            @if !report.records.0.is_empty() { (losses("Records", "are pages", report.pages, &report.records, &[Stage::Record])) }
-            (losses("Pages", "are paired", paired, &corpus.losses, &[Stage::Page]))
+            @if !report.records.0.is_empty() { (losses("Records", "Pages", report.pages, &report.records, &[Stage::Record])) }
+            (losses("Pages", "Paired", paired, &corpus.losses, &[Stage::Page]))
             @if !corpus.missed.is_empty() { p.muted.aside { (corpus.missed) "." } }
-            (losses("Sentences and sentence pairs", "are written", pairs, &corpus.losses, &[Stage::Sentence, Stage::Pair]))
+            (losses("Sentences and sentence pairs", "Written", pairs, &corpus.losses, &[Stage::Sentence, Stage::Pair]))
         }))
         div.columns {
             @if !report.languages.is_empty() { (html::section("Languages of the pages", languages(report))) }
@@ -78,8 +78,8 @@ fn losses(things: &str, fate: &str, kept: u64, losses: &Losses, stages: &[Stage]
         }
         @for (&reason, (total, examples)) in reasons {
             details {
-                summary { (counted_row(html! { (reason.name()) }, *total, whole, Tone::Lost)) }
-                p.muted { "Why: " (reason.meaning()) "." }
+                summary { (counted_row(html! { (reason.name()) " " small.muted { (reason.meaning()) } }, *total, whole, Tone::Lost)) }
+
                 ul.examples { @for [place, detail] in examples.iter() { (example(reason, place, detail)) } }
             }
         }

@@ -83,9 +83,15 @@ function address(url) {
   return element(link ? "a" : "span", { className: "address", dir: "ltr", title: url, ...link }, url);
 }
 
+// By most of the letters. The browser would go by the first, which may be that of a Latin name.
+function direction(text) {
+  const count = (letters) => text.match(letters)?.length ?? 0;
+  return 2 * count(/[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/g) > count(/\p{L}/gu) ? "rtl" : "ltr";
+}
+
 function item(subject, texts, urls, score, notes, dropped) {
   const side = (i) =>
-    element("div", {}, element("div", { className: "text", dir: "auto", lang: corpus.langs[i] }, texts[i]), urls && address(urls[i]));
+    element("div", {}, element("div", { className: "text", dir: direction(texts[i]), lang: corpus.langs[i] }, texts[i]), urls && address(urls[i]));
   const figure = subject && element("b", {}, (score / 1000).toFixed(2));
   const words = [dropped, ...notes.split(",")].filter(Boolean).join(", ");
   const link = element("div", { className: "link", title: reasons.get(dropped) ?? "" }, figure, words);

@@ -78,12 +78,14 @@ impl Findings {
         proposed: Vec<Proposed>,
         contenders: Vec<Contender>,
     ) {
-        for (pair, beads) in pairs {
+        for (pair, mut beads) in pairs {
+            beads.iter_mut().for_each(|position| *position += self.proposed.len());
             self.beads.insert([pair.src_url.clone(), pair.trg_url.clone()], beads);
             self.twins.insert(pair.src_url.clone(), pair.clone());
             self.twins.insert(pair.trg_url.clone(), pair);
         }
-        (self.proposed, self.contenders) = (proposed, contenders);
+        self.proposed.extend(proposed);
+        self.contenders.extend(contenders);
     }
 
     /// Adds the records and pages that were dropped.

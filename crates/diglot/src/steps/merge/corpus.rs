@@ -7,7 +7,7 @@ use diglot_core::{Contender, Document, Evidence, Lang, Loss, PagePair, Stage};
 use diglot_export::report::CorpusReport;
 use diglot_export::{Format, PAGE_COLUMNS, PairWriter, write_loss, write_page_pair, write_row};
 use diglot_measure::recall::MissedTally;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::lists::Lists;
@@ -18,6 +18,7 @@ use crate::error::{At, Result};
 use crate::output::OutputFolder;
 use crate::sorter::Sorter;
 use crate::steps::learn;
+use crate::steps::mine::Piece;
 use crate::steps::settle::{Found, Settled};
 use crate::summary::{Corpus, Summary};
 
@@ -92,16 +93,16 @@ impl CorpusFiles {
         settled.losses.extend(settled.pairs.iter().filter_map(loss));
         self.count(&settled)?;
         if let Some(file) = &mut self.cosines {
-            let contenders = merge.yields.contenders(site, self.position)?.into_iter();
+            let contenders = merge.pieces[site].contenders(self.position)?.into_iter();
             contenders
                 .filter_map(by_cosine)
                 .try_for_each(|it| write_page_pair(file, &it))
                 .at(folder)?;
         }
 
-        let site = &merge.plan.sites[site];
+        let site = &merge.pieces[site];
         let wants_pages = self.writers.iter().any(|(format, _)| format.holds_pages());
-        let documents = if wants_pages { site.documents()? } else { Vec::new() };
+        let documents = if wants_pages { paired_documents(site, &settled)? } else { Vec::new() };
         let Self { writers, lists, report, accounts, langs, .. } = self;
         let write = |(format, writer): &mut (Format, PairWriter<Draft>)| match format.holds_pages()
         {
@@ -109,7 +110,7 @@ impl CorpusFiles {
             false => settled.written().try_for_each(|it| writer.write(it.id, &it.pair, &[])),
         };
         let mut account = || {
-            report::add_site(report, &site.name, &settled);
+            report::add_site(report, &site.name(), &settled);
             for loss in &settled.losses {
                 report.losses.add(loss);
                 write_loss(losses, &accounts.name, loss)?;
@@ -158,8 +159,7 @@ impl CorpusFiles {
             let pair = PagePair { src_url, trg_url, score: f32::from_bits(bits), evidence };
             write_page_pair(&mut self.pages, &pair).at(folder)?;
         }
-        let lexicons =
-            (0..merge.plan.sites.len()).map(|site| merge.yields.lexicon(site, self.position));
+        let lexicons = merge.pieces.iter().map(|piece| piece.lexicon(self.position));
         learn::sum(lexicons)?.write_tsv(&mut self.lexicon).at(folder)?;
         for (_, writer) in self.writers {
             drafts.extend(writer.finish().at(folder)?);
@@ -190,6 +190,12 @@ fn loss(Found { pair, fate, .. }: &Found) -> Option<Loss> {
 
 fn by_cosine(Contender { src_url, trg_url, cosine, .. }: Contender) -> Option<PagePair> {
     Some(PagePair { src_url, trg_url, score: cosine?, evidence: Evidence::CONTENT })
+}
+
+fn paired_documents(piece: &Piece, settled: &Settled) -> Result<Vec<Document>> {
+    let urls: HashSet<&str> =
+        settled.kept().flat_map(|it| [&*it.pair.src_url, &it.pair.trg_url]).collect();
+    piece.documents(|url| urls.contains(url))
 }
 
 fn write_pages(

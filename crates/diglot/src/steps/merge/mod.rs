@@ -16,8 +16,7 @@ use diglot_export::{LOSS_COLUMNS, PairWriter, write_loss, write_row};
 use foldhash::HashMap;
 
 use self::corpus::CorpusFiles;
-use super::mine::Yields;
-use super::plan::Plan;
+use super::mine::Piece;
 use super::settle::Settled;
 use super::{Run, given};
 use crate::draft::Draft;
@@ -30,8 +29,8 @@ const LOSSES: &str = "losses.tsv";
 
 struct Merge<'a> {
     run: &'a Run<'a>,
-    plan: &'a Plan<'a>,
-    yields: &'a Yields,
+    /// Each is a whole site, unless that was too big.
+    pieces: &'a [Piece<'a>],
 }
 
 impl Merge<'_> {
@@ -40,20 +39,18 @@ impl Merge<'_> {
     }
 
     fn settle(&self, site: usize, corpus: usize) -> Result<Settled> {
-        self.yields.settle(site, corpus, &self.run.filter, self.langs(corpus))
+        self.pieces[site].settle(corpus, &self.run.filter, self.langs(corpus))
     }
 }
 
 /// Writes every file but the summary. None is published yet, so a failure leaves the last run's.
 pub(super) fn all(
     run: &Run,
-    plan: &Plan,
-    yields: &Yields,
+    pieces: &[Piece],
     output: &mut OutputFolder,
     summary: &mut Summary,
 ) -> Result<Vec<Draft>> {
-    let (merge, settings, folder) =
-        (&Merge { run, plan, yields }, run.settings, &run.settings.output);
+    let (merge, settings, folder) = (&Merge { run, pieces }, run.settings, &run.settings.output);
     let mut page = output.draft("report.html")?;
     let corpora = (0..settings.langs.len() - 1).map(|it| CorpusFiles::create(merge, it, output));
     let mut corpora = corpora.collect::<Result<Vec<_>>>()?;
@@ -65,9 +62,9 @@ pub(super) fn all(
     let (mut losses, mut records) = (output.draft(LOSSES)?, Losses::default());
     write_row(&mut losses, &LOSS_COLUMNS).at(folder)?;
 
-    let mut unpaired: Vec<_> = plan.given.iter().collect();
+    let mut unpaired: Vec<_> = run.given.iter().collect();
     let mut unused = run.filter.decisions.clone();
-    for (position, site) in plan.sites.iter().enumerate() {
+    for (position, site) in pieces.iter().enumerate() {
         let mut dropped = site.dropped_records()?;
         dropped.sort_unstable();
         for loss in &dropped {
@@ -83,7 +80,7 @@ pub(super) fn all(
             parts.push((corpus.langs[1], part));
         }
         memories.iter_mut().try_for_each(|memory| write_together(memory, &parts)).at(folder)?;
-        (run.notify)(Event::Advanced(site.pages()));
+        (run.notify)(Event::Advanced(if site.number.0 == 0 { site.site.pages() } else { 0 }));
     }
 
     let mut drafts = vec![losses];

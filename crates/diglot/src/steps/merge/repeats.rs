@@ -18,10 +18,10 @@ pub(super) struct Repeats(Sorted<usize, (u64, Option<SentencePair>)>);
 
 impl Repeats {
     pub fn find(merge: &Merge, corpus: usize) -> Result<Self> {
-        let (folder, sites) = (merge.run.work.folder(), 0..merge.plan.sites.len());
+        let (folder, sites) = (merge.run.work.folder(), 0..merge.pieces.len());
         let mut by_id = Sorter::new(folder, IDS);
         for site in sites.clone().filter(|_| sites.len() > 1) {
-            merge.yields.ids(site, corpus)?.into_iter().try_for_each(|id| by_id.push(id, site))?;
+            merge.pieces[site].ids(corpus)?.into_iter().try_for_each(|id| by_id.push(id, site))?;
         }
         let (mut by_id, mut shared) = (by_id.finish()?, Sorter::new(folder, IDS));
         while let Some((id, first)) = by_id.next()? {

@@ -66,6 +66,7 @@ pub(super) fn html(
             .chain(summary.warnings.iter().cloned())
             .collect(),
         pages: summary.pages,
+        sites: summary.sites,
         records,
         languages: summary.languages.clone().into_iter().collect(),
         corpora,

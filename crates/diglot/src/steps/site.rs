@@ -1,0 +1,97 @@
+//! A site: the unit of work, since pages are paired only within one.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use diglot_address::canonical;
+use diglot_core::{Document, Link, Loss, Origin};
+use diglot_extract::content::Repetition;
+use rayon::prelude::*;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::read::{self, Part};
+use crate::error::Result;
+use crate::fingerprint::unify_versions;
+use crate::reader::Listing;
+use crate::work::{Span, StepFile};
+
+/// Where a site's records lie in the work folder.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Site {
+    /// Never empty, and in alphabetical order.
+    pub domains: Vec<String>,
+    /// Each with the key of its spill.
+    pub parts: Vec<(u128, Part<Span>)>,
+    /// The page pairs that the user gave for it.
+    pub given: Vec<Origin>,
+    /// If it is too big to be mined whole, the weight that one piece may have.
+    pub limit: Option<u64>,
+}
+
+impl Site {
+    pub fn name(&self) -> &str {
+        &self.domains[0]
+    }
+
+    pub fn pages(&self) -> u64 {
+        self.parts.iter().map(|(_, part)| part.pages).sum()
+    }
+
+    /// See [`read::weight`].
+    pub fn weight(&self) -> u64 {
+        self.parts.iter().map(|(_, part)| part.weight).sum()
+    }
+
+    pub fn can_pair(&self) -> bool {
+        self.pages() > 1
+    }
+
+    /// What `keep` makes of its documents, with the alternates that sitemaps declare for them among their links.
+    pub fn documents(
+        &self,
+        folder: &Path,
+        keep: impl Fn(Document) -> Option<Document> + Sync,
+    ) -> Result<Vec<Document>> {
+        let mut documents = self.load(folder, |part| part.documents, keep)?;
+        let mut listed = BTreeMap::<String, Vec<Link>>::new();
+        for (url, links) in self.load::<Listing>(folder, |part| part.listings, Some)? {
+            listed.entry(canonical(&url)).or_default().extend(links);
+        }
+        if !listed.is_empty() {
+            for document in &mut documents {
+                document
+                    .links
+                    .extend(listed.get(&canonical(&document.url)).into_iter().flatten().cloned());
+            }
+        }
+        Ok(documents)
+    }
+
+    pub fn dropped_records(&self, folder: &Path) -> Result<Vec<Loss>> {
+        self.load(folder, |part| part.losses, Some)
+    }
+
+    fn load<T: DeserializeOwned + Send>(
+        &self,
+        folder: &Path,
+        span: fn(&Part<Span>) -> Option<Span>,
+        keep: impl Fn(T) -> Option<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let chunks = self.parts.par_iter().filter_map(|(spill, part)| {
+            let chunk = StepFile::new(folder, read::STEP, *spill).get::<Vec<T>>(span(part)?);
+            Some(chunk.map(|items| items.into_iter().filter_map(&keep).collect()))
+        });
+        Ok(chunks.collect::<Result<Vec<Vec<T>>>>()?.into_iter().flatten().collect())
+    }
+}
+
+/// Marks what the pages repeat as boilerplate, and makes the versions of one page duplicates.
+pub(super) fn compare_pages(documents: &mut [Document]) {
+    // Of several versions of a page the first counts, so their order must not be that of the input.
+    documents.sort_by(|a, b| (&a.url, &a.date).cmp(&(&b.url, &b.date)));
+    let mut repetition = Repetition::default();
+    documents.iter().for_each(|page| repetition.count(page));
+    documents.par_iter_mut().for_each(|page| repetition.apply(page));
+    unify_versions(documents);
+}
