@@ -38,6 +38,25 @@ def write_site(path, pages):
     return path
 
 
+def write_pdf(path, lines):
+    """Writes one page with a paragraph for each line of ASCII."""
+    text = "".join(f"({line}) Tj 0 -40 Td " for line in lines)
+    content = f"BT /F 12 Tf 72 700 Td {text}ET"
+    font = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1/MediaBox[0 0 612 792]>>",
+        f"<</Type/Page/Parent 2 0 R/Contents 4 0 R/Resources<</Font<</F {font}>>>>>>",
+        f"<</Length {len(content)}>>stream\n{content}\nendstream",
+    ]
+    pdf, table = "%PDF-1.4\n", "xref\n0 5\n0000000000 65535 f \n"
+    for number, body in enumerate(objects, 1):
+        table += f"{len(pdf):010} 00000 n \n"
+        pdf += f"{number} 0 obj\n{body}\nendobj\n"
+    path.write_text(f"{pdf}{table}trailer<</Size 5/Root 1 0 R>>\nstartxref\n{len(pdf)}\n%%EOF\n")
+    return path
+
+
 def rows(path):
     """The rows of an unquoted table, by column name."""
     header, *lines = (line.split("\t") for line in path.read_text().split("\n")[:-1])

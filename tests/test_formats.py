@@ -23,7 +23,7 @@ URLS = ["http://a.example/en/a?x=1&y=2", "http://a.example/fr/a?x=1&y=2"]
 
 @pytest.fixture(params=["mine", "align", "score"])
 def written(request, diglot, tmp_path):
-    """Has one of the three commands write the pairs in a format, and gives the stem of the files."""
+    """Has one of the three commands write the pairs in a format, and gives the file's name."""
 
     def write(format):
         sides = list(zip(*PAIRS, strict=True))

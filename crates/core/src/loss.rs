@@ -55,7 +55,8 @@ macro_rules! reasons {
     ($($stage:ident $variant:ident $name:literal $meaning:literal,)*) => {
         /// Why something was dropped. Work folders store the position, so new reasons go last.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-        pub enum Reason {
+        #[non_exhaustive]
+pub enum Reason {
             $(#[doc = $meaning] $variant,)*
         }
 

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 /// How to crawl. The limits hold for each site.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct CrawlSettings {
     /// The most pages that are asked for, robots.txt and sitemaps aside.
     pub max_pages: u64,

@@ -12,14 +12,14 @@ use diglot_ingest::Item;
 
 use crate::error::{At, Error, Result};
 use crate::event::{Event, Step};
+use crate::hooks::Hooks;
 use crate::settings::Settings;
 
 static IS_CRAWLING: AtomicBool = AtomicBool::new(false);
-static IS_STOPPED: AtomicBool = AtomicBool::new(false);
 
-/// Asks the crawl under way to stop and keep what it has. Says whether there is one to ask.
-pub(crate) fn interrupt() -> bool {
-    IS_CRAWLING.load(Ordering::SeqCst) && !IS_STOPPED.swap(true, Ordering::SeqCst)
+/// Whether a crawl is under way, which unlike other steps has work to put in order if it is stopped.
+pub(crate) fn is_crawling() -> bool {
+    IS_CRAWLING.load(Ordering::SeqCst)
 }
 
 /// The address that an input is, if it is one.
@@ -57,18 +57,19 @@ pub fn crawl(
         &seeds,
         archive,
         &settings.crawl,
-        &Reader { langs: &settings.langs, notify },
+        &Reader { langs: &settings.langs, hooks: &settings.hooks, notify },
     );
     IS_CRAWLING.store(false, Ordering::SeqCst);
     let reports = reports.at(archive)?;
     if reports.iter().any(|report| report.ending == Ending::Interrupted) {
-        return Err(Error::Interrupted(archive.to_owned()));
+        return Err(Error::Interrupted(Some(archive.to_owned())));
     }
     Ok(reports)
 }
 
 struct Reader<'a> {
     langs: &'a [Lang],
+    hooks: &'a Hooks,
     notify: &'a (dyn Fn(Event) + Sync),
 }
 
@@ -104,6 +105,6 @@ impl Host for Reader<'_> {
     }
 
     fn is_stopped(&self) -> bool {
-        IS_STOPPED.load(Ordering::SeqCst)
+        self.hooks.is_stopped()
     }
 }

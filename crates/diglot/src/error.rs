@@ -18,7 +18,7 @@ pub enum Error {
     #[error(transparent)]
     Input(Box<dyn std::error::Error + Send + Sync>),
     /// A file could not be read or written.
-    #[error("{}: {cause}", path.display())]
+    #[error("{}: {cause}{}", path.display(), offer_path(path, cause))]
     File {
         /// The file.
         path: PathBuf,
@@ -31,15 +31,24 @@ pub enum Error {
     /// A translator or an encoder failed.
     #[error(transparent)]
     Outside(Box<dyn std::error::Error + Send + Sync>),
-    /// The user stopped a crawl into this archive.
-    #[error("interrupted; the same command carries on, and `diglot mine {} --langs A,B -o DIR` mines what is there", .0.display())]
-    Interrupted(PathBuf),
+    /// The run was told to stop, perhaps while it was crawling into this archive.
+    #[error("interrupted; the same command carries on{}", .0.as_deref().map(how_to_mine).unwrap_or_default())]
+    Interrupted(Option<PathBuf>),
     /// Another run holds the output folder.
     #[error("{}: another run is using this", .0.display())]
     Busy(PathBuf),
     /// The system would not start the threads.
     #[error("cannot start threads: {0}")]
     Threads(String),
+}
+
+fn how_to_mine(archive: &Path) -> String {
+    format!(", and `diglot mine {} --langs A,B -o DIR` mines what is there", archive.display())
+}
+
+fn offer_path(path: &Path, cause: &io::Error) -> String {
+    let is_missing = cause.kind() == io::ErrorKind::NotFound;
+    crate::suggest::offer(is_missing.then(|| crate::suggest::path(path)).flatten())
 }
 
 /// Names the file that an I/O error concerns.

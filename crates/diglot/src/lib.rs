@@ -1,12 +1,10 @@
 //! Turns multilingual websites into parallel corpora and translation memories.
 //!
 //! ```no_run
-//! let settings = diglot::Settings {
-//!     inputs: vec!["site.warc.gz".into()],
-//!     langs: vec!["en".parse()?, "fr".parse()?],
-//!     output: "out".into(),
-//!     ..Default::default()
-//! };
+//! let mut settings = diglot::Settings::default();
+//! settings.inputs = vec!["site.warc.gz".into()];
+//! settings.langs = vec!["en".parse()?, "fr".parse()?];
+//! settings.output = "out".into();
 //! let summary = diglot::mine(&settings, &|_event| {})?;
 //! println!("{} sentence pairs", summary.corpora[0].sentence_pairs);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -27,6 +25,7 @@ mod explain;
 mod extract;
 mod filter;
 pub mod fingerprint;
+mod hooks;
 mod output;
 mod outside;
 mod pairs;
@@ -37,11 +36,13 @@ mod score;
 mod settings;
 mod sorter;
 mod steps;
+mod suggest;
 mod summary;
 mod work;
 
-pub use align::{Aligned, FilePair, align};
+pub use align::{Aligned, FilePair, align, align_sentences};
 pub use crawl::crawl;
+pub use diglot_align::{Encoder, OutsideError, Translator};
 pub use diglot_core::{
     Bead, Flags, Lang, Loss, Origin, ParseLangError, Reason, SentencePair, Stage,
 };
@@ -54,6 +55,7 @@ pub use discover::{Prospect, discover};
 pub use error::Error;
 pub use event::{Event, Step};
 pub use extract::{Extracted, Page, Scope, extract};
+pub use hooks::Hooks;
 pub use pairs::pair_id;
 pub use score::{Scored, Scores, score};
 pub use settings::{Match, Settings, SlurmSettings};

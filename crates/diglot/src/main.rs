@@ -4,5 +4,6 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    diglot::cli::main()
+    let program = std::env::current_exe().unwrap_or_else(|_| "diglot".into());
+    diglot::cli::main(program, std::env::args_os().collect()).into()
 }

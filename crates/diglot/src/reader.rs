@@ -15,7 +15,7 @@ use diglot_extract::content::Model;
 use diglot_ingest::{Item, Naming, Wanted};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::error::{Error, Result};
+use crate::error::{At, Error, Result};
 
 const BATCH_BYTES: usize = 1 << 20;
 const BATCH_ITEMS: usize = 1024;
@@ -85,6 +85,9 @@ impl<'a> Reader<'a> {
         mut consume: impl FnMut(T) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>> {
         // With one thread, reading waits for extraction, so that only one core is ever busy.
+        if input != "-" {
+            std::fs::metadata(input).at(input)?;
+        }
         let window = 4 * (self.pool.current_num_threads() - 1);
         let prepare = &|batch| self.with_extractor(|extractor| prepare(batch, extractor));
         self.pool.in_place_scope_fifo(|scope| {

@@ -14,10 +14,13 @@ use serde::de::value::Error as ValueError;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{At, Error, Result};
+use crate::hooks::Hooks;
+use crate::suggest;
 
 /// The settings of [`mine`](crate::mine). The other commands take those that apply.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Settings {
     /// Addresses, archives, mirrors, records or documents; `-` is standard input.
     #[serde(serialize_with = "lossy_paths")]
@@ -83,11 +86,15 @@ pub struct Settings {
     pub pool: bool,
     /// Whether a faulty record fails the run.
     pub strict: bool,
+    /// What the calling program lends the run.
+    #[serde(skip)]
+    pub hooks: Hooks,
 }
 
 /// What `mine --slurm` passes on to `sbatch`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct SlurmSettings {
     /// The partition.
     pub partition: Option<String>,
@@ -109,6 +116,7 @@ const MEMORY_PER_WEIGHT: u64 = 12;
 /// A kind of evidence that two pages are twins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Match {
     /// Addresses that differ only in language.
     Url,
@@ -157,6 +165,7 @@ impl Default for Settings {
             slurm: SlurmSettings::default(),
             pool: true,
             strict: false,
+            hooks: Hooks::default(),
         }
     }
 }
@@ -189,7 +198,15 @@ impl Settings {
         } else if self.ngram.is_some() && !self.evidence.contains(&Match::Content) {
             "--ngram needs content in --match".to_owned()
         } else if langs.len() < 2 || langs.contains(&Lang::UND) {
-            "--langs needs at least two languages, such as en,fr".to_owned()
+            "--langs needs at least two languages, with a comma and no space between, such as en,fr"
+                .to_owned()
+        } else if let Some(lang) =
+            langs.iter().find(|it| it.language().len() == 2 && !it.is_known_code())
+        {
+            format!(
+                "--langs: `{lang}` is no language's code{}",
+                suggest::offer(suggest::language(lang.language()))
+            )
         } else if let Some(lang) = first_repeated(langs) {
             format!("--langs names {lang} twice")
         } else if let Some(format) = first_repeated(&self.formats) {
@@ -249,6 +266,11 @@ impl Settings {
     }
 }
 
+/// A language tag, or an error that offers one.
+pub(crate) fn parse_lang(tag: &str) -> Result<Lang, String> {
+    tag.parse().map_err(|error| format!("{error}{}", suggest::offer(suggest::language(tag))))
+}
+
 fn first_repeated<T: PartialEq>(items: &[T]) -> Option<&T> {
     items.iter().enumerate().find(|&(i, item)| items[..i].contains(item)).map(|(_, item)| item)
 }
@@ -259,7 +281,11 @@ fn by_name<T: Copy>(flag: &str, names: &[String], known: Vec<(String, T)>) -> Re
         let found = known.iter().find(|(known, _)| known == name.trim());
         found.map(|&(_, value)| value).ok_or_else(|| {
             let all: Vec<&str> = known.iter().map(|(name, _)| name.as_str()).collect();
-            Error::Settings(format!("{flag} does not know `{name}`; it takes {}", all.join(", ")))
+            let guess = suggest::offer(suggest::nearest(name, &all));
+            Error::Settings(format!(
+                "{flag} does not know `{name}`; it takes {}{guess}",
+                all.join(", ")
+            ))
         })
     };
     names.iter().map(find).collect()
@@ -284,7 +310,7 @@ mod tags {
 
     pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Lang>, D::Error> {
         let tags = Vec::<String>::deserialize(from)?;
-        tags.iter().map(|tag| tag.parse().map_err(D::Error::custom)).collect()
+        tags.iter().map(|tag| super::parse_lang(tag).map_err(D::Error::custom)).collect()
     }
 }
 

@@ -19,6 +19,7 @@ use crate::summary::Dropped;
 
 /// Two files that translate each other.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct FilePair {
     /// The file in the first language.
     pub src: PathBuf,
@@ -26,6 +27,13 @@ pub struct FilePair {
     pub trg: PathBuf,
     /// A machine translation of the source, line by line.
     pub translation: Option<PathBuf>,
+}
+
+impl FilePair {
+    /// A file and its translation.
+    pub fn new(src: impl Into<PathBuf>, trg: impl Into<PathBuf>) -> Self {
+        Self { src: src.into(), trg: trg.into(), translation: None }
+    }
 }
 
 /// What [`align`] made of a [`FilePair`].
@@ -69,16 +77,41 @@ pub fn align(
         documents.push(document);
     }
 
+    let segments = if settings.lines { Segments::Lines } else { Segments::Blocks };
+    align_documents(&documents, segments, Translations::read(files)?, settings, notify)
+}
+
+/// Aligns two lists of sentences.
+pub fn align_sentences(
+    src: &[impl AsRef<str>],
+    trg: &[impl AsRef<str>],
+    settings: &Settings,
+    notify: &(dyn Fn(Event) + Sync),
+) -> Result<Aligned> {
+    let documents = [
+        sides::of_lines(src.iter().map(AsRef::as_ref)),
+        sides::of_lines(trg.iter().map(AsRef::as_ref)),
+    ];
+    Ok(align_documents(&documents, Segments::Lines, None, settings, notify)?.remove(0))
+}
+
+/// Aligns the first document with the second, the third with the fourth, and so on.
+fn align_documents(
+    documents: &[Document],
+    segments: Segments,
+    translations: Option<Translations>,
+    settings: &Settings,
+    notify: &(dyn Fn(Event) + Sync),
+) -> Result<Vec<Aligned>> {
+    let (langs, threads) = (settings.check_one_pair()?, thread_pool(settings.threads)?);
     let (filter, outside) = (Filter::load(settings)?, Outside::load(settings, notify)?);
     let mut knowledge = outside.knowledge();
-    let translations = Translations::read(files)?;
     if let Some(given) = &translations
         && knowledge.translator.replace(given).is_some()
     {
         return Err(Error::Settings("give translated files or --translate, not both".to_owned()));
     }
     let pairs: Vec<[&Document; 2]> = documents.chunks(2).map(|two| [&two[0], &two[1]]).collect();
-    let segments = if settings.lines { Segments::Lines } else { Segments::Blocks };
     let options = settings.align_options(langs, &[])?;
     let alignments = threads.install(|| diglot_align::align(&pairs, segments, &options, knowledge));
 

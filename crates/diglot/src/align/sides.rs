@@ -18,8 +18,12 @@ use crate::reader::{Outcome, Reader};
 /// A text file with a block for each line. Empty lines stay, so that beads count as the file does.
 pub(super) fn lines(path: &Path) -> Result<Document> {
     let text = Text::read_all(path).at(path)?;
-    let blocks = text.lines().map(|line| Block { text: tidy(line), ..Block::default() }).collect();
-    Ok(Document { url: path.display().to_string(), blocks, ..Document::default() })
+    Ok(Document { url: path.display().to_string(), ..of_lines(text.lines()) })
+}
+
+pub(super) fn of_lines<'a>(lines: impl Iterator<Item = &'a str>) -> Document {
+    let blocks = lines.map(|line| Block { text: tidy(line), ..Block::default() }).collect();
+    Document { blocks, ..Document::default() }
 }
 
 /// A file of any readable type. If it holds several pages, they follow each other.

@@ -64,10 +64,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Some(batch) => read_batch(&batch)?,
         None => {
             let (src, trg) = args.src.zip(args.trg).expect("they are required without a batch");
-            (
-                vec![FilePair { src, trg, translation: None }],
-                vec![args.output.unwrap_or("-".into())],
-            )
+            (vec![FilePair::new(src, trg)], vec![args.output.unwrap_or("-".into())])
         }
     };
     let progress = Progress::default();

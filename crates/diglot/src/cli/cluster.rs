@@ -1,6 +1,7 @@
 //! The flags of `mine` for running on a cluster.
 
 use std::io::Write;
+use std::path::Path;
 
 use super::flags::overrule;
 use super::output::Output;
@@ -41,7 +42,7 @@ pub struct Cluster {
 
 impl Cluster {
     /// Runs the whole of `mine` or the part that the flags ask for. There is a summary once it has merged.
-    pub fn run(self, settings: &mut Settings) -> anyhow::Result<Option<Summary>> {
+    pub fn run(self, settings: &mut Settings, program: &Path) -> anyhow::Result<Option<Summary>> {
         overrule!(settings.slurm, self; partition, account, time, sbatch);
         let progress = Progress::default();
         let notify = |event: Event| progress.show(event);
@@ -51,7 +52,7 @@ impl Cluster {
             return Ok(Some(crate::mine(settings, &notify)?));
         }
         let watch = format!("`diglot status {}` shows how far it is.", settings.output.display());
-        match cluster::prepare(settings, &notify)? {
+        match cluster::prepare(settings, program, &notify)? {
             Submission::Finished => say("The run is finished, and there is nothing to submit."),
             Submission::UnderWay => say(format_args!("All that is left is in the queue. {watch}")),
             Submission::Script(script) if self.print_script => {

@@ -1,12 +1,13 @@
 //! `diglot crawl`, and the flags that `mine` shares with it.
 
 use std::path::PathBuf;
+use std::sync::atomic::Ordering;
 
 use super::flags::{overrule, usually};
 use super::inputs::Inputs;
 use super::progress::Progress;
 use super::say;
-use crate::{CrawlSettings, Lang, Settings};
+use crate::{CrawlSettings, Hooks, Lang, Settings};
 
 /// Fetch sites politely into a WARC file, going for the pages that have twins
 #[derive(clap::Args)]
@@ -19,6 +20,7 @@ pub struct Args {
     inputs: Inputs,
     /// The languages to spend the budget on [default: all]
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    #[arg(value_parser = crate::settings::parse_lang)]
     langs: Vec<Lang>,
     /// The archive; the same command carries on from what it holds
     #[arg(short, long, value_name = "FILE.warc.gz")]
@@ -74,9 +76,10 @@ impl Crawling {
 }
 
 /// Has Ctrl-C end a crawl in good order. At any other time, or a second time, it ends the program.
-pub fn catch_interrupts() {
-    let _ = ctrlc::set_handler(|| {
-        if !crate::crawl::interrupt() {
+pub fn catch_interrupts(hooks: &Hooks) {
+    let stop = hooks.stop.clone();
+    let _ = ctrlc::set_handler(move || {
+        if !crate::crawl::is_crawling() || stop.swap(true, Ordering::SeqCst) {
             std::process::exit(super::INTERRUPTED.into());
         }
     });
@@ -86,7 +89,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut settings =
         Settings { inputs: args.inputs.paths()?, langs: args.langs, ..Settings::default() };
     args.crawling.overrule(&mut settings.crawl);
-    catch_interrupts();
+    catch_interrupts(&settings.hooks);
     let reports = {
         let progress = Progress::default();
         crate::crawl(&settings, &args.output, &|event| progress.show(event))?

@@ -19,6 +19,7 @@ pub struct Args {
     inputs: Inputs,
     /// The two languages
     #[arg(long, required = true, value_delimiter = ',', value_name = "A,B")]
+    #[arg(value_parser = crate::settings::parse_lang)]
     langs: Vec<Lang>,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]

@@ -27,6 +27,7 @@ pub struct Args {
     boilerplate_model: Option<PathBuf>,
     /// The languages expected, which settle close calls
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    #[arg(value_parser = crate::settings::parse_lang)]
     langs: Vec<Lang>,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]

@@ -1,7 +1,7 @@
 //! `diglot mine`.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::{Format, Match, Settings};
 
@@ -78,7 +78,7 @@ fn megabytes(text: &str) -> Result<u64, &'static str> {
         .map_err(|_| "expected a size such as 500M or 8G")
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub fn run(args: Args, program: &Path) -> anyhow::Result<()> {
     let hosts = |site: &String| site.split(',').map(|host| host.trim().to_owned()).collect();
     let mut settings = args.pairing.settings()?;
     args.inputs.paths()?.overrule(&mut settings.inputs);
@@ -88,9 +88,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     settings.pool &= !args.no_pool;
     args.crawling.overrule(&mut settings.crawl);
     if settings.inputs.iter().any(|input| crate::crawl::address(input).is_some()) {
-        catch_interrupts();
+        catch_interrupts(&settings.hooks);
     }
-    let Some(summary) = args.cluster.run(&mut settings)? else { return Ok(()) };
+    let Some(summary) = args.cluster.run(&mut settings, program)? else { return Ok(()) };
     let own = summary.files.iter().map(|name| name.split_inclusive('/').next().unwrap_or(name));
     let mut names: Vec<&str> = own.collect();
     names.sort_by_key(|name| name.ends_with('/'));

@@ -14,19 +14,21 @@ mod flags;
 mod inputs;
 mod inspect;
 mod langid;
+mod manual;
 mod mine;
 mod output;
 mod pairing;
-mod pdf_worker;
+
 mod progress;
 mod recall;
 mod score;
 mod skipped;
 mod status;
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::process::ExitCode;
+use std::path::PathBuf;
 
 use clap::Parser;
 
@@ -49,6 +51,9 @@ enum Command {
     Recall(recall::Args),
     Explain(explain::Args),
     Status(status::Args),
+    Completions(manual::Completions),
+    Man(manual::Man),
+    /// Parses PDFs in a process of its own, so that a bad one cannot end the run
     #[command(name = diglot_pdf::WORKER_COMMAND, hide = true)]
     PdfWorker,
 }
@@ -56,11 +61,11 @@ enum Command {
 /// The exit code that shells give for Ctrl-C.
 const INTERRUPTED: u8 = 130;
 
-/// Exits with 0 when done, 1 on failure and 2 on wrong usage.
-pub fn main() -> ExitCode {
-    pdf_worker::register();
-    let result = match Command::parse() {
-        Command::Mine(args) => mine::run(*args),
+/// Runs the command that is installed as `program`. Gives 0 when done, 1 on failure and 2 on wrong usage.
+pub fn main(program: PathBuf, args: Vec<OsString>) -> u8 {
+    crate::set_pdf_worker(&program);
+    let result = match Command::parse_from(args) {
+        Command::Mine(args) => mine::run(*args, &program),
         Command::Crawl(args) => crawl::run(args),
         Command::Discover(args) => discover::run(args),
         Command::Align(args) => align::run(args),
@@ -74,19 +79,21 @@ pub fn main() -> ExitCode {
         Command::Recall(args) => recall::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Status(args) => status::run(args),
-        Command::PdfWorker => pdf_worker::run(),
+        Command::Completions(args) => manual::completions(args),
+        Command::Man(args) => manual::man(args),
+        Command::PdfWorker => diglot_pdf::serve().map_err(Into::into),
     };
-    let Err(error) = result else { return ExitCode::SUCCESS };
+    let Err(error) = result else { return 0 };
     // The reader has seen all that it wants, as `head` does.
     if error.downcast_ref().is_some_and(|e: &io::Error| e.kind() == io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
+        return 0;
     }
     say(format_args!("error: {error:#}"));
-    ExitCode::from(match error.downcast_ref() {
+    match error.downcast_ref() {
         Some(crate::Error::Settings(_)) => 2,
         Some(crate::Error::Interrupted(_)) => INTERRUPTED,
         _ => 1,
-    })
+    }
 }
 
 /// Prints to standard error. Unlike `eprintln!` it survives a closed pipe.

@@ -10,6 +10,7 @@ use crate::{Lang, Settings};
 pub struct Pairing {
     /// The language tags, the source first
     #[arg(long, required_unless_present = "config", value_delimiter = ',', value_name = "A,B")]
+    #[arg(value_parser = crate::settings::parse_lang)]
     langs: Vec<Lang>,
     /// Take the settings from this TOML file; flags overrule it
     #[arg(long, value_name = "FILE")]

@@ -4,12 +4,13 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::crawl::catch_interrupts;
+use super::flags::Flag;
 use super::output::Output;
 use super::progress::Progress;
 use super::say;
 use crate::recall::{self, Question};
 use crate::summary::counted;
-use crate::{CrawlSettings, Lang, Settings};
+use crate::{Lang, Settings};
 
 /// Follow known pairs through a finished run, and say where they were lost
 #[derive(clap::Args)]
@@ -26,6 +27,7 @@ pub struct Args {
     key: Option<PathBuf>,
     /// The corpus that the key is for [default: the run's first]
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    #[arg(value_parser = crate::settings::parse_lang)]
     langs: Vec<Lang>,
     /// Files of Common Crawl's index, to see how much of the key it has
     #[arg(long = "index", num_args = 1.., value_name = "FILE")]
@@ -73,6 +75,7 @@ enum Making {
         memory: PathBuf,
         /// The two language tags, in the order of a table's columns
         #[arg(long, required = true, value_delimiter = ',', value_name = "A,B")]
+        #[arg(value_parser = crate::settings::parse_lang)]
         langs: Vec<Lang>,
         /// The probe words, one a line
         #[arg(long, value_name = "FILE")]
@@ -102,14 +105,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             ));
         }
         None => {
-            let usual = CrawlSettings::default();
-            let crawl = CrawlSettings { delay: args.delay.unwrap_or(usual.delay), ..usual };
-            args.fetch.then(catch_interrupts);
+            let mut fetching = Settings::default();
+            args.delay.overrule(&mut fetching.crawl.delay);
+            args.fetch.then(|| catch_interrupts(&fetching.hooks));
             let question = Question {
                 key: args.key.unwrap_or_default(),
                 langs: args.langs,
                 indexes: args.indexes,
-                fetch: args.fetch.then_some(crawl),
+                fetch: args.fetch.then_some(fetching),
             };
             let study = {
                 let progress = Progress::default();

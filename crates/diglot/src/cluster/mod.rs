@@ -31,7 +31,11 @@ pub(crate) enum Submission {
 }
 
 /// Works out what is left to do, and leaves in the output folder all that the nodes need.
-pub(crate) fn prepare(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> Result<Submission> {
+pub(crate) fn prepare(
+    settings: &Settings,
+    program: &Path,
+    notify: &(dyn Fn(Event) + Sync),
+) -> Result<Submission> {
     check_for_cluster(settings)?;
     let (run, output) = (Run::open(settings, Access::Shared, None, notify)?, &settings.output);
     // Before the step files are looked at, so that a task which ends in between counts as done.
@@ -64,7 +68,7 @@ pub(crate) fn prepare(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> R
     fs::create_dir_all(output.join(LOGS)).at(output)?;
     started.record(output)?;
     // The later steps wait for jobs that have failed, so they are replaced.
-    let mut script = Script::new(&started, &config, &own, &others)?;
+    let mut script = Script::new(&started, program, &config, &own, &others);
     script.add_step(*task, &failed)?;
     for (task, done) in &steps[current + 1..] {
         script.add_step(*task, &undone(done))?;

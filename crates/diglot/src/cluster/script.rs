@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use super::{log, ranges};
-use crate::error::{At, Result};
+use crate::error::Result;
 use crate::queue::{self, Job};
 use crate::settings::SlurmSettings;
 use crate::steps::{Started, Task};
@@ -39,14 +39,15 @@ impl<'a> Script<'a> {
     /// A script that lets the `running` jobs of its first step carry on, and cancels the `stale`.
     pub fn new(
         started: &'a Started,
+        program: &Path,
         config: &Path,
         running: &[&Job],
         stale: &[&Job],
-    ) -> Result<Self> {
+    ) -> Self {
         let settings = &started.settings;
-        let binary = std::env::current_exe().at("diglot".as_ref())?;
+
         let command = [
-            quote(binary),
+            quote(program),
             "mine --config".into(),
             quote(config),
             "-o".into(),
@@ -72,14 +73,14 @@ impl<'a> Script<'a> {
             _ = writeln!(text, "scancel {}", Vec::from_iter(ids(stale)).join(" "));
         }
         let carried = ids(running).into_iter().map(|id| format!("afterany:{id}")).collect();
-        Ok(Self {
+        Self {
             started,
             text,
             command: command.join(" "),
             flags: flags.join(" "),
             waits: Vec::new(),
             carried,
-        })
+        }
     }
 
     /// Submits these shards of a step, in as many arrays as the cluster's limit calls for.

@@ -22,7 +22,11 @@ pub(crate) struct Status {
 
 /// Changes to the folder that the run was started in, to which its paths are relative.
 pub(crate) fn status(output: &Path) -> Result<Status> {
-    let Started { folder, mut settings, array_size, .. } = Started::read(output)?;
+    let Started { folder, mut settings, array_size, is_finished, .. } = Started::read(output)?;
+    // Its inputs may be gone by now, and need not be looked at.
+    if is_finished {
+        return Ok(Status { text: "Finished.".to_owned(), has_failed: false });
+    }
     let output = &output.canonicalize().at(output)?;
     env::set_current_dir(&folder).at(folder.as_ref())?;
     if settings.output.canonicalize().ok().as_ref() != Some(output) {

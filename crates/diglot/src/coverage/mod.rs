@@ -35,6 +35,7 @@ const MAX_WARNINGS: u64 = 10;
 
 /// How [`coverage`] reads its inputs.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct CoverageSettings {
     /// How the inputs that are crawls become fingerprints, and how many threads work.
     pub fingerprint: FingerprintSettings,

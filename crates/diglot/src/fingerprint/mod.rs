@@ -22,7 +22,9 @@ use crate::error::{At, Error, Result};
 use crate::reader::{Reader, thread_pool};
 
 /// How [`fingerprint`] tells records apart.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct FingerprintSettings {
     /// The least Jaccard similarity of two texts that count as one, from 0.3 to 1.
     pub threshold: f64,
@@ -45,6 +47,7 @@ impl Default for FingerprintSettings {
 
 /// One record of a crawl. It displays as the line `hash team url`.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Fingerprint {
     /// What its near-duplicates share: a SHA-256 in hexadecimal.
     pub hash: String,

@@ -6,7 +6,8 @@ mod translations;
 mod translator;
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
 use diglot_align::{Encoder, Knowledge, Lexicon, Translator};
 use xxhash_rust::xxh3::xxh3_128;
@@ -21,9 +22,9 @@ use crate::work::to_bytes;
 #[derive(Default)]
 pub(crate) struct Outside {
     lexicon: Option<Lexicon>,
-    translator: Option<Box<dyn Translator + Send>>,
-    encoder: Option<Box<dyn Encoder + Send>>,
-    deep_encoder: Option<Box<dyn Encoder + Send>>,
+    translator: Option<Arc<dyn Translator + Send>>,
+    encoder: Option<Arc<dyn Encoder + Send>>,
+    deep_encoder: Option<Arc<dyn Encoder + Send>>,
     /// Stands for all of it in the hash of a step.
     pub key: u128,
     /// What the user should know about it.
@@ -52,17 +53,26 @@ impl Outside {
         }
         if let Some(command) = &settings.translate {
             let patience = Duration::from_secs(settings.translate_timeout);
-            outside.translator = Some(Box::new(CommandTranslator::new(command, patience, folder)));
+            outside.translator = Some(Arc::new(CommandTranslator::new(command, patience, folder)));
         }
 
         let mut model_files = Vec::new();
         if let Some(name) = &settings.encoder {
             let model = encoder::load(name, settings.deep, notify)?;
-            (outside.encoder, outside.deep_encoder) = (Some(model.table), model.deep);
+            (outside.encoder, outside.deep_encoder) =
+                (Some(model.table.into()), model.deep.map(Arc::from));
             model_files = model.stamps;
         }
 
+        let hooks = &settings.hooks;
+        outside.translator = hooks.translator.clone().or(outside.translator);
+        outside.encoder = hooks.encoder.clone().or(outside.encoder);
+        let is_hooked = hooks.translator.is_some() || hooks.encoder.is_some();
+        let hooked = is_hooked
+            .then(|| hooks.key.clone().unwrap_or_else(|| format!("{:?}", SystemTime::now())));
+
         let choices = (
+            hooked,
             &outside.lexicon,
             settings.translate.as_deref().map(translator::stamp),
             model_files,

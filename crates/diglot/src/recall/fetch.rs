@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use diglot_address::site;
 use diglot_core::{Lang, Reason};
-use diglot_crawl::{CrawlSettings, Ending, Url};
+use diglot_crawl::{Ending, Url};
 use diglot_measure::recall::{Findings, KnownPair, Live};
 
 use crate::crawl::{address, crawl};
@@ -26,7 +26,7 @@ pub(super) struct Fetched {
 impl Fetched {
     pub fn new(
         key: &[KnownPair],
-        limits: &CrawlSettings,
+        fetching: &Settings,
         output: &Path,
         langs: [Lang; 2],
         notify: &(dyn Fn(Event) + Sync),
@@ -39,11 +39,9 @@ impl Fetched {
             .map(with_scheme)
             .filter(|url| Url::parse(url).is_ok());
         let urls: BTreeSet<PathBuf> = urls.map(PathBuf::from).collect();
-        let settings = Settings {
-            inputs: urls.into_iter().filter(|url| address(url).is_some()).collect(),
-            crawl: CrawlSettings { max_depth: 0, ..limits.clone() },
-            ..Settings::default()
-        };
+        let inputs = urls.into_iter().filter(|url| address(url).is_some()).collect();
+        let mut settings = Settings { inputs, ..fetching.clone() };
+        settings.crawl.max_depth = 0;
         let archive = output.join(ARCHIVE);
         let reports = crawl(&settings, &archive, notify)?.into_iter();
         let unreachable = reports.filter(|report| report.ending == Ending::Unreachable);

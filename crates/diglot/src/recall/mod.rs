@@ -11,7 +11,6 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use diglot_core::Lang;
-use diglot_crawl::CrawlSettings;
 use diglot_measure::recall::{Credit, Funnel, Hurdle, KnownPair, Live, Outcome, Setback, follow};
 use serde::Serialize;
 
@@ -20,6 +19,7 @@ use self::fetch::Fetched;
 pub(crate) use self::probes::{draw_key, pick_probes};
 use crate::error::Result;
 use crate::event::Event;
+use crate::settings::Settings;
 use crate::steps::Finished;
 
 /// What to follow through a run, and what else to test.
@@ -30,7 +30,7 @@ pub(crate) struct Question {
     /// Files of Common Crawl's index.
     pub indexes: Vec<PathBuf>,
     /// How to fetch the key's own addresses, if they are to be fetched.
-    pub fetch: Option<CrawlSettings>,
+    pub fetch: Option<Settings>,
 }
 
 /// Where the pairs of a key were lost.

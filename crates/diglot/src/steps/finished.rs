@@ -61,6 +61,7 @@ pub(crate) struct Finished<'a> {
 impl Finished<'_> {
     /// Lends the run in an output folder to `ask`.
     pub fn with<T>(output: &Path, ask: impl FnOnce(&Finished) -> Result<T>) -> Result<T> {
+        std::fs::metadata(output).at(output)?;
         let folder = output.join(work::FOLDER);
         let none =
             || io::Error::other("holds no finished run of `diglot mine` with its work folder");

@@ -105,5 +105,6 @@ fn finish(run: &Run, plan: &Plan, summary: &mut Summary) -> Result<Summary> {
     finished::record(run, &files)?;
     plan.keep_spills(run);
     run.work.sweep()?;
+    Started::record_finished(run.settings)?;
     Ok(std::mem::take(summary))
 }

@@ -159,7 +159,7 @@ impl<'a> Spiller<'a> {
             (self.run.notify)(Event::Advanced(batch.tally.languages.values().sum()));
             index.alternates.extend(batch.alternates);
             index.tally.add(batch.tally, MAX_WARNINGS);
-            index.tally.check(self.run.settings)
+            self.run.settings.hooks.check().and(index.tally.check(self.run.settings))
         };
         let consume = |batch| store(batch).map_or_else(ControlFlow::Break, ControlFlow::Continue);
         self.reader.read(input, sort_by_site, consume)?.break_value().map_or(Ok(()), Err)

@@ -83,6 +83,7 @@ impl SiteStep<'_> {
         }
 
         let run_site = |site: Site, store: Store| {
+            self.run.settings.hooks.check()?;
             let key = self.key(&site);
             let pieces = match known.get(&key) {
                 Some((file, pieces)) => {

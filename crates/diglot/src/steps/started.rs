@@ -23,6 +23,7 @@ pub(crate) struct Started {
     pub settings: Settings,
     /// If it was submitted to Slurm, the most tasks of an array.
     pub array_size: Option<usize>,
+    pub is_finished: bool,
 }
 
 fn path(output: &Path) -> PathBuf {
@@ -33,10 +34,18 @@ impl Started {
     pub fn new(settings: &Settings, array_size: Option<usize>) -> Result<Self> {
         let folder = env::current_dir().at(".".as_ref())?.to_string_lossy().into_owned();
         let output = settings.output.to_string_lossy().into_owned();
-        Ok(Self { format: 1, folder, output, settings: settings.clone(), array_size })
+        Ok(Self {
+            format: 1,
+            folder,
+            output,
+            settings: settings.clone(),
+            array_size,
+            is_finished: false,
+        })
     }
 
     pub fn read(output: &Path) -> Result<Self> {
+        fs::metadata(output).at(output)?;
         let none = |_| io::Error::other("holds no run of `diglot mine` with its work folder");
         let text = fs::read(path(output)).map_err(none).at(output)?;
         let mut started: Self = serde_json::from_slice(&text).at(&path(output))?;
@@ -54,9 +63,14 @@ impl Started {
     /// For a step that some other scheduler runs. One that Slurm runs is recorded already.
     pub(super) fn record_unless_known(settings: &Settings) -> Result<()> {
         match Self::read(&settings.output) {
-            Ok(known) if known.settings == *settings => Ok(()),
+            Ok(known) if known.settings == *settings && !known.is_finished => Ok(()),
             _ => Self::new(settings, None)?.record(&settings.output),
         }
+    }
+
+    pub(super) fn record_finished(settings: &Settings) -> Result<()> {
+        let started = Self::read(&settings.output).or_else(|_| Self::new(settings, None))?;
+        Self { is_finished: true, ..started }.record(&settings.output)
     }
 
     /// Jobs that wait in Slurm's queue hold no lock, and still have the folder.

@@ -73,3 +73,40 @@ fn wrong_usage_exits_with_2_and_failure_with_1() {
         assert!(!folder.path("out").exists(), "{args}");
     }
 }
+
+#[test]
+fn a_mistyped_flag_language_or_path_gets_a_suggestion() {
+    let folder = Folder::new();
+    folder.write("site.warc.gz", "");
+    for (args, guess) in [
+        ("mine site.warc.gz --lang en,fr -o out", "'--langs'"),
+        ("mine site.warc.gz --langs en,french -o out", "did you mean fr?"),
+        ("mine site.warc.gz --langs en,jp -o out", "did you mean ja?"),
+        ("mine site.warc.gz --langs en,fe -o out", "fr"),
+        ("mine site.warc.gz --langs en,fr -o out --keep cpoy", "did you mean copy?"),
+        ("mine stie.warc.gz --langs en,fr -o out", "did you mean site.warc.gz?"),
+        ("mine example.org/en --langs en,fr -o out", "did you mean https://example.org/en?"),
+        ("extract site", "did you mean site.warc.gz?"),
+        ("fingerprint site.warc.zg", "did you mean site.warc.gz?"),
+    ] {
+        let printed = folder.run(args);
+        assert!(
+            printed.code != Some(0) && printed.stderr.contains(guess),
+            "{args}: {}",
+            printed.stderr
+        );
+    }
+}
+
+#[test]
+fn every_command_has_a_man_page_with_an_example_and_is_completed() {
+    let folder = Folder::new();
+    assert_eq!(folder.run("man pages").code, Some(0));
+    let pages: Vec<_> =
+        std::fs::read_dir(folder.path("pages")).unwrap().map(|it| it.unwrap().path()).collect();
+    assert!(pages.len() > 25);
+    for page in pages {
+        assert!(std::fs::read_to_string(&page).unwrap().contains("Example"), "{}", page.display());
+    }
+    assert!(folder.run("completions bash").stdout.contains("--min-page-score"));
+}

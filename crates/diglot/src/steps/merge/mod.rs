@@ -65,6 +65,7 @@ pub(super) fn all(
     let mut unpaired: Vec<_> = run.given.iter().collect();
     let mut unused = run.filter.decisions.clone();
     for (position, site) in pieces.iter().enumerate() {
+        settings.hooks.check()?;
         let mut dropped = site.dropped_records()?;
         dropped.sort_unstable();
         for loss in &dropped {

@@ -1,0 +1,107 @@
+"""Runs the commands and programs in the README and the manual, a page at a time.
+
+The files that they name are made here, and https://example.org is the example site on loopback.
+Left out are the lines that build, install or benchmark diglot, and those that need Slurm or a
+downloaded model, all of which other checks run.
+"""
+
+import functools
+import gzip
+import http.server
+import json
+import os
+import re
+import subprocess
+import sys
+import threading
+import zipfile
+
+import pytest
+from conftest import BINARY, EN, EXAMPLE, FR, ROOT, write_pdf
+
+SITE = EXAMPLE / "lighthouse.example"
+LEFT_OUT = re.compile(r"^(cargo|pip|bench/|export) ?|--encoder")
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
+
+
+@pytest.fixture(scope="module")
+def origin():
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=SITE)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.fixture
+def folder(tmp_path, origin, diglot):
+    """A folder with the files that the manual speaks of."""
+    (tmp_path / "examples").symlink_to(EXAMPLE.parent)
+    for name in ["httrack", "mirror"]:
+        (tmp_path / name).symlink_to(EXAMPLE)
+    (tmp_path / "page.html").write_bytes((SITE / "en/visit.html").read_bytes())
+    (tmp_path / "sites.txt").write_text(origin)
+    diglot("crawl", origin, "--delay", 0, "-o", "site.warc.gz")
+    for name in ["wget", "heritrix"]:
+        (tmp_path / f"{name}.warc.gz").write_bytes((tmp_path / "site.warc.gz").read_bytes())
+    diglot("mine", EXAMPLE, "--langs", "en,fr", "-o", "earlier")
+    (tmp_path / "earlier/en-fr.tmx").rename(tmp_path / "memory.tmx")
+
+    files = sorted(SITE.glob("*/*.html"))
+    urls = [f"{origin}/{file.relative_to(SITE)}" for file in files]
+    for team in ["alpha", "beta", "crawl"]:
+        shared = {"team": team, "content_type": "text/html", "timestamp": 0}
+        records = (
+            shared | {"url": url, "raw_content": file.read_text()}
+            for url, file in zip(urls, files, strict=True)
+        )
+        lines = "\n".join(map(json.dumps, records))
+        (tmp_path / f"{team}.jsonl.gz").write_bytes(gzip.compress(lines.encode()))
+    index = "".join(f"key 2025 {json.dumps({'url': url, 'status': '200'})}\n" for url in urls)
+    (tmp_path / "cdx-00000.gz").write_bytes(gzip.compress(index.encode()))
+
+    write_pdf(tmp_path / "guide.en.pdf", EN)
+    with zipfile.ZipFile(tmp_path / "guide.fr.docx", "w") as docx:
+        body = "".join(f"<p><r><t>{line}</t></r></p>" for line in FR)
+        space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+        docx.writestr("[Content_Types].xml", "<Types/>")
+        docx.writestr(
+            "word/document.xml", f'<document xmlns="{space}"><body>{body}</body></document>'
+        )
+
+    for name in ["pages", "splits"]:
+        (tmp_path / name).mkdir()
+    for split, line in zip(["train", "dev", "test"], EN, strict=True):
+        html = f'<a __boilernet_label="0">Home</a><p __boilernet_label="1">{line}</p>'
+        (tmp_path / f"pages/{split}.html").write_text(html)
+        (tmp_path / f"splits/{split}_set.txt").write_text(f"{split}.html\n")
+    return tmp_path
+
+
+@pytest.mark.parametrize("page", [it for it in PAGES if blocks(it, "sh")], ids=lambda it: it.name)
+def test_the_commands_work(page, folder, origin):
+    lines = [it for block in blocks(page, "sh") for it in block.splitlines()]
+    script = "\n".join(line for line in lines if not LEFT_OUT.search(line))
+    script = script.replace("https://example.org", origin)
+    # The pause between requests would only make the test slow.
+    script = re.sub(r"diglot (mine|crawl) (?=http|--inputs)", r"diglot \1 --delay 0 ", script)
+    path = {"PATH": f"{BINARY.parent}:{os.environ['PATH']}", "HOME": str(folder)}
+    subprocess.run(["bash", "-exc", script], cwd=folder, env=os.environ | path, check=True)
+    for settings in blocks(page, "toml"):
+        (folder / "run.toml").write_text(settings.replace("https://example.org", origin))
+        subprocess.run(
+            [BINARY, "mine", "--config", "run.toml", "--delay=0"], cwd=folder, check=True
+        )
+
+
+@pytest.mark.parametrize(
+    "page", [it for it in PAGES if blocks(it, "python")], ids=lambda it: it.name
+)
+def test_the_programs_work(page, folder):
+    program = "\n".join(it for it in blocks(page, "python") if "sentence_transformers" not in it)
+    home = {"HF_HOME": str(folder)}
+    subprocess.run([sys.executable, "-c", program], cwd=folder, env=os.environ | home, check=True)
