@@ -121,6 +121,8 @@ def test_a_killed_task_is_named_and_resubmitted_alone(slurm, sites, diglot, tmp_
     submit += ["--memory", "500M"]
 
     (tmp_path / "hold").touch()
+    # Jobs that wait are replaced when Slurm's flags change.
+    diglot(*submit, "--sbatch=--hold")
     diglot(*submit)
     wait_for((tmp_path / "held").exists)
     task = (tmp_path / "held").read_text().strip()

@@ -6,17 +6,16 @@ import signal
 import subprocess
 import sys
 import threading
+import tomllib
 import typing
 from pathlib import Path
 
 import datasets
+import diglot as package
 import numpy
 import pandas
 import pytest
-import tomllib
 from conftest import EN, EXAMPLE, FR, rows, write_pdf, write_site
-
-import diglot as package
 
 PAIRS = list(zip(EN, FR, strict=True))
 
@@ -160,7 +159,9 @@ def test_the_installed_command_reads_pdfs_and_names_itself_to_slurm(tmp_path):
     command = Path(sys.executable).with_name("diglot")
 
     def run(*args):
-        return subprocess.run([command, *args], cwd=tmp_path, capture_output=True, text=True)
+        # With no PATH, neither Slurm nor another diglot can be found.
+        options = {"cwd": tmp_path, "env": {"PATH": ""}, "capture_output": True, "text": True}
+        return subprocess.run([command, *args], **options)
 
     assert EN[0] in json.loads(run("extract", write_pdf(tmp_path / "a.pdf", EN)).stdout)["text"]
     slurm = ["--slurm", "--shards", "2", "--print-script"]

@@ -61,7 +61,7 @@ def test_a_review_from_the_keyboard_is_obeyed_by_the_next_run(diglot, report, tm
     rejected = page.locator(".item:focus .address").first.inner_text()
     press(page, "Enter")
     assert page.locator(".beads .item").count() > 3
-    press(page, "r a k u")
+    press(page, "r a u")
     page.reload()
     expect(page.locator("#save")).to_have_text("Save 2 decisions")
     save(page, tmp_path / "decisions.tsv")

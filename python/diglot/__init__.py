@@ -134,9 +134,8 @@ def coverage(inputs: types.Inputs, **settings: Unpack[types.Fingerprinting]) -> 
 
     The inputs are crawls, fingerprints or a capture table.
     """
-    found: dict[str, Any]
     [found] = _compare("coverage", inputs, settings)
-    return found
+    return dict(found)
 
 
 def _compare(job: str, inputs: types.Inputs, given: Mapping[str, Any]) -> Iterator[Any]:

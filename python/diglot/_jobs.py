@@ -55,7 +55,7 @@ def as_lists(encode: Encoder) -> Callable[[list[str]], list[Any]]:
 
 
 def run(job: object, given: Mapping[str, Any]) -> Iterator[Any]:
-    """The rows of a job, which starts when the first is asked for, and stops if they are dropped."""
+    """The rows of a job, which starts when the first is asked for and stops if they are let go."""
     settings = listed(given)
     hooks = {it: settings[it] for it in ["translate", "encoder"] if callable(settings.get(it))}
     keys = [getattr(hook, "cache_key", None) for hook in hooks.values()]

@@ -100,7 +100,7 @@ class PagePair(TypedDict):
 
 
 class Bead(TypedDict):
-    """Source sentences and their translation, by position. One side is empty where there is none."""
+    """Source sentences and their translation, by position. A side is empty if there is none."""
 
     src: list[int]
     trg: list[int]

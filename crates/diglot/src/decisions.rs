@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use diglot_address::canonical;
 use diglot_core::PagePair;
 use diglot_ingest::{Text, table};
+use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{At, Result};
@@ -45,6 +46,12 @@ impl Decisions {
     fn add_file(&mut self, path: &Path) -> io::Result<()> {
         // Ids are ASCII, so texts that a spreadsheet saved in another encoding do them no harm.
         let text = Text::read_all(path)?;
+        if text.starts_with("PK\u{3}\u{4}") {
+            return Err(io::Error::other("a workbook; save it as CSV or tab-separated text"));
+        }
+        // A spreadsheet quotes a cell of several lines, such as a note. A row here is one line.
+        let quoted = Regex::new(r#"(?m)(^|[\t,;])"(?:[^"\t]|"")*""#).expect("the pattern is valid");
+        let text = quoted.replace_all(&text, |cell: &Captures| cell[0].replace(['\r', '\n'], " "));
         let version =
             text.split_once(SIGNATURE).map(|(_, rest)| rest.split(|c: char| !c.is_ascii_digit()));
         if let Some(version) =
@@ -61,7 +68,11 @@ impl Decisions {
             io::Error::other("no header has the column `decision`; save the file from report.html")
         };
         let header = rows.iter().find(is_header).ok_or_else(no_header)?;
-        let columns = COLUMNS.map(|name| header.cells.iter().position(|cell| is_named(cell, name)));
+        let find = |name: &str| header.cells.iter().position(|cell| is_named(cell, name));
+        let mut columns = COLUMNS.map(find);
+        // A run's own tables will do, once they have a column of decisions.
+        columns[3] = columns[3].or(find("src_text")).or(find("src_url"));
+        columns[4] = columns[4].or(find("trg_text")).or(find("trg_url"));
         for row in rows.iter().filter(|row| row.line > header.line && row.cells != header.cells) {
             let cells =
                 columns.map(|at| at.and_then(|at| row.cells.get(at)).cloned().unwrap_or_default());

@@ -4,13 +4,11 @@ mod script;
 mod status;
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use self::script::Script;
 pub(crate) use self::status::status;
-use crate::draft::Draft;
 use crate::error::{At, Error, Result};
 use crate::event::Event;
 use crate::queue::{self, Job};
@@ -30,7 +28,7 @@ pub(crate) enum Submission {
     Script(String),
 }
 
-/// Works out what is left to do, and leaves in the output folder all that the nodes need.
+/// Works out what is left to do.
 pub(crate) fn prepare(
     settings: &Settings,
     program: &Path,
@@ -43,32 +41,33 @@ pub(crate) fn prepare(
     let jobs = if queue::exists() { queue::jobs(output)? } else { Vec::new() };
     let started = Started::new(settings, Some(queue::array_size()))?;
     let work_of = |it: &Settings| Settings { slurm: Default::default(), threads: 0, ..it.clone() };
-    if !jobs.is_empty()
-        && Started::read(output).is_ok_and(|it| work_of(&it.settings) != work_of(settings))
-    {
+    let earlier = Started::read(output).ok().map(|it| it.settings).filter(|_| !jobs.is_empty());
+    if earlier.as_ref().is_some_and(|it| work_of(it) != work_of(settings)) {
         return Err(Error::Busy(output.clone()));
     }
+    // With another partition or time, only the tasks that are running are left as they are.
+    let is_redirected = earlier.is_some_and(|it| it != *settings);
 
     let steps = progress(&run);
     let Some(current) = steps.iter().position(|(_, done)| done.contains(&false)) else {
         return Ok(Submission::Finished);
     };
     let (task, done) = &steps[current];
-    let (own, others): (Vec<&Job>, Vec<&Job>) =
-        jobs.iter().partition(|job| job.step == task.to_string());
+    let (own, others): (Vec<&Job>, Vec<&Job>) = jobs
+        .iter()
+        .partition(|job| job.step == task.to_string() && (job.is_running || !is_redirected));
     let undone = |done: &[bool]| Vec::from_iter((0..done.len()).filter(|&shard| !done[shard]));
     let mut failed = undone(done);
     failed.retain(|&shard| !own.iter().any(|job| job.shard == shard));
-    if failed.is_empty() && jobs.iter().any(|job| job.step == Task::Merge.to_string()) {
+    if failed.is_empty()
+        && !is_redirected
+        && jobs.iter().any(|job| job.step == Task::Merge.to_string())
+    {
         return Ok(Submission::UnderWay);
     }
 
-    let config = output.join(work::FOLDER).join("slurm.toml");
-    write(&config, &settings.to_toml())?;
-    fs::create_dir_all(output.join(LOGS)).at(output)?;
-    started.record(output)?;
     // The later steps wait for jobs that have failed, so they are replaced.
-    let mut script = Script::new(&started, program, &config, &own, &others);
+    let mut script = Script::new(&started, program, &own, &others)?;
     script.add_step(*task, &failed)?;
     for (task, done) in &steps[current + 1..] {
         script.add_step(*task, &undone(done))?;
@@ -84,14 +83,8 @@ pub(crate) fn submit(script: &str, output: &Path) -> Result<String> {
         ));
     }
     let path = output.join(work::FOLDER).join("submit.sh");
-    write(&path, script)?;
+    fs::write(&path, script).at(&path)?;
     queue::ask(Command::new("sh").arg(path))
-}
-
-fn write(path: &Path, text: &str) -> Result<()> {
-    let mut draft = Draft::create(path.to_owned())?;
-    draft.write_all(text.as_bytes()).at(path)?;
-    draft.publish()
 }
 
 /// The log of a task of the array that starts at the shard `first`.

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::Path;
 
-use super::{log, ranges};
-use crate::error::Result;
+use super::{LOGS, log, ranges};
+use crate::error::{At, Result};
 use crate::queue::{self, Job};
 use crate::settings::SlurmSettings;
 use crate::steps::{Started, Task};
+use crate::work;
 
 pub(super) struct Script<'a> {
     started: &'a Started,
@@ -40,11 +41,11 @@ impl<'a> Script<'a> {
     pub fn new(
         started: &'a Started,
         program: &Path,
-        config: &Path,
         running: &[&Job],
         stale: &[&Job],
-    ) -> Self {
+    ) -> Result<Self> {
         let settings = &started.settings;
+        let config = &settings.output.join(work::FOLDER).join("slurm.toml");
 
         let command = [
             quote(program),
@@ -69,18 +70,30 @@ impl<'a> Script<'a> {
             flags.chain(passed_on).chain(sbatch.iter().cloned()).map(quote).collect();
 
         let mut text = format!("#!/bin/sh\nset -e\ncd {}\n", quote(&started.folder));
-        if !stale.is_empty() {
-            _ = writeln!(text, "scancel {}", Vec::from_iter(ids(stale)).join(" "));
+        _ = writeln!(text, "mkdir -p {}", quote(settings.output.join(LOGS)));
+        for (path, content) in
+            [(config, settings.to_toml()), (&started.path(), started.to_json().at(config)?)]
+        {
+            // Tasks that are running may be reading the old one.
+            let (draft, path) = (quote(path.with_added_extension("new")), quote(path));
+            _ = writeln!(
+                text,
+                "cat >{draft} <<'END OF FILE'\n{content}END OF FILE\nmv {draft} {path}"
+            );
+        }
+        for id in ids(stale) {
+            let which = if ids(running).contains(id) { " --state=PENDING" } else { "" };
+            _ = writeln!(text, "scancel --quiet{which} {id}");
         }
         let carried = ids(running).into_iter().map(|id| format!("afterany:{id}")).collect();
-        Self {
+        Ok(Self {
             started,
             text,
             command: command.join(" "),
             flags: flags.join(" "),
             waits: Vec::new(),
             carried,
-        }
+        })
     }
 
     /// Submits these shards of a step, in as many arrays as the cluster's limit calls for.

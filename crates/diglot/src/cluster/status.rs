@@ -7,7 +7,7 @@ use std::{env, fs};
 use super::{log, ranges};
 use crate::error::{At, Result};
 use crate::queue;
-use crate::steps::{Run, Started, progress};
+use crate::steps::{Run, Started, Task, progress};
 use crate::work::Access;
 
 /// Failed shards that are shown with the last line of their logs.
@@ -77,6 +77,14 @@ pub(crate) fn status(output: &Path) -> Result<Status> {
         None => ("Finished.", false),
         Some(_) if !failures.is_empty() => {
             ("The same `diglot mine --slurm` command resubmits what is not done.", true)
+        }
+        Some(_)
+            if !jobs.is_empty() && jobs.iter().all(|job| job.step != Task::Merge.to_string()) =>
+        {
+            (
+                "The later steps are not in the queue. The same `diglot mine --slurm` command submits them.",
+                true,
+            )
         }
         Some(_) if !jobs.is_empty() || run.work.is_in_use() => ("Under way.", false),
         Some(_) => (

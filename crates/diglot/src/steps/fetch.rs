@@ -11,31 +11,30 @@ use crate::settings::Settings;
 
 /// What became of each site.
 ///
-/// Where a crawl ran out of time or found a site down, the same command carries on. A run that only
-/// changes what is written takes the archive as it is.
+/// Where a crawl ran out of time or found a site down, the very same command carries on. A run that
+/// changes any other setting takes the archive as it is.
 pub(super) fn all(run: &Run) -> Result<Vec<SiteReport>> {
-    let Settings { langs, crawl, formats, output, .. } = run.settings;
+    let Settings { langs, crawl, output, .. } = run.settings;
     let archive = output.join(super::run::ARCHIVE);
     let size = || fs::metadata(&archive).map(|file| file.len()).ok();
-    let choices = (run.filter.key(), formats.clone());
+    let command = run.work.key(&(run.settings.to_toml(), run.filter.key()));
     let file = run.work.file("crawl", &(&run.addresses, langs, crawl));
-    if let Some((earlier_size, earlier_choices, reports)) =
-        file.index::<(_, (u128, Vec<_>), Vec<SiteReport>)>()
-    {
-        let may_go_on =
-            |site: &SiteReport| matches!(site.ending, Ending::TimeLimit | Ending::Unreachable);
-        if size() == earlier_size && (choices != earlier_choices || !reports.iter().any(may_go_on))
+    let may_go_on =
+        |site: &SiteReport| matches!(site.ending, Ending::TimeLimit | Ending::Unreachable);
+    let reports = match file.index::<(Option<u64>, u128, Vec<SiteReport>)>() {
+        Some((known_size, last, reports))
+            if known_size == size() && (last != command || !reports.iter().any(may_go_on)) =>
         {
             (run.notify)(Event::Started { step: crate::Step::Crawl, pages: None });
             (run.notify)(Event::Reused);
-            return Ok(reports);
+            reports
         }
-    }
-    let reports = crate::crawl(
-        &Settings { inputs: run.addresses.clone(), ..run.settings.clone() },
-        &archive,
-        run.notify,
-    )?;
-    file.write(|_| Ok((size(), choices, &reports)))?;
+        _ => crate::crawl(
+            &Settings { inputs: run.addresses.clone(), ..run.settings.clone() },
+            &archive,
+            run.notify,
+        )?,
+    };
+    file.write(|_| Ok((size(), command, &reports)))?;
     Ok(reports)
 }

@@ -13,7 +13,6 @@ use super::mine::{self, Piece};
 use super::{Run, learn};
 use crate::error::{At, Error, Result};
 use crate::filter::Filter;
-use crate::output::SUMMARY;
 use crate::settings::Settings;
 use crate::work::{self, StepFile};
 
@@ -25,16 +24,19 @@ struct Manifest {
     filter: Filter,
     /// The names of the mined shards.
     shards: Vec<String>,
+    /// Those of the output files.
+    written: Vec<String>,
 }
 
 const MANIFEST: &str = "run";
 
-pub(super) fn record(run: &Run, shards: &[StepFile]) -> Result<()> {
+pub(super) fn record(run: &Run, shards: &[StepFile], written: &[String]) -> Result<()> {
     let settings = serde_json::to_string(run.settings).at(&run.settings.output)?;
     let manifest = Manifest {
         settings,
         filter: run.filter.clone(),
         shards: shards.iter().map(StepFile::name).collect(),
+        written: written.to_vec(),
     };
     run.work.keep(MANIFEST, 0).write(|_| Ok(manifest)).map(drop)
 }
@@ -45,10 +47,10 @@ pub(super) fn is_current(run: &Run, shards: &[StepFile]) -> bool {
         let formats = serde_json::from_str(&known.settings).map(|it: Settings| it.formats);
         formats.is_ok_and(|formats| formats == run.settings.formats)
             && known.filter.key() == run.filter.key()
+            && known.written.iter().all(|name| run.settings.output.join(name).exists())
             && shards.iter().map(StepFile::name).eq(known.shards)
     };
-    run.settings.output.join(SUMMARY).exists()
-        && run.work.keep(MANIFEST, 0).index().is_some_and(is_same)
+    run.work.keep(MANIFEST, 0).index().is_some_and(is_same)
 }
 
 pub(crate) struct Finished<'a> {
@@ -65,7 +67,7 @@ impl Finished<'_> {
         let folder = output.join(work::FOLDER);
         let none =
             || io::Error::other("holds no finished run of `diglot mine` with its work folder");
-        let Manifest { settings, filter, shards } =
+        let Manifest { settings, filter, shards, .. } =
             StepFile::new(&folder, MANIFEST, 0).index().ok_or_else(none).at(output)?;
         let files: Vec<StepFile> =
             shards.iter().map(|name| StepFile::named(&folder, name)).collect();

@@ -102,7 +102,7 @@ fn finish(run: &Run, plan: &Plan, summary: &mut Summary) -> Result<Summary> {
     draft.write_all(b"\n").at(folder)?;
     drafts.push(draft);
     output.publish(drafts)?;
-    finished::record(run, &files)?;
+    finished::record(run, &files, &summary.files)?;
     plan.keep_spills(run);
     run.work.sweep()?;
     Started::record_finished(run.settings)?;

@@ -44,6 +44,10 @@ impl Started {
         })
     }
 
+    pub fn path(&self) -> PathBuf {
+        path(&self.settings.output)
+    }
+
     pub fn read(output: &Path) -> Result<Self> {
         fs::metadata(output).at(output)?;
         let none = |_| io::Error::other("holds no run of `diglot mine` with its work folder");
@@ -55,9 +59,12 @@ impl Started {
 
     pub fn record(&self, output: &Path) -> Result<()> {
         let mut draft = Draft::create(path(output))?;
-        serde_json::to_writer_pretty(&mut draft, self).at(output)?;
-        draft.write_all(b"\n").at(output)?;
+        draft.write_all(self.to_json().at(output)?.as_bytes()).at(output)?;
         draft.publish()
+    }
+
+    pub fn to_json(&self) -> serde_json::Result<String> {
+        serde_json::to_string_pretty(self).map(|json| json + "\n")
     }
 
     /// For a step that some other scheduler runs. One that Slurm runs is recorded already.

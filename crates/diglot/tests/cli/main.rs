@@ -21,7 +21,6 @@ mod output;
 mod pages;
 mod pdf;
 mod recall;
-mod released;
 mod reruns;
 mod review;
 mod scoring;

@@ -73,6 +73,9 @@ fn a_spreadsheet_may_save_decisions_but_not_spoil_them() {
     folder.write("d.csv", csv.concat());
     folder.mine("in.jsonl --langs en,fr --decisions d.csv");
     assert_eq!(folder.lost("rejected").len(), 1);
+    folder.write("d.tsv", "decision\tnote\tsrc_url\ttrg_url\nreject\t\"odd,\nsee above\"\thttp://a.example/en/a\thttp://a.example/fr/a\n");
+    folder.mine("in.jsonl --langs en,fr --decisions d.tsv");
+    assert_eq!(folder.lost("rejected-twin").len(), 2);
     for (text, cause) in [
         (format!("{HEADER}reject\tsentence\t1.23E+15\n"), "d.csv: line 3: `1.23E+15` is not an id"),
         (format!("{HEADER}maybe\tsentence\t{id}\n"), "must be accept or reject"),

@@ -19,6 +19,7 @@ function element(tag, properties, ...children) {
 const keyOf = ([, kind, id, source, target]) => (kind === "page" ? `${source}\t${target}` : id);
 const decisions = new Map((recall() ?? data.decisions ?? []).map((row) => [keyOf(row), row]));
 let isUnsaved = recall() !== null;
+let lastJudged = null;
 
 // Storage may be forbidden or full. It only guards against a reload, so its failures do no harm.
 function recall() {
@@ -42,9 +43,17 @@ function decide(item, decision) {
   const row = [decision, ...item.subject];
   if (decision) decisions.set(keyOf(row), row);
   else decisions.delete(keyOf(row));
-  isUnsaved = true;
+  [isUnsaved, lastJudged] = [true, item];
   remember();
   showDecisions();
+}
+
+// Judging moves on, so the pair to undo is often the one before.
+function undo(focused) {
+  const item = focused?.dataset.decision ? focused : lastJudged;
+  if (!item?.isConnected) return;
+  decide(item, "");
+  item.focus();
 }
 
 function showDecisions() {
@@ -227,14 +236,14 @@ addEventListener("keydown", (event) => {
   // On a keyboard of another script, a key goes by its place.
   const key = /^[^\0-\x7f]$/.test(event.key) ? event.code.replace(/^(Key|Digit)/, "").toLowerCase() : event.key.toLowerCase();
   const item = target.closest(".item");
-  const judge = (decision) => item && (() => (decide(item, decision), decision && move(item, 1)));
+  const judge = (decision) => item && (() => (decide(item, decision), move(item, 1)));
   const [next, previous] = [1, -1].map((step) => () => move(item, step));
   const tabs = $$("[role=tab]").map((button, i) => [i + 1, () => (button.focus(), show(button.dataset.tab))]);
   const actions = target.matches("input")
     ? { enter: next, arrowdown: next }
     : {
         j: next, k: previous, arrowdown: item && next, arrowup: item && previous,
-        a: judge("accept"), r: judge("reject"), u: judge(""), s: save,
+        a: judge("accept"), r: judge("reject"), u: () => undo(item), s: save,
         enter: item?.pages && (() => toggle(item)),
         "/": () => (tab === "pages" || show("sentences"), $(`#${tab} input`).focus()),
         ...Object.fromEntries(tabs),
