@@ -68,12 +68,8 @@ pub fn align(
         let aligned = Aligned { documents, lines, matches: &matches, pair, apart: Vec::new() };
         let beads = aligned.beads(&corpus);
         let Harvest { units, pages } = harvest(&corpus, vec![aligned], &options.keep);
-        let (pairs, losses) = gather(&units, &[&pages[0]]);
-        Alignment {
-            beads,
-            sentence_pairs: pairs.into_iter().map(|(_, pair)| pair).collect(),
-            losses,
-        }
+        let (sentence_pairs, losses) = gather(&units, &[&pages[0]], |_, pair| pair);
+        Alignment { beads, sentence_pairs, losses }
     };
     Ok(pairs.iter().zip(lines.iter().copied()).zip(alignments).map(finish).collect())
 }

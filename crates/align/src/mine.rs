@@ -34,7 +34,7 @@ pub fn learn(
     options: &Options,
     knowledge: Knowledge,
 ) -> Result<Lexicon, OutsideError> {
-    let mut site = Site::new(documents, options.langs);
+    let mut site = Site::new(documents, options);
     inform(&mut site.corpus, knowledge)?;
     let mut learner = Learner::new(&site.corpus, knowledge);
     pair_pages(&site, options, &mut learner);
@@ -49,7 +49,7 @@ pub fn mine(
     options: &Options,
     knowledge: Knowledge,
 ) -> Result<Mined, OutsideError> {
-    let mut site = Site::new(documents, options.langs);
+    let mut site = Site::new(documents, options);
     inform(&mut site.corpus, knowledge)?;
     let mut learner = Learner::new(&site.corpus, knowledge);
     let Paired { mut twins, judged, cosines, recapture } = pair_pages(&site, options, &mut learner);

@@ -19,12 +19,34 @@ impl<T> Rows<T> {
         self.bounds.push(self.items.len());
     }
 
+    pub fn clear(&mut self) {
+        self.bounds.truncate(1);
+        self.items.clear();
+    }
+
     pub fn len(&self) -> usize {
         self.bounds.len() - 1
     }
 
+    pub fn item_count(&self) -> usize {
+        self.items.len()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &[T]> + Clone {
         self.bounds.windows(2).map(|bounds| &self.items[bounds[0]..bounds[1]])
+    }
+}
+
+impl<T: Copy> Rows<T> {
+    /// The rows of all the `parts`, in order.
+    pub fn concat(parts: Vec<Self>) -> Self {
+        let mut all = Self::new();
+        all.items.reserve_exact(parts.iter().map(|part| part.items.len()).sum());
+        for part in parts {
+            all.bounds.extend(part.bounds[1..].iter().map(|bound| all.items.len() + bound));
+            all.items.extend(part.items);
+        }
+        all
     }
 }
 

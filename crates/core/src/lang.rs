@@ -56,6 +56,7 @@ impl Lang {
 
     /// Whether both name one language, whatever their scripts and regions. Norwegian (`no`) is
     /// the same as either of its written forms.
+    #[inline]
     pub fn same_language(self, other: Self) -> bool {
         self.language == other.language
             || matches!(
@@ -66,6 +67,7 @@ impl Lang {
 
     /// Whether text tagged `other` can serve where `self` is wanted: the language is the same, and
     /// no script or region that both state differs. A Chinese region implies its script.
+    #[inline]
     pub fn accepts(self, other: Self) -> bool {
         self.same_language(other)
             && self.implied_script().zip(other.implied_script()).is_none_or(|(a, b)| a == b)

@@ -1,9 +1,18 @@
 //! Lengths that can be compared across scripts.
 
+use std::ops::RangeInclusive;
+
+use crate::find_byte;
+
+/// Text with none of these bytes has only characters that count as one letter.
+const BEYOND_LATIN: [RangeInclusive<u8>; 3] = [0xad..=0xad, 0xcc..=0xcd, 0xd6..=0xff];
+
 /// The length of `text` in Latin letters, so that a text and its translation are about as long.
 pub fn text_length(text: &str) -> u32 {
     let length = if text.is_ascii() {
         text.len()
+    } else if find_byte(text.as_bytes(), &BEYOND_LATIN).is_none() {
+        text.chars().count()
     } else {
         text.chars().map(tenths_of_a_letter).sum::<usize>().div_ceil(10)
     };

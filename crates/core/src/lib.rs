@@ -12,6 +12,7 @@ mod lang_names;
 mod length;
 mod loss;
 mod pair;
+mod scan;
 mod sentences;
 mod words;
 
@@ -22,5 +23,6 @@ pub use lang::{Lang, ParseLangError};
 pub use length::text_length;
 pub use loss::{Loss, Reason, Stage};
 pub use pair::{Bead, Contender, Evidence, Flags, Origin, PagePair, Recapture, SentencePair};
+pub use scan::{find_byte, find_byte_or_spaces, find_char};
 pub use sentences::split_sentences;
 pub use words::{for_each_word, is_letter, is_mark};

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::abbreviations::List;
 use crate::words::is_unspaced;
-use crate::{Lang, is_mark};
+use crate::{Lang, find_char, is_mark};
 
 /// Languages that write "third" as `3.`.
 const ORDINAL_STOP: &[&str] = &[
@@ -85,7 +85,7 @@ pub fn split_sentences(text: &str, lang: Lang) -> impl Iterator<Item = Range<usi
 
 struct Splitter {
     lang: Lang,
-    /// A character that is a stop in this language alone.
+    /// An ASCII character that is a stop in this language alone.
     extra: Option<(char, Stop)>,
 }
 
@@ -102,11 +102,18 @@ impl Splitter {
         }
     }
 
+    fn next_stop(&self, text: &str, from: usize) -> Option<(usize, Stop)> {
+        let extra = self.extra.map_or(b'.', |(extra, _)| extra as u8);
+        // The first bytes of the stops, which leave out the letters of Latin and Cyrillic text.
+        let openers =
+            [b'.'..=b'.', b'!'..=b'!', b'?'..=b'?', extra..=extra, 0xcd..=0xcd, 0xd6..=0xff];
+        let at = from + find_char(&text[from..], &openers, |c| self.stop(c).is_some())?;
+        Some((at, self.stop(text[at..].chars().next()?)?))
+    }
+
     fn first_sentence<'a>(&self, text: &'a str) -> &'a str {
         let mut from = 0;
-        while let Some((at, stop)) =
-            text[from..].char_indices().find_map(|(at, c)| Some((from + at, self.stop(c)?)))
-        {
+        while let Some((at, stop)) = self.next_stop(text, from) {
             let (before, marked) = text.split_at(at);
             let after = match stop {
                 Stop::ThaiSpace => marked.trim_start(),

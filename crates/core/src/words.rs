@@ -9,6 +9,8 @@ use icu_properties::CodePointMapData;
 use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
 use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
 
+use crate::find_byte;
+
 static DICTIONARY: LazyLock<WordSegmenterBorrowed<'static>> =
     LazyLock::new(|| WordSegmenter::new_dictionary(Default::default()));
 
@@ -73,6 +75,10 @@ fn category(c: char) -> GeneralCategory {
 
 #[inline]
 fn run_end(text: &str, mut end: usize, run: Class) -> usize {
+    if run == Class::Spaced {
+        let others = [0..=b'0' - 1, b'9' + 1..=b'A' - 1, b'Z' + 1..=b'a' - 1, b'z' + 1..=0xff];
+        end += find_byte(&text.as_bytes()[end..], &others).unwrap_or(0);
+    }
     while let Some((class, width)) = class_at(text, end)
         && (class == run || class == Class::Joining)
     {

@@ -1,6 +1,8 @@
 //! Words, sentences, lengths and language tags, through the public interface.
 
-use diglot_core::{Lang, for_each_word, split_sentences, text_length};
+use diglot_core::{
+    Lang, find_byte, find_byte_or_spaces, find_char, for_each_word, split_sentences, text_length,
+};
 use proptest::prelude::*;
 
 fn lang(tag: &str) -> Lang {
@@ -140,5 +142,15 @@ proptest! {
         prop_assert_eq!(solid(&sentences.concat()), solid(&text));
         let letters = |text: &str| text.replace(|c| !diglot_core::is_letter(c), "");
         prop_assert_eq!(letters(&words(&text).concat()), letters(&text));
+    }
+
+    #[test]
+    fn searches_agree_with_plain_loops(text in "[a-z]{0,20}[a-z é’\t]{0,40}") {
+        let (bytes, ranges) = (text.as_bytes(), [0..=0x1f, 0xe2..=0xff]);
+        let is_in = |at: usize| ranges.iter().any(|range| range.contains(&bytes[at]));
+        prop_assert_eq!(find_byte(bytes, &ranges), (0..bytes.len()).find(|&at| is_in(at)));
+        let stops = |&at: &usize| is_in(at) || bytes[..=at].ends_with(b"  ");
+        prop_assert_eq!(find_byte_or_spaces(bytes, &ranges), (0..bytes.len()).find(stops));
+        prop_assert_eq!(find_char(&text, &[0xc3..=0xff], |c| c == '’'), text.find('’'));
     }
 }

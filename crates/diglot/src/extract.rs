@@ -34,7 +34,11 @@ pub struct Page {
 impl Page {
     /// Its text, a block a line.
     pub fn text(&self) -> String {
-        self.blocks.iter().map(|block| &*block.text).collect::<Vec<_>>().join("\n")
+        self.lines().collect::<Vec<_>>().join("\n")
+    }
+
+    pub(crate) fn lines(&self) -> impl Iterator<Item = &str> {
+        self.blocks.iter().map(|block| &*block.text)
     }
 
     /// Its text as Markdown, with headings, lists, quotations and code marked.

@@ -4,6 +4,9 @@
 //! needs this scan in any case, and one scan does both jobs.
 
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
+
+use diglot_core::find_byte;
 
 /// Writes `text` so that it stays in one cell of one line, whoever splits the lines.
 pub(crate) fn cell(out: &mut impl Write, text: &str) -> io::Result<()> {
@@ -35,19 +38,17 @@ fn control(c: char) -> Option<&'static str> {
     }
 }
 
-/// Whether `byte` can begin a character that is replaced. It has no branches, so that a loop over
-/// it vectorises.
-#[inline]
-fn is_suspect(byte: u8) -> bool {
-    (byte < b' ')
-        | (byte == b'&')
-        | (byte == b'<')
-        | (byte == b'>')
-        | (byte == 0x7f)
-        | (byte == 0xc2)
-        | (byte == 0xe2)
-        | (byte == 0xef)
-}
+/// The bytes that can begin a character that is replaced.
+const SUSPECTS: [RangeInclusive<u8>; 8] = [
+    0..=0x1f,
+    b'&'..=b'&',
+    b'<'..=b'<',
+    b'>'..=b'>',
+    0x7f..=0x7f,
+    0xc2..=0xc2,
+    0xe2..=0xe2,
+    0xef..=0xef,
+];
 
 fn write_replacing(
     out: &mut impl Write,
@@ -55,14 +56,15 @@ fn write_replacing(
     replacement: impl Fn(char) -> Option<&'static str>,
 ) -> io::Result<()> {
     let bytes = text.as_bytes();
-    let mut written = 0;
-    if bytes.iter().fold(false, |any, &byte| any | is_suspect(byte)) {
-        for (at, c) in text.char_indices().filter(|&(at, _)| is_suspect(bytes[at])) {
-            if let Some(replacement) = replacement(c) {
-                out.write_all(&bytes[written..at])?;
-                out.write_all(replacement.as_bytes())?;
-                written = at + c.len_utf8();
-            }
+    let (mut written, mut searched) = (0, 0);
+    while let Some(at) = find_byte(&bytes[searched..], &SUSPECTS).map(|ahead| searched + ahead)
+        && let Some(c) = text[at..].chars().next()
+    {
+        searched = at + c.len_utf8();
+        if let Some(replacement) = replacement(c) {
+            out.write_all(&bytes[written..at])?;
+            out.write_all(replacement.as_bytes())?;
+            written = searched;
         }
     }
     out.write_all(&bytes[written..])
@@ -75,7 +77,7 @@ mod tests {
     #[test]
     fn every_character_that_needs_replacing_is_suspect() {
         for c in (char::MIN..=char::MAX).filter(|&c| control(c).is_some()) {
-            assert!(is_suspect(c.to_string().as_bytes()[0]), "{c:?}");
+            assert_eq!(find_byte(c.to_string().as_bytes(), &SUSPECTS), Some(0), "{c:?}");
         }
     }
 

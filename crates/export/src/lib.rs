@@ -7,6 +7,7 @@ mod beads;
 mod compression;
 pub mod coverage;
 mod escape;
+mod figures;
 mod format;
 mod html;
 mod jsonl;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use diglot_core::{Lang, SentencePair};
 
-use crate::escape;
+use crate::{escape, figures};
 
 pub(crate) const FOOTER: &[u8] = b"</body>\n</tmx>\n";
 
@@ -58,7 +58,9 @@ pub(crate) fn write_together(
 
 /// Translation tools show a unit's creation date, so it is that of the translation's capture.
 fn open_unit(out: &mut impl Write, id: u64, pair: &SentencePair) -> io::Result<()> {
-    write!(out, r#"<tu tuid="{id:016x}""#)?;
+    out.write_all(br#"<tu tuid=""#)?;
+    figures::id(out, id)?;
+    out.write_all(b"\"")?;
     if let Some(date) = pair.dates[1].as_deref().and_then(compact_date) {
         [br#" creationdate=""#, &date[..], br#"Z""#]
             .iter()
@@ -69,21 +71,25 @@ fn open_unit(out: &mut impl Write, id: u64, pair: &SentencePair) -> io::Result<(
 
 /// A time in UTC as `YYYYMMDDThhmmss`, which is how TMX wants it.
 fn compact_date(date: &str) -> Option<[u8; 15]> {
-    let mut figures = date.bytes().take(19).filter(|byte| !b"-:".contains(byte));
-    let compact: [u8; 15] = std::array::from_fn(|_| figures.next().unwrap_or(b' '));
+    const PLACES: [usize; 15] = [0, 1, 2, 3, 5, 6, 8, 9, 10, 11, 12, 14, 15, 17, 18];
+    let figures: &[u8; 19] = date.as_bytes().first_chunk()?;
+    let compact = PLACES.map(|place| figures[place]);
     let is_sound =
         |(at, byte): (usize, &u8)| if at == 8 { *byte == b'T' } else { byte.is_ascii_digit() };
     (date.ends_with('Z') && compact.iter().enumerate().all(is_sound)).then_some(compact)
 }
 
-fn properties(out: &mut impl Write, indent: &str, pair: &SentencePair) -> io::Result<()> {
-    let SentencePair { score, bead: (src, trg), count, .. } = pair;
-    writeln!(
-        out,
-        r#"{indent}<prop type="x-score">{score:.3}</prop>
-{indent}<prop type="x-bead">{src}:{trg}</prop>
-{indent}<prop type="x-count">{count}</prop>"#
-    )?;
+fn properties<W: Write>(out: &mut W, indent: &str, pair: &SentencePair) -> io::Result<()> {
+    let open = |out: &mut W, tag: &[u8]| out.write_all(indent.as_bytes()).and(out.write_all(tag));
+    open(out, br#"<prop type="x-score">"#)?;
+    figures::score(out, pair.score)?;
+    out.write_all(b"</prop>\n")?;
+    open(out, br#"<prop type="x-bead">"#)?;
+    figures::bead(out, pair.bead)?;
+    out.write_all(b"</prop>\n")?;
+    open(out, br#"<prop type="x-count">"#)?;
+    figures::count(out, pair.count)?;
+    out.write_all(b"</prop>\n")?;
     pair.flags
         .names()
         .try_for_each(|flag| writeln!(out, r#"{indent}<prop type="x-flag">{flag}</prop>"#))

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use diglot_core::{Document, Loss, PagePair, SentencePair};
 
-use crate::escape;
+use crate::{escape, figures};
 
 /// The columns of sentence pairs. The first four are Bitextor's.
 pub(crate) const COLUMNS: [&str; 9] =
@@ -40,8 +40,14 @@ pub(crate) fn write_pair(
     let (SentencePair { src, trg, score, bead, count, .. }, [src_url, trg_url]) =
         (pair, pair.urls());
     leading_cells(out, &[src_url, trg_url, src, trg])?;
-    let flags = list(pair.flags.names());
-    write!(out, "{score:.3}\t{id:016x}\t{}:{}\t{flags}\t{count}", bead.0, bead.1)?;
+    figures::score(out, *score)?;
+    out.write_all(b"\t")?;
+    figures::id(out, id)?;
+    out.write_all(b"\t")?;
+    figures::bead(out, *bead)?;
+    out.write_all(b"\t")?;
+    leading_cells(out, &[&list(pair.flags.names())])?;
+    figures::count(out, *count)?;
     for cell in extra {
         out.write_all(b"\t")?;
         escape::cell(out, cell)?;
@@ -94,7 +100,8 @@ pub fn write_page_pair(out: &mut impl Write, pair: &PagePair) -> io::Result<()> 
 /// Writes one loss. `langs` names the corpus that it is missing from, and is empty for all.
 pub fn write_loss(out: &mut impl Write, langs: &str, loss: &Loss) -> io::Result<()> {
     leading_cells(out, &[langs, loss.reason.name(), &loss.place, &loss.detail])?;
-    writeln!(out, "{}", loss.count)
+    figures::count(out, loss.count)?;
+    out.write_all(b"\n")
 }
 
 /// Writes one row of any table.

@@ -1,6 +1,8 @@
 //! Gathers pieces of text into clean blocks.
 
-use diglot_core::{Block, BlockKind};
+use std::ops::RangeInclusive;
+
+use diglot_core::{Block, BlockKind, find_byte_or_spaces};
 
 use crate::content::layout::Place;
 
@@ -18,15 +20,8 @@ pub(crate) struct Blocks {
 }
 
 /// The bytes that can begin a character which is not copied as it is, other than a space.
-const SUSPECT: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        table[byte] = matches!(byte, 0..0x20 | 0x7f | 0xc2 | 0xe2 | 0xef);
-        byte += 1;
-    }
-    table
-};
+const SUSPECTS: [RangeInclusive<u8>; 5] =
+    [0..=0x1f, 0x7f..=0x7f, 0xc2..=0xc2, 0xe2..=0xe2, 0xef..=0xef];
 
 impl Blocks {
     /// Adds text to the current block, collapsing white space and leaving out control characters.
@@ -125,14 +120,7 @@ impl Blocks {
 
 /// How many bytes can be copied unchanged: words and the single spaces between them.
 fn clean_prefix(bytes: &[u8]) -> usize {
-    let mut after_space = false;
-    let is_unclean = |&byte: &u8| {
-        // Without short circuits, so that the ends of words are no branches to mispredict.
-        let unclean = SUSPECT[usize::from(byte)] | (after_space & (byte == b' '));
-        after_space = byte == b' ';
-        unclean
-    };
-    bytes.iter().position(is_unclean).unwrap_or(bytes.len())
+    find_byte_or_spaces(bytes, &SUSPECTS).unwrap_or(bytes.len())
 }
 
 fn is_blank(c: char) -> bool {

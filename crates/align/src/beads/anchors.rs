@@ -1,5 +1,7 @@
 //! Pairs of sentences that share enough rare words to be worth a look wherever they stand.
 
+use std::hint::select_unpredictable;
+
 use super::Aligner;
 use crate::lexicon::{Example, UNITS_PER_NAT};
 use crate::odds::ln;
@@ -24,12 +26,12 @@ pub struct Anchor {
 /// Finds anchors through an index of the target document, whose memory it reuses.
 pub struct Anchors<'a> {
     aligner: &'a Aligner<'a>,
-    /// For each term, its newest posting and how many it has.
+    /// For each term, its newest posting and how many it has, up to one too many.
     heads: Vec<(u32, u32)>,
     /// Term, line and the term's previous posting.
     postings: Vec<(TermId, u32, u32)>,
     /// What a term's evidence loses by standing in so many lines.
-    discounts: [f32; MAX_HOLDERS + 1],
+    discounts: [f32; MAX_HOLDERS + 2],
 }
 
 impl<'a> Anchors<'a> {
@@ -38,21 +40,27 @@ impl<'a> Anchors<'a> {
             aligner,
             heads: vec![(NONE, 0); aligner.corpus.vocabulary.term_count()],
             postings: Vec::new(),
-            discounts: std::array::from_fn(|holders| CHANCE + ln(holders.max(1) as f32)),
+            discounts: std::array::from_fn(|holders| match holders {
+                1..=MAX_HOLDERS => CHANCE + ln(holders as f32),
+                _ => f32::INFINITY,
+            }),
         }
     }
 
     /// The anchors among the lines that are `open`, by side and position, in source order.
     pub fn find(&mut self, pair: Example, open: impl Fn(usize, usize) -> bool) -> Vec<Anchor> {
         let Aligner { corpus, table, .. } = self.aligner;
+        let heads = &mut self.heads[..];
         for (j, line) in pair[TRG].iter().enumerate().filter(|&(j, _)| open(TRG, j)) {
             for &word in &corpus.words[line.sentence] {
                 for term in corpus.vocabulary.keys(word) {
-                    let head = &mut self.heads[term as usize];
-                    if term != NO_TERM && head.1 as usize <= MAX_HOLDERS {
-                        self.postings.push((term, j as u32, head.0));
-                        *head = (self.postings.len() as u32 - 1, head.1 + 1);
-                    }
+                    let head = &mut heads[term as usize];
+                    // Written either way and kept only if it counts, since a branch cannot foresee that.
+                    let counts = (term != NO_TERM) & (head.1 as usize <= MAX_HOLDERS);
+                    let posting = self.postings.len();
+                    self.postings.push((term, j as u32, head.0));
+                    self.postings.truncate(posting + usize::from(counts));
+                    *head = select_unpredictable(counts, (posting as u32, head.1 + 1), *head);
                 }
             }
         }
@@ -60,20 +68,28 @@ impl<'a> Anchors<'a> {
         let mut last_voter = vec![0; pair[TRG].len()];
         let mut best_of_target = vec![(0.0, 0); pair[TRG].len()];
         let mut anchors = Vec::new();
-        let mut voter = 0;
+        let (mut voter, mut ballots) = (0u32, vec![(0, 0, 0.0); 256]);
         for (i, line) in pair[SRC].iter().enumerate().filter(|&(i, _)| open(SRC, i)) {
+            let mut count = 0;
             for &word in &corpus.words[line.sentence] {
                 voter += 1;
-                for &(term, weight) in &table.translations[word] {
-                    let (mut posting, holders) = self.heads[term as usize];
-                    let Some(discount) = self.discounts.get(holders as usize) else { continue };
-                    let vote = f32::from(weight) / UNITS_PER_NAT - discount;
-                    while posting != NONE && vote > 0.0 {
-                        let j;
-                        (_, j, posting) = self.postings[posting as usize];
-                        if std::mem::replace(&mut last_voter[j as usize], voter) != voter {
-                            votes.add(j, vote);
-                        }
+                let translations = &table.translations[word];
+                if ballots.len() < count + translations.len() {
+                    ballots.resize(2 * (count + translations.len()), (0, 0, 0.0));
+                }
+                for &(term, weight) in translations {
+                    let (posting, holders) = heads[term as usize];
+                    let vote = f32::from(weight) / UNITS_PER_NAT - self.discounts[holders as usize];
+                    ballots[count] = (voter, posting, vote);
+                    count += usize::from(vote > 0.0);
+                }
+            }
+            for &(voter, mut posting, vote) in &ballots[..count] {
+                while posting != NONE {
+                    let j;
+                    (_, j, posting) = self.postings[posting as usize];
+                    if std::mem::replace(&mut last_voter[j as usize], voter) != voter {
+                        votes.add(j, vote);
                     }
                 }
             }
@@ -98,7 +114,7 @@ impl<'a> Anchors<'a> {
                 anchors.push(best);
             }
         }
-        self.postings.drain(..).for_each(|(term, ..)| self.heads[term as usize] = (NONE, 0));
+        self.postings.drain(..).for_each(|(term, ..)| heads[term as usize] = (NONE, 0));
         anchors.retain(|anchor| best_of_target[anchor.lines[TRG]].1 == anchor.lines[SRC]);
         anchors
     }

@@ -15,12 +15,15 @@ pub struct Band {
 impl Band {
     /// The band along a rising `chain` of anchors, from corner to corner of a grid of `size`.
     ///
-    /// It spans each anchor's two neighbours, so one false anchor cannot hold the path. A gap of
-    /// any size is a thin rectangle, which costs only its length.
+    /// It spans each anchor's two neighbours, so one false anchor cannot hold the path, unless all
+    /// three are on one diagonal. A gap of any size is a thin rectangle, which costs only its length.
     pub fn around(chain: &[[usize; 2]], size: [usize; 2], slack: usize) -> Self {
         let mut rows = vec![Range { start: usize::MAX, end: 0 }; size[0] + 1];
         let posts: Vec<[usize; 2]> = [&[[0, 0]; 2], chain, &[size; 2]].concat();
-        for span in posts.windows(2).chain(posts.windows(3)) {
+        let is_doubted = |three: &&[[usize; 2]]| {
+            three.windows(2).any(|two| two[1][0] - two[0][0] != two[1][1] - two[0][1])
+        };
+        for span in posts.windows(2).chain(posts.windows(3).filter(is_doubted)) {
             let ([top, left], [bottom, right]) = (span[0], span[span.len() - 1]);
             let (height, width) = (bottom - top, right - left);
             let reach = DRIFT * slack * width.max(height) / height.max(1);

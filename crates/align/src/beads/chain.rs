@@ -1,6 +1,7 @@
 //! From anchors, some of which are false, to a rising chain of them that the band can follow.
 
 use super::anchors::{Anchor, Anchors};
+use super::scorer::Scorer;
 use crate::lexicon::Example;
 use crate::text::{SRC, TRG};
 
@@ -29,6 +30,24 @@ pub fn chain(anchors: &mut Anchors, pair: Example, found: &[Anchor]) -> Vec<Post
     }
     chain.pop();
     chain
+}
+
+/// The chain with a post on every line of each stretch that keeps in step: one that has as many lines
+/// on both sides, which agree in form. Tables and menus have few anchors, and are mostly like that.
+pub fn fill(chain: &[Post], scorer: &Scorer) -> Vec<Post> {
+    let size = [SRC, TRG].map(|side| scorer.len(side));
+    let (mut filled, mut from) = (Vec::with_capacity(size[SRC] + 1), [0, 0]);
+    for &to in chain.iter().chain([&size]) {
+        let stretch = (from[SRC]..to[SRC]).zip(from[TRG]..to[TRG]);
+        let agrees = |(i, j)| scorer.form(&[i..i + 1, j..j + 1]) > 0.0;
+        if to[SRC] - from[SRC] == to[TRG] - from[TRG] && stretch.clone().all(agrees) {
+            filled.extend(stretch.map(Post::from));
+        }
+        filled.push(to);
+        from = to.map(|line| line + 1);
+    }
+    filled.pop();
+    filled
 }
 
 /// The posts that stand in a close run. In a book, a stray one could pull the band far off.

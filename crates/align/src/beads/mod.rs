@@ -6,6 +6,7 @@
 mod anchors;
 mod band;
 mod chain;
+mod form;
 mod model;
 mod moved;
 mod scale;
@@ -21,10 +22,10 @@ pub use self::model::Model;
 pub use self::scale::Scale;
 use self::{anchors::Anchor, anchors::Anchors, band::Band, scorer::Scorer, search::Search};
 use crate::lexicon::{Example, Table};
-
+use crate::rows::Rows;
 use crate::text::{Corpus, Line, SRC, TRG};
 
-/// Cells that one call may search beyond those it must. Small inputs get a wide band for nothing.
+/// Cells that one pass over a corpus may search beyond those it must. Small inputs get a wide band for nothing.
 const SPARE_CELLS: usize = 150_000;
 
 /// The positions of a bead's source lines and target lines.
@@ -108,7 +109,7 @@ impl Aligner<'_> {
         pairs: &[Example],
         work: impl Fn(&mut Tools<'o>, usize, Example) -> T + Sync,
     ) -> Vec<T> {
-        let lines: usize = pairs.iter().map(|[src, trg]| src.len() + trg.len()).sum();
+        let lines: usize = self.corpus.documents.iter().map(Rows::item_count).sum();
         let tools = || Tools {
             scorer: Scorer::new(self),
             anchors: Anchors::new(self),
@@ -133,6 +134,7 @@ impl Tools<'_> {
     fn search(&mut self, pair: Example) -> (Vec<Anchor>, Band, Vec<Match>) {
         let anchors = self.anchors.find(pair, |_, _| true);
         let chain = chain::chain(&mut self.anchors, pair, &anchors);
+        let chain = chain::fill(&chain, &self.scorer);
         let band = Band::around(&chain, pair.map(<[Line]>::len), self.slack);
         let in_order = self.search.best_path(&mut self.scorer, &band);
         (anchors, band, in_order)

@@ -1,5 +1,7 @@
 //! How a site's translators work: how they merge and omit, and how well lengths and layout carry over.
 
+use wide::f32x4;
+
 use super::Match;
 use crate::lexicon::Example;
 use crate::odds::{ln, quantile};
@@ -56,9 +58,10 @@ impl Agreement {
         Self { agree: ln((1.0 - ratio * chance) / (1.0 - chance)), differ: ln(ratio) }
     }
 
-    #[inline]
-    pub fn evidence(self, agree: bool) -> f32 {
-        if agree { self.agree } else { self.differ }
+    /// The evidence of four cases, given a mask of those that agree.
+    #[inline(always)]
+    pub fn evidence(self, agree: f32x4) -> f32x4 {
+        agree.select(f32x4::splat(self.agree), f32x4::splat(self.differ))
     }
 }
 
@@ -75,18 +78,20 @@ pub struct Lengths {
     mean: f32,
 }
 
-/// The length of one side of a bead, with what the comparison needs of it worked out.
-#[derive(Clone, Copy, Default)]
+/// The lengths of one side of four beads, with what the comparison needs of them worked out.
+#[derive(Clone, Copy)]
 pub struct Extent {
-    root: f32,
-    spread: f32,
+    pub root: f32x4,
+    pub spread: f32x4,
     /// This side's half of the evidence that an exact agreement would be.
-    surprise: f32,
+    pub surprise: f32x4,
 }
 
 impl Lengths {
     /// The mean distance of a random sentence's root from the mean root.
     const BACKGROUND_SPREAD: f32 = 2.6;
+    /// The root at which the spread has doubled.
+    const WIDENING: f32 = 24.0;
 
     fn new(corpus: &Corpus, ratio: f32) -> Self {
         let total: u64 = corpus.sentences.iter().map(|sentence| u64::from(sentence.length)).sum();
@@ -98,18 +103,16 @@ impl Lengths {
         (length as f32 * self.scales[side]).sqrt()
     }
 
-    fn widening(root: f32) -> f32 {
-        1.0 + root / 24.0
-    }
-
-    pub fn extent(&self, side: usize, length: u32, sentences: usize) -> Extent {
-        let root = self.root(side, length);
-        let widening = Self::widening(root);
-        let unusual =
-            (root - (self.mean * sentences as f32).sqrt()).abs() / Self::BACKGROUND_SPREAD;
+    /// The extent of the `lengths` of one, two, three and four sentences.
+    #[inline]
+    pub fn extent(&self, side: usize, lengths: f32x4) -> Extent {
+        let root = (lengths * self.scales[side]).sqrt();
+        let widening = 1.0 + root / Self::WIDENING;
+        let usual = (f32x4::from([1.0, 2.0, 3.0, 4.0]) * self.mean).sqrt();
+        let unusual = (root - usual).abs() / Self::BACKGROUND_SPREAD;
         // The logarithm of the widening, to within a twentieth, at a tenth of the cost.
         let log_widening = 2.0 * (widening - 1.0) / (widening + 1.0);
-        let surprise = 0.5 * (unusual.min(1.5) - log_widening);
+        let surprise = 0.5 * (unusual.fast_min(f32x4::splat(1.5)) - log_widening);
         Extent { root, spread: self.spread * widening, surprise }
     }
 
@@ -121,12 +124,12 @@ impl Lengths {
 
 impl Extent {
     /// The evidence of the two lengths, less [`Lengths::sharpness`].
-    #[inline]
-    pub fn evidence(self, other: Self) -> f32 {
+    #[inline(always)]
+    pub fn evidence(self, other: Self) -> f32x4 {
         /// Past this many spreads, lengths are simply unalike: the translation is free or partial.
         const KNEE: f32 = 4.0;
         let distance = 2.0 * (self.root - other.root).abs() / (self.spread + other.spread);
-        self.surprise + other.surprise - distance.min(KNEE + 0.5 * (distance - KNEE))
+        self.surprise + other.surprise - distance.fast_min(KNEE + 0.5 * (distance - KNEE))
     }
 }
 
@@ -213,7 +216,7 @@ fn fit_lengths(corpus: &Corpus, beads: &[Example], prior_ratio: f32) -> Lengths 
         Lengths::new(corpus, (total(TRG) + prior * prior_ratio) / (total(SRC) + prior));
     let distances = sizes().map(|size| {
         let [src, trg] = [SRC, TRG].map(|side| lengths.root(side, size[side]));
-        f64::from((src - trg).abs() / Lengths::widening(0.5 * (src + trg)))
+        f64::from((src - trg).abs() / (1.0 + 0.5 * (src + trg) / Lengths::WIDENING))
     });
     let distance = distances.sum::<f64>() as f32;
     lengths.spread = (distance + PRIOR_BEADS * lengths.spread) / (beads.len() as f32 + PRIOR_BEADS);

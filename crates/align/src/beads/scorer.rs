@@ -8,11 +8,15 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::model::{Extent, MAX_SIDE};
+use wide::{f32x4, u8x16, u16x8};
+
+use super::form::{Forms, SIZES};
+use super::model::MAX_SIDE;
 use super::{Aligner, Lines, Opinions};
 use crate::lexicon::{Example, UNITS_PER_NAT};
 use crate::odds::ln;
-use crate::text::{Embeddings, Line, SRC, TRG, Vector, WordId, dot};
+use crate::rows::Rows;
+use crate::text::{Embeddings, Line, NO_TERM, SRC, TRG, TermId, Vector, WordId, dot};
 
 /// Distinct words of a sentence that are compared. Few sentences have more.
 const SLOTS: usize = 64;
@@ -29,11 +33,13 @@ type Slots = [u8; SLOTS];
 /// What each word of a source line and a target line finds in the other.
 pub struct Cell {
     found: [Slots; 2],
+    /// The [`gain`] of both lines, if they are a bead by themselves.
+    gain: u32,
     /// The product of their weighted embeddings.
     product: f32,
 }
 
-pub const EMPTY_CELL: Cell = Cell { found: [[0; SLOTS]; 2], product: 0.0 };
+pub const EMPTY_CELL: Cell = Cell { found: [[0; SLOTS]; 2], gain: 0, product: 0.0 };
 
 /// What a word loses by having so many words to find its translation in.
 static CROWDING: LazyLock<Vec<u8>> = LazyLock::new(|| {
@@ -41,13 +47,11 @@ static CROWDING: LazyLock<Vec<u8>> = LazyLock::new(|| {
 });
 
 /// One side of a possible bead.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Span {
-    extent: Extent,
-    /// The evidence of its inner block breaks.
-    layout: f32,
     /// The evidence against it if no word is found, in units.
     misses: u32,
+    words: u16,
     crowding: u8,
     /// A bit for each of its numbers, by hash.
     numbers: u64,
@@ -61,6 +65,7 @@ struct Profile<'a> {
     vector: (&'a Vector, f32),
     hash: u64,
     misses: Slots,
+    forms: Forms,
     /// The spans of one line, two lines and so on that end with this line.
     spans: [Span; MAX_SIDE],
 }
@@ -76,9 +81,30 @@ pub struct Scorer<'a> {
     pub aligner: &'a Aligner<'a>,
     profiles: [Vec<Profile<'a>>; 2],
     opinions: Option<&'a Opinions>,
-    /// For each target term, the evidence and slot of the best word for it in the current source line.
-    offers: Vec<(u8, u8)>,
+    /// The terms of each target line, with the slots of their words.
+    terms: Rows<(TermId, u8)>,
+    /// For each target term, the best word for it in the latest source line that had one.
+    offers: Vec<Offer>,
+    /// Counts the source lines that have made offers.
+    turn: u16,
+    /// The offers that one target line takes up, with the slots of its words.
+    taken: [(Offer, u8); 256],
     sharpness: f32,
+}
+
+/// A turn, an evidence and a slot in one number, so that later turns and then stronger evidence are
+/// greater, and old offers need no clearing away.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Offer(u32);
+
+impl Offer {
+    fn new(turn: u16, weight: u8, slot: u8) -> Self {
+        Self(u32::from(turn) << 16 | u32::from(weight) << 8 | u32::from(!slot))
+    }
+
+    fn weight_and_slot(self) -> (u8, u8) {
+        ((self.0 >> 8) as u8, !(self.0 as u8))
+    }
 }
 
 impl<'a> Scorer<'a> {
@@ -87,7 +113,10 @@ impl<'a> Scorer<'a> {
             aligner,
             profiles: [Vec::new(), Vec::new()],
             opinions: None,
-            offers: vec![(0, 0); aligner.corpus.vocabulary.term_count()],
+            terms: Rows::new(),
+            offers: vec![Offer::default(); aligner.corpus.vocabulary.term_count()],
+            turn: 0,
+            taken: [Default::default(); 256],
             sharpness: aligner.model.lengths.sharpness(),
         }
     }
@@ -101,44 +130,43 @@ impl<'a> Scorer<'a> {
     pub fn load(&mut self, pair: Example, opinions: Option<&'a Opinions>) {
         let Aligner { corpus, table, model, .. } = self.aligner;
         self.opinions = opinions;
+        self.terms.clear();
+        let mut terms = [(NO_TERM, 0); 3 * SLOTS];
+        for line in pair[TRG] {
+            let mut count = 0;
+            for (&word, slot) in self.words(line).iter().zip(0..) {
+                for term in corpus.vocabulary.keys(word) {
+                    terms[count] = (term, slot);
+                    count += usize::from(term != NO_TERM);
+                }
+            }
+            self.terms.push(terms[..count].iter().copied());
+        }
         let crowding = &*CROWDING;
         for (side, lines) in pair.into_iter().enumerate() {
             self.profiles[side].clear();
             for (position, &line) in lines.iter().enumerate() {
-                let mut misses = [0; SLOTS];
+                let (mut misses, mut missed, mut numbers) = ([0; SLOTS], 0, 0);
                 for (miss, &word) in misses.iter_mut().zip(self.words(&line)) {
                     *miss = table.misses[side][word as usize];
+                    missed += u32::from(*miss);
+                    numbers |= u64::from(corpus.vocabulary.is_number(word)) << (word % 64);
                 }
-                let mut spans = [Span::default(); MAX_SIDE];
-                let (mut length, mut words, mut layout, mut missed) = (0u32, 0, 0.0, sum(&misses));
-                let is_number = |&&word: &&WordId| corpus.vocabulary.is_number(word);
-                let mut numbers = self
-                    .words(&line)
-                    .iter()
-                    .filter(is_number)
-                    .fold(0, |bits, word| bits | 1 << (word % 64));
-                for (before, span) in spans.iter_mut().enumerate().take(position + 1) {
-                    let first = &lines[position - before];
-                    length = length.saturating_add(corpus.sentence(first).length);
-                    words += self.words(first).len();
-                    if before > 0 {
-                        let earlier = &self.profiles[side][position - before].spans[0];
-                        missed += earlier.misses;
-                        numbers |= earlier.numbers;
+                let words = self.words(&line).len() as u16;
+                let mut own = Span { misses: missed, words, crowding: 0, numbers, norm: 0.0 };
+                own.crowding = crowding[usize::from(words)];
+                let mut spans = [own; MAX_SIDE];
+                if let Some(previous) = self.profiles[side].last() {
+                    for (span, earlier) in spans[1..].iter_mut().zip(&previous.spans) {
+                        span.misses += earlier.misses;
+                        span.words += earlier.words;
+                        span.numbers |= earlier.numbers;
+                        span.crowding = crowding[usize::from(span.words)];
                     }
-                    let extent = model.lengths.extent(side, length, before + 1);
-                    *span = Span {
-                        extent,
-                        layout,
-                        misses: missed,
-                        crowding: crowding[words],
-                        numbers,
-                        norm: 0.0,
-                    };
-                    layout += if first.opens { model.inner_break } else { 0.0 };
                 }
-                let hash = corpus.sentence(&line).hash;
-                self.profiles[side].push(Profile { line, vector: (&[], 0.0), hash, misses, spans });
+                let forms = Forms::ending(corpus, model, side, &lines[..=position]);
+                let (vector, hash) = ((&[][..], 0.0), corpus.sentence(&line).hash);
+                self.profiles[side].push(Profile { line, vector, hash, misses, forms, spans });
             }
             if let Some(embeddings) = &corpus.embeddings {
                 self.embed(side, &embeddings[side]);
@@ -169,32 +197,47 @@ impl<'a> Scorer<'a> {
 
     /// Appends the cells of source line `i` with each of the target `lines`.
     pub fn compare(&mut self, i: usize, lines: Range<usize>, cells: &mut Vec<Cell>) {
-        let Aligner { corpus, table, .. } = self.aligner;
+        if self.turn == u16::MAX {
+            self.offers.fill(Offer::default());
+            self.turn = 0;
+        }
+        self.turn += 1;
         let src = &self.profiles[SRC][i];
-        let src_words = self.words(&src.line);
-        for (&word, slot) in src_words.iter().zip(0..) {
-            for &(term, weight) in &table.translations[word] {
+        for (&word, slot) in self.words(&src.line).iter().zip(0..) {
+            for &(term, weight) in &self.aligner.table.translations[word] {
                 let offer = &mut self.offers[term as usize];
-                *offer = if weight > offer.0 { (weight, slot) } else { *offer };
+                *offer = Offer::new(self.turn, weight, slot).max(*offer);
             }
         }
-        for trg in &self.profiles[TRG][lines] {
-            let [mut src_found, mut trg_found] = EMPTY_CELL.found;
-            for (found, &word) in trg_found.iter_mut().zip(self.words(&trg.line)) {
-                for term in corpus.vocabulary.keys(word) {
-                    let (weight, slot) = self.offers[term as usize];
-                    let theirs = &mut src_found[usize::from(slot) % SLOTS];
-                    *theirs = weight.max(*theirs);
-                    *found = weight.max(*found);
+        let spent = Offer::new(self.turn, 0, 0);
+        let first = cells.len();
+        cells.resize_with(first + lines.len(), || EMPTY_CELL);
+        for (j, cell) in lines.zip(&mut cells[first..]) {
+            let trg = &self.profiles[TRG][j];
+            // Few terms have an offer, and a branch on which of them do cannot be predicted.
+            let mut count = 0u8;
+            for &(term, slot) in &self.terms[j as u32] {
+                let offer = self.offers[term as usize];
+                self.taken[usize::from(count)] = (offer, slot);
+                count += u8::from(offer > spent);
+            }
+            for &(offer, trg_slot) in &self.taken[..usize::from(count)] {
+                let (weight, src_slot) = offer.weight_and_slot();
+                for (side, own, other, slot) in
+                    [(SRC, src, trg, src_slot), (TRG, trg, src, trg_slot)]
+                {
+                    // A word that is found gets its miss back, since a span is charged for all.
+                    let slot = usize::from(slot) % SLOTS;
+                    let found = &mut cell.found[side][slot];
+                    let better = weight.saturating_add(own.misses[slot]).max(*found);
+                    let crowding = other.spans[0].crowding;
+                    cell.gain += u32::from(better.max(crowding) - crowding.max(*found));
+                    *found = better;
                 }
             }
-            let found = [refund(&src_found, &src.misses), refund(&trg_found, &trg.misses)];
-            cells.push(Cell { found, product: src.product(trg) });
-        }
-        for &word in src_words {
-            table.translations[word]
-                .iter()
-                .for_each(|&(term, _)| self.offers[term as usize] = (0, 0));
+            if self.aligner.corpus.embeddings.is_some() {
+                cell.product = src.product(trg);
+            }
         }
     }
 
@@ -204,18 +247,29 @@ impl<'a> Scorer<'a> {
     }
 
     /// The evidence of a bead's lengths and layout.
-    #[inline]
+    #[inline(always)]
     pub fn form(&self, [src, trg]: &Lines) -> f32 {
-        let model = &self.aligner.model;
-        let [a, b] = [self.span(SRC, src), self.span(TRG, trg)];
-        let [x, y] = [self.profiles[SRC][src.start].line, self.profiles[TRG][trg.start].line];
-        let kinds = if x.opens && y.opens { model.kinds.evidence(x.kind == y.kind) } else { 0.0 };
-        let layout = model.breaks.evidence(x.opens == y.opens) + kinds + a.layout + b.layout;
-        self.sharpness + a.extent.evidence(b.extent) + layout
+        let [src, trg] = [(SRC, src), (TRG, trg)]
+            .map(|(side, lines)| self.profiles[side][lines.end - 1].forms.pick([lines.len(); 4]));
+        src.evidence(&trg, &self.aligner.model, self.sharpness).to_array()[0]
+    }
+
+    /// The [`Self::form`] of each shape that ends with source line `i` and target line `j`.
+    #[inline(always)]
+    pub fn forms(&self, i: usize, j: usize) -> [f32x4; 3] {
+        let (src, trg) = (&self.profiles[SRC][i].forms, &self.profiles[TRG][j].forms);
+        let (model, sharpness) = (&self.aligner.model, self.sharpness);
+        let src = [src.pick(SIZES[SRC][0]), src.pick(SIZES[SRC][1]), src.pick(SIZES[SRC][2])];
+        let trg = [trg.pick(SIZES[TRG][0]), trg.pick(SIZES[TRG][1]), trg.pick(SIZES[TRG][2])];
+        let mut forms = [f32x4::splat(0.0); 3];
+        for four in 0..3 {
+            forms[four] = src[four].evidence(&trg[four], model, sharpness);
+        }
+        forms
     }
 
     /// The evidence of a bead's wording, given the cell of any source and target line in it.
-    #[inline]
+    #[inline(always)]
     pub fn lexical<'c>(
         &self,
         lines @ [src, trg]: &Lines,
@@ -228,15 +282,14 @@ impl<'a> Scorer<'a> {
             // Untranslated text is no part of the corpus, but shows where the alignment runs.
             return 3.0 + self.words(&self.profiles[SRC][src.start].line).len() as f32;
         }
-        let mut gained = 0;
-        for i in src.clone() {
-            gained += gain(trg.clone().map(|j| &cell(i, j).found[SRC]), b.crowding);
-        }
-        for j in trg.clone() {
-            gained += gain(src.clone().map(|i| &cell(i, j).found[TRG]), a.crowding);
-        }
-        let mut evidence =
-            (gained as f32 - (a.misses + b.misses) as f32) * (LEXICAL_WEIGHT / UNITS_PER_NAT);
+        let gained = if src.len() + trg.len() == 2 {
+            cell(src.start, trg.start).gain
+        } else {
+            let of_src = |i| gain(trg.clone().map(|j| &cell(i, j).found[SRC]), b.crowding);
+            let of_trg = |j| gain(src.clone().map(|i| &cell(i, j).found[TRG]), a.crowding);
+            src.clone().map(of_src).sum::<u32>() + trg.clone().map(of_trg).sum::<u32>()
+        };
+        let mut evidence = net(gained, [a, b]);
         if a.numbers != 0 && b.numbers != 0 && a.numbers & b.numbers == 0 {
             evidence -= CLASHING_NUMBERS;
         }
@@ -247,25 +300,41 @@ impl<'a> Scorer<'a> {
         }
         evidence + self.opinions.and_then(|opinions| opinions.get(lines)).unwrap_or(&0.0)
     }
+
+    /// The most that [`Self::lexical`] can be for a merge. It takes much less work.
+    #[inline(always)]
+    pub fn lexical_ceiling<'c>(
+        &self,
+        [src, trg]: &Lines,
+        cell: impl Fn(usize, usize) -> &'c Cell,
+    ) -> f32 {
+        if self.aligner.corpus.embeddings.is_some() || self.opinions.is_some() {
+            return f32::INFINITY;
+        }
+        let gains = src.clone().map(|i| trg.clone().map(|j| cell(i, j).gain).sum::<u32>());
+        net(gains.sum(), [self.span(SRC, src), self.span(TRG, trg)])
+    }
 }
 
-/// Gives each word that was found its miss back, since a span is charged for all of them.
-#[inline]
-fn refund(found: &Slots, misses: &Slots) -> Slots {
-    std::array::from_fn(|k| if found[k] == 0 { 0 } else { found[k].saturating_add(misses[k]) })
+/// The evidence of what the words of two spans gained, less that of missing them all.
+#[inline(always)]
+fn net(gained: u32, [a, b]: [&Span; 2]) -> f32 {
+    (gained as f32 - (a.misses + b.misses) as f32) * (LEXICAL_WEIGHT / UNITS_PER_NAT)
 }
 
 /// The summed evidence of one sentence's words, each at its best among the other side's lines.
-#[inline]
+#[inline(always)]
 fn gain<'c>(found: impl Iterator<Item = &'c Slots>, crowding: u8) -> u32 {
-    let mut best = [0; SLOTS];
+    let mut best = [u8x16::splat(0); SLOTS / 16];
     for slots in found {
-        best.iter_mut().zip(slots).for_each(|(best, &slot)| *best = slot.max(*best));
+        for (best, &part) in best.iter_mut().zip(slots.as_chunks::<16>().0) {
+            *best = best.max(part.into());
+        }
     }
-    sum(&best.map(|slot| slot.saturating_sub(crowding)))
-}
-
-#[inline]
-fn sum(slots: &Slots) -> u32 {
-    slots.iter().map(|&slot| u32::from(slot)).sum()
+    let mut sums = u16x8::splat(0);
+    for part in best {
+        let pairs: u16x8 = wide::bytemuck::cast(part.saturating_sub(u8x16::splat(crowding)));
+        sums += (pairs & u16x8::splat(0xff)) + (pairs >> 8);
+    }
+    sums.reduce_add().into()
 }

@@ -5,6 +5,9 @@
 
 use std::ops::Range;
 
+use wide::bytemuck::cast;
+use wide::f32x4;
+
 use super::band::Band;
 use super::model::{MAX_SIDE, SHAPES};
 use super::scorer::{Cell, EMPTY_CELL, Scorer};
@@ -13,6 +16,8 @@ use crate::text::{SRC, TRG};
 
 /// A merge whose shape, lengths and layout score under this is not worth reading.
 const HOPELESS: f32 = -13.0;
+/// Paths that are worse than the best by more than this are not followed, so no margin is greater.
+const MAX_MARGIN: f32 = 10.0;
 /// Scores are summed as integers, in this many steps to the nat, to stay exact over whole books.
 const STEPS: f32 = 64.0;
 /// The score of a cell that no path reaches. Adding to it cannot overflow.
@@ -61,6 +66,21 @@ fn nats(steps: i64) -> f32 {
     steps as f32 / STEPS
 }
 
+/// For each of the [`SHAPES`] that ends in a cell, its score without its wording, and a bit unless
+/// that is [`HOPELESS`].
+#[inline(always)]
+fn prospects(scorer: &Scorer, priors: &[f32x4; 3], [i, j]: [usize; 2]) -> ([f32; 12], u32) {
+    if i == 0 || j == 0 {
+        return ([0.0; 12], 0);
+    }
+    let (mut scores, mut hopeful) = (scorer.forms(i - 1, j - 1), 1);
+    for four in 0..3 {
+        scores[four] += priors[four];
+        hopeful |= scores[four].simd_ge(f32x4::splat(HOPELESS)).to_bitmask() << (4 * four);
+    }
+    (cast(scores), hopeful)
+}
+
 impl Search {
     pub fn best_path(&mut self, scorer: &mut Scorer, band: &Band) -> Vec<Match> {
         self.gap_open = steps(scorer.aligner.model.gap_open).into();
@@ -99,7 +119,9 @@ impl Search {
         self.edges.clear();
         self.first_edges.clear();
         self.forward.clear();
-        let priors = scorer.aligner.model.shapes;
+        let mut priors = [f32::NEG_INFINITY; 12];
+        priors[..SHAPES.len()].copy_from_slice(&scorer.aligner.model.shapes);
+        let priors = cast(priors);
         for (i, row) in band.rows().iter().enumerate() {
             if let Some(line) = i.checked_sub(1) {
                 let (covered, cells) = &mut self.recent[line % MAX_SIDE];
@@ -109,32 +131,56 @@ impl Search {
             }
             for j in row.clone() {
                 self.first_edges.push(self.edges.len());
-                let mut best = Best { any: if i + j == 0 { 0 } else { UNREACHED }, ..Best::NONE };
-                for (shape, &([rows, columns], _)) in SHAPES.iter().enumerate() {
-                    let Some(from) = band.cell(i.wrapping_sub(rows), j.wrapping_sub(columns))
-                    else {
-                        continue;
-                    };
-                    let lines = [i - rows..i, j - columns..j];
-                    let form = priors[shape] + scorer.form(&lines);
-                    if shape > 0 && form < HOPELESS {
-                        continue;
-                    }
-                    let lexical = scorer.lexical(&lines, |i, j| {
-                        let (covered, cells) = &self.recent[i % MAX_SIDE];
-                        cells.get(j.wrapping_sub(covered.start)).unwrap_or(&EMPTY_CELL)
-                    });
-                    let score = steps(form + lexical);
-                    self.edges.push(Edge { score, lexical: steps(lexical), shape: shape as u8 });
-                    best.any = best.any.max(self.forward[from].any + i64::from(score));
-                }
+                let mut gap = UNREACHED;
                 for from in [band.cell(i.wrapping_sub(1), j), band.cell(i, j.wrapping_sub(1))] {
-                    best.gap = best.gap.max(from.map_or(UNREACHED, |c| self.omit(self.forward[c])));
+                    gap = gap.max(from.map_or(UNREACHED, |from| self.omit(self.forward[from])));
                 }
-                self.forward.push(Best { any: best.any.max(best.gap), gap: best.gap });
+                let mut any = if i + j == 0 { 0 } else { gap };
+                let (forms, mut shapes) = prospects(scorer, &priors, [i, j]);
+                while shapes != 0 {
+                    let shape = shapes.trailing_zeros() as usize;
+                    shapes &= shapes - 1;
+                    any = any.max(
+                        self.add_edge(scorer, band, [i, j], (shape, forms[shape]), any)
+                            .unwrap_or(any),
+                    );
+                }
+                self.forward.push(Best { any, gap });
             }
         }
         self.first_edges.push(self.edges.len());
+    }
+
+    /// Stores the bead of one shape that ends in a cell, and gives the best score by way of it, unless
+    /// that is far behind a `rival` score of the cell.
+    #[inline(always)]
+    fn add_edge(
+        &mut self,
+        scorer: &Scorer,
+        band: &Band,
+        [i, j]: [usize; 2],
+        (shape, form): (usize, f32),
+        rival: i64,
+    ) -> Option<i64> {
+        let [rows, columns] = SHAPES[shape].0;
+        let before = self.forward[band.cell(i.wrapping_sub(rows), j.wrapping_sub(columns))?].any;
+        let is_in_reach =
+            |nats| before + i64::from(steps(nats)) >= rival - i64::from(steps(MAX_MARGIN));
+        let cell = |i: usize, j: usize| {
+            let (covered, cells) = &self.recent[i % MAX_SIDE];
+            cells.get(j.wrapping_sub(covered.start)).unwrap_or(&EMPTY_CELL)
+        };
+        let lines = [i - rows..i, j - columns..j];
+        if shape > 0 && !is_in_reach(form + scorer.lexical_ceiling(&lines, cell)) {
+            return None;
+        }
+        let lexical = scorer.lexical(&lines, cell);
+        let edge =
+            Edge { score: steps(form + lexical), lexical: steps(lexical), shape: shape as u8 };
+        is_in_reach(form + lexical).then(|| {
+            self.edges.push(edge);
+            before + i64::from(edge.score)
+        })
     }
 
     /// The beads that end in a cell, each with its lines and the cell it starts from.
@@ -193,7 +239,8 @@ impl Search {
         self.backward[last].any = 0;
         let mut starting = vec![None; band.rows().len()];
         matches.iter().for_each(|found| starting[found.lines[SRC].start] = Some(&found.lines));
-        let mut rivals = vec![UNREACHED; band.rows().len()];
+        let least = self.forward[last].any - i64::from(steps(MAX_MARGIN));
+        let mut rivals = vec![least; band.rows().len()];
         let mut cell = band.cell_count();
         for (i, row) in band.rows().iter().enumerate().rev() {
             for j in row.clone().rev() {
@@ -208,6 +255,9 @@ impl Search {
                 // Both directions paid to open a gap that runs through this cell.
                 let joined = self.forward[cell].gap - self.gap_open + self.gap_extend;
                 rivals[i] = rivals[i].max(self.forward[cell].any.max(joined) + below);
+                if self.forward[cell].any + any < least {
+                    continue;
+                }
                 let edges = &self.edges[self.first_edges[cell]..self.first_edges[cell + 1]];
                 for (edge, lines, from) in Self::beads_into(edges, band, [i, j]) {
                     let onward = any + i64::from(edge.score);

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::rows::Rows;
 use crate::sums::{Sums, keep_best};
-use crate::text::{Corpus, Line, NO_TERM, SRC, TRG, TermId, TermKind, WordId};
+use crate::text::{Corpus, Line, NO_TERM, SRC, TRG, TermId, TermKind, WordId, on_both_sides};
 
 /// Candidate translations for each source term.
 const CANDIDATES: usize = 8;
@@ -38,8 +38,7 @@ impl Counts {
     }
 
     pub fn learn(corpus: &Corpus, examples: &[Example]) -> Self {
-        let side = |side| Bags::new(corpus, examples, side);
-        let (src, trg) = rayon::join(|| side(SRC), || side(TRG));
+        let [src, trg] = on_both_sides(|side| Bags::new(corpus, examples, side));
         let candidates = associate(corpus, &src, &trg);
         let mut links = link(corpus, &src, &trg, &candidates);
         // One link may only be the chance that proposed it, and proves nothing about its example.
@@ -134,7 +133,7 @@ fn associate(corpus: &Corpus, src: &Bags, trg: &Bags) -> Rows<(TermId, f32)> {
         }
         best
     };
-    let rows = (0..terms as TermId).into_par_iter().with_min_len(512);
+    let rows = (0..terms as TermId).into_par_iter().with_min_len(64);
     rows.map_init(|| Sums::new(terms), candidates).collect::<Vec<_>>().into_iter().collect()
 }
 

@@ -4,7 +4,7 @@ use super::Counts;
 use crate::odds::ln;
 use crate::rows::Rows;
 use crate::sums::keep_best;
-use crate::text::{Corpus, NO_TERM, SRC, TRG, TermId, TermKind, WordId};
+use crate::text::{Corpus, NO_TERM, SRC, TRG, TermId, TermKind, WordId, on_both_sides};
 
 /// Evidence is held in bytes of this many steps to the nat, so a sentence's fits a few registers.
 pub const UNITS_PER_NAT: f32 = 8.0;
@@ -40,7 +40,7 @@ impl Table {
     pub fn new(corpus: &Corpus, counts: &Counts) -> Self {
         let pairings = pairings(corpus, counts);
         let terms = corpus.vocabulary.term_count();
-        let by_term = [SRC, TRG].map(|side| {
+        let by_term = on_both_sides(|side| {
             Rows::grouped(terms, pairings.iter().map(|&pairing| (pairing.terms[side], pairing)))
         });
         let words = || 0..corpus.vocabulary.word_count() as WordId;
@@ -48,22 +48,29 @@ impl Table {
             let by_term = &by_term[side];
             corpus.vocabulary.terms(word).flat_map(move |term| by_term[term].iter().copied())
         };
-        let mut best = Vec::new();
-        let mut translations = Rows::new();
-        let mut glosses = Rows::new();
-        for word in words() {
-            let mut pairings: Vec<Pairing> = of_word(SRC, word).collect();
-            pairings.sort_by(|a, b| b.given[SRC].total_cmp(&a.given[SRC]));
-            let weighed = pairings.iter().map(|p| (p.terms[TRG], units(evidence(corpus, p))));
-            translations.push(weighed.take(TRANSLATIONS));
-
-            best.extend(of_word(TRG, word).map(|p| (p.terms[SRC], p.given[TRG])));
-            best.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
-            best.dedup_by_key(|gloss| gloss.0);
-            keep_best(&mut best, TRANSLATIONS);
-            glosses.push(best.drain(..));
-        }
-        let misses = [SRC, TRG].map(|side| {
+        let translations = || {
+            let (mut translations, mut best) = (Rows::new(), Vec::new());
+            for word in words() {
+                best.extend(of_word(SRC, word));
+                best.sort_by(|a, b| b.given[SRC].total_cmp(&a.given[SRC]));
+                let weighed = best.drain(..).map(|p| (p.terms[TRG], units(evidence(corpus, &p))));
+                translations.push(weighed.take(TRANSLATIONS));
+            }
+            translations
+        };
+        let glosses = || {
+            let (mut glosses, mut best) = (Rows::new(), Vec::new());
+            for word in words() {
+                best.extend(of_word(TRG, word).map(|p| (p.terms[SRC], p.given[TRG])));
+                best.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+                best.dedup_by_key(|gloss| gloss.0);
+                keep_best(&mut best, TRANSLATIONS);
+                glosses.push(best.drain(..));
+            }
+            glosses
+        };
+        let (translations, glosses) = rayon::join(translations, glosses);
+        let misses = on_both_sides(|side| {
             let of_term: Vec<u8> =
                 by_term[side].iter().map(|pairings| units(miss(corpus, side, pairings))).collect();
             let worst = |word| corpus.vocabulary.terms(word).map(|t| of_term[t as usize]).max();

@@ -10,7 +10,7 @@ use super::confirm::Fit;
 use super::judge::{BELIEFS, ContentJudge, Likeness, ProposalJudge, judge_halves, trust};
 use super::neighbours::{all_pairs, clear_pairs, contenders, decoys, is_mutual, likeness};
 use super::outline::alike_in_outline;
-use super::proposals::{Proposal, propose};
+use super::proposals::Proposal;
 use super::site::{Part, Site};
 use super::trial::Trial;
 use super::vectors::Neighbours;
@@ -62,13 +62,7 @@ pub struct Paired {
 
 /// Pairs a site's pages, and leaves what they taught in `learner`.
 pub fn pair_pages<'a>(site: &'a Site, options: &Options, learner: &mut Learner<'a>) -> Paired {
-    let mut pairing = Pairing {
-        site,
-        learner,
-        ngram: options.ngram,
-        proposals: propose(site, options),
-        rounds: 0,
-    };
+    let mut pairing = Pairing { site, learner, ngram: options.ngram, rounds: 0 };
     let use_content = options.evidence.contains(Evidence::CONTENT);
     let (proposed, by_proposal) = pairing.learn_from_proposals(use_content);
     let verdict = |twins: &Twins| (twins.pages, (twins.proposal.evidence, twins.log_odds));
@@ -120,7 +114,6 @@ fn is_open(open: &Open, pair: &Pair) -> bool {
 struct Pairing<'p, 'a> {
     site: &'a Site<'a>,
     learner: &'p mut Learner<'a>,
-    proposals: BTreeMap<Pair, Proposal>,
     ngram: Option<NonZeroUsize>,
     rounds: usize,
 }
@@ -175,14 +168,14 @@ impl<'a> Pairing<'_, 'a> {
 
     /// Learns from the proposed pairs, and then judges them all.
     fn learn_from_proposals(&mut self, use_content: bool) -> (Vec<Twins>, ProposalJudge) {
-        let pairs = shuffled(self.proposals.keys().copied());
+        let pairs = shuffled(self.site.proposals.keys().copied());
         self.teach(&pairs);
         self.teach(&pairs);
         let alignments = self.align(&pairs);
         let fits = self.fits(&pairs, &alignments);
         let judge = ProposalJudge::fit(&fits);
         let judged = pairs.into_iter().zip(alignments).zip(&fits).map(|((pages, matches), fit)| {
-            let mut proposal = self.proposals[&pages];
+            let mut proposal = self.site.proposals[&pages];
             let content = if use_content { judge.evidence(fit) } else { 0.0 };
             proposal.evidence.set(Evidence::CONTENT, content > 0.0);
             Twins { pages, proposal, log_odds: trust(&proposal) + content, matches }
@@ -225,7 +218,7 @@ impl<'a> Pairing<'_, 'a> {
         left_over: bool,
     ) -> (Vec<Twins>, ContentJudge) {
         let mut pairs = contenders(found);
-        pairs.extend(self.proposals.keys().filter(|pair| is_open(open, pair)));
+        pairs.extend(self.site.proposals.keys().filter(|pair| is_open(open, pair)));
         pairs.sort_unstable();
         pairs.dedup();
         let alignments = self.align(&pairs);
@@ -245,7 +238,7 @@ impl<'a> Pairing<'_, 'a> {
 
         let judged =
             pairs.into_iter().zip(alignments).zip(likenesses).map(|((pages, matches), like)| {
-                let mut proposal = self.proposals.get(&pages).copied().unwrap_or_default();
+                let mut proposal = self.site.proposals.get(&pages).copied().unwrap_or_default();
                 let log_odds = judge.log_odds(&proposal, &like);
                 let proposed = !proposal.evidence.is_empty();
                 proposal.evidence.set(Evidence::CONTENT, !proposed || log_odds > trust(&proposal));

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use diglot_address::{Twin, canonical, resolve, twins};
-use diglot_core::{Document, Evidence, LinkKind};
+use diglot_core::{Document, Evidence, Lang, LinkKind};
 use foldhash::HashMap;
 
-use super::site::{Part, Site};
+use super::site::{Page, Part};
 use crate::Options;
 use crate::text::{SRC, TRG};
 
@@ -26,8 +26,8 @@ pub struct Proposal {
 }
 
 /// The proposals for a site, by source page and target page.
-pub fn propose(site: &Site, options: &Options) -> BTreeMap<[u32; 2], Proposal> {
-    let documents: [Vec<(Place, &Document)>; 2] = site.pages.each_ref().map(|pages| {
+pub fn propose(pages: &[Vec<Page>; 2], options: &Options) -> BTreeMap<[u32; 2], Proposal> {
+    let documents: [Vec<(Place, &Document)>; 2] = pages.each_ref().map(|pages| {
         let copies = (0..).zip(pages).filter(|(_, page)| page.part != Part::Spare).flat_map(
             |(number, page)| {
                 page.copies
@@ -61,13 +61,15 @@ pub fn propose(site: &Site, options: &Options) -> BTreeMap<[u32; 2], Proposal> {
             find(0).or(find(1)).into_iter().for_each(|places| add(Evidence::GIVEN, places));
         }
         if use_links {
-            linked(site, &documents, &index).into_iter().for_each(|p| add(Evidence::LINKS, p));
+            linked(pages, options.langs, &documents, &index)
+                .into_iter()
+                .for_each(|p| add(Evidence::LINKS, p));
         }
     }
     if options.evidence.contains(Evidence::URL) {
         let [src, trg]: [Vec<&str>; 2] =
             documents.each_ref().map(|documents| documents.iter().map(|(_, d)| &*d.url).collect());
-        let mut twins = twins(&src, &trg, site.langs);
+        let mut twins = twins(&src, &trg, options.langs);
         // Of a page's copies, the one with the best address speaks for it.
         twins.sort_by(|a, b| b.strength.total_cmp(&a.strength));
         for Twin { source, target, strength } in twins {
@@ -87,7 +89,8 @@ pub fn propose(site: &Site, options: &Options) -> BTreeMap<[u32; 2], Proposal> {
 
 /// The pairs in which one page names the other as being in the other language.
 fn linked(
-    site: &Site,
+    pages: &[Vec<Page>; 2],
+    langs: [Lang; 2],
     documents: &[Vec<(Place, &Document)>; 2],
     index: &[HashMap<String, Place>; 2],
 ) -> Vec<[Place; 2]> {
@@ -98,7 +101,7 @@ fn linked(
             let base = document.base.as_ref().and_then(|base| resolve(&document.url, base));
             let switches = document.links.iter().filter(|link| {
                 link.kind != LinkKind::Image
-                    && link.lang.is_some_and(|l| site.langs[other].same_language(l))
+                    && link.lang.is_some_and(|l| langs[other].same_language(l))
             });
             let urls = switches
                 .filter_map(|link| resolve(base.as_ref().unwrap_or(&document.url), &link.href));
@@ -107,7 +110,7 @@ fn linked(
         }
         named.sort_unstable();
         named.dedup_by_key(|(from, to)| (from.0, to.0));
-        let mut suitors = vec![0; site.pages[other].len()];
+        let mut suitors = vec![0; pages[other].len()];
         named.iter().for_each(|(_, to)| suitors[to.0 as usize] += 1);
         named.retain(|(_, to)| suitors[to.0 as usize] <= MAX_SUITORS);
         pairs.extend(

@@ -5,6 +5,8 @@
 
 use diglot_core::{BlockKind, Document, Lang, text_length};
 use foldhash::HashMap;
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::text::{SRC, TRG};
 
@@ -44,12 +46,15 @@ pub struct Placement {
 
 /// The place of each page, or `None` for one in another language.
 pub fn sides(pages: &[&Document], langs: [Lang; 2]) -> Vec<Option<Placement>> {
-    let mut holders: HashMap<&str, u32> = HashMap::default();
-    for block in pages.iter().flat_map(|page| &page.blocks) {
-        *holders.entry(&block.text).or_default() += 1;
-    }
-    let profiles: Vec<[Shares; 3]> =
-        pages.iter().map(|page| shares(page, langs, &holders)).collect();
+    let hashes =
+        |page: &&Document| page.blocks.iter().map(|it| xxh3_64(it.text.as_bytes())).collect();
+    let hashes: Vec<Vec<u64>> = pages.par_iter().map(hashes).collect();
+    let mut holders: HashMap<u64, u32> = HashMap::default();
+    hashes.iter().flatten().for_each(|&hash| *holders.entry(hash).or_default() += 1);
+    let profile = |(page, hashes): (&&Document, &Vec<u64>)| {
+        shares(page, langs, hashes.iter().map(|hash| holders[hash]))
+    };
+    let profiles: Vec<[Shares; 3]> = pages.par_iter().zip(&hashes).map(profile).collect();
     let present = |own: Shares| [SRC, TRG].map(|side| own.of(side) >= PRESENT);
     let pure = [[true, false], [false, true]]
         .map(|only| profiles.iter().filter(|[own, ..]| present(*own) == only).count() as f32);
@@ -92,17 +97,18 @@ fn side_of(lang: Lang, langs: [Lang; 2]) -> Option<usize> {
     }
 }
 
-/// The languages of a page's own text, of its furniture, and of what no other page has.
-fn shares(page: &Document, langs: [Lang; 2], holders: &HashMap<&str, u32>) -> [Shares; 3] {
+/// The languages of a page's own text, of its furniture, and of what no other page has, given
+/// how many pages hold each block.
+fn shares(page: &Document, langs: [Lang; 2], holders: impl Iterator<Item = u32>) -> [Shares; 3] {
     let [mut own, mut furniture, mut unique] = [Shares::default(); 3];
-    for block in page.blocks.iter().filter(|block| block.lang != Lang::UND) {
+    for (block, pages) in page.blocks.iter().zip(holders).filter(|it| it.0.lang != Lang::UND) {
         // Only the site's label can tell pt-BR from pt-PT.
         let side = if langs.iter().all(|wanted| wanted.accepts(block.lang)) {
             declared_side(page, langs).or(side_of(block.lang, langs))
         } else {
             side_of(block.lang, langs)
         };
-        let (side, pages) = (side.unwrap_or(OTHER), holders[block.text.as_str()]);
+        let side = side.unwrap_or(OTHER);
         // Bytes are a fair enough measure: scripts that need more of them need fewer letters.
         let size = block.text.len() as f32 * if block.kind == BlockKind::Code { 0.05 } else { 1.0 };
         // Menus and titles are translated where the body is not, so prose has the greater say.

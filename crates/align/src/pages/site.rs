@@ -1,13 +1,17 @@
 //! A site's pages, with duplicates merged, sorted onto the two sides of a language pair.
 
+use std::collections::BTreeMap;
+
 use diglot_core::{Document, Lang, Loss, Reason};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::proposals::{Proposal, propose};
 use super::sides::{Placement, declared_side, sides};
+use crate::Options;
 use crate::lexicon::Example;
 use crate::rows::Rows;
-use crate::text::{Corpus, Passage, SRC, TRG};
+use crate::text::{Corpus, Passage, SRC, TRG, on_both_sides};
 
 /// The pages of one site that are in either of two languages.
 pub struct Site<'a> {
@@ -15,6 +19,8 @@ pub struct Site<'a> {
     /// Each side's pages, numbered as the corpus's documents are.
     pub pages: [Vec<Page<'a>>; 2],
     pub corpus: Corpus<'a>,
+    /// The pairs that something other than their text speaks for.
+    pub proposals: BTreeMap<[u32; 2], Proposal>,
     /// The documents that are on neither side.
     pub losses: Vec<Loss>,
 }
@@ -37,7 +43,8 @@ pub enum Part {
 }
 
 impl<'a> Site<'a> {
-    pub fn new(documents: &'a [Document], langs: [Lang; 2]) -> Self {
+    pub fn new(documents: &'a [Document], options: &Options) -> Self {
+        let langs = options.langs;
         let lose =
             |reason, document: &Document, detail: String| Loss::new(reason, &document.url, detail);
         let empty = documents.iter().filter(|document| document.blocks.is_empty());
@@ -60,7 +67,7 @@ impl<'a> Site<'a> {
             }
             pages[side].push(page);
         }
-        let passages: [Rows<Passage>; 2] = [SRC, TRG].map(|side| {
+        let passages: [Rows<Passage>; 2] = on_both_sides(|side| {
             let passages = |page: &Page<'a>| {
                 let (blocks, is_whole) = (page.copies[0].blocks.iter(), page.part == Part::Whole);
                 let own =
@@ -69,7 +76,9 @@ impl<'a> Site<'a> {
             };
             pages[side].iter().map(passages).collect()
         });
-        Self { langs, pages, corpus: Corpus::new(&passages, langs), losses }
+        let (corpus, proposals) =
+            rayon::join(|| Corpus::new(&passages, langs), || propose(&pages, options));
+        Self { langs, pages, corpus, proposals, losses }
     }
 
     pub fn page(&self, side: usize, number: u32) -> &Page<'a> {
@@ -113,6 +122,6 @@ fn merge_duplicates(documents: &[Document]) -> Vec<Page<'_>> {
     let mut pages: Vec<Page> = same_text
         .map(|run| Page { copies: run.iter().map(|copy| copy.1).collect(), part: Part::Whole })
         .collect();
-    pages.sort_by_key(|page| &page.copies[0].url);
+    pages.par_sort_by_key(|page| &page.copies[0].url);
     pages
 }

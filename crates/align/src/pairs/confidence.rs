@@ -21,6 +21,7 @@ pub fn log_odds(corpus: &Corpus, aligned: &Aligned, position: usize) -> f32 {
         let mut numbers = words(side).filter(|&&word| corpus.vocabulary.is_number(word));
         numbers.any(|number| words(1 - side).all(|word| word != number))
     };
+    let lacking = [SRC, TRG].map(lacks_a_number);
     // A neighbour that joins on seamlessly vouches for that end of the bead.
     let support = |neighbour: Option<usize>, is_before: bool| {
         let Some(other) = neighbour.and_then(|position| aligned.matches.get(position)) else {
@@ -40,8 +41,8 @@ pub fn log_odds(corpus: &Corpus, aligned: &Aligned, position: usize) -> f32 {
         (-0.57, flag(sides[SRC].len() + sides[TRG].len() > 2)),
         (-1.16, flag(sides.iter().any(|lines| lines[1..].iter().any(|line| line.opens)))),
         (-2.08, flag(found.moved)),
-        (-1.48, flag(lacks_a_number(SRC) && lacks_a_number(TRG))),
-        (-1.51, flag(lacks_a_number(SRC) != lacks_a_number(TRG))),
+        (-1.48, flag(lacking == [true; 2])),
+        (-1.51, flag(lacking[SRC] != lacking[TRG])),
     ];
     features.iter().map(|(weight, value)| weight * value).sum()
 }

@@ -1,6 +1,7 @@
 //! The sentence pairs of the page pairs that are kept.
 
 use diglot_core::{AlignedPages, Flags, Loss, Origin, Reason, SentencePair, Unit};
+use rayon::prelude::*;
 
 use super::pair_score;
 
@@ -35,47 +36,46 @@ impl Sightings {
     }
 }
 
-/// The distinct pairs on `pages` that break no rule, each with its position among the `units` and
-/// in their order, and what else those pages hold.
-pub fn gather(units: &[Unit], pages: &[&AlignedPages]) -> (Vec<(usize, SentencePair)>, Vec<Loss>) {
+/// What `finish` makes of each distinct pair on `pages` that breaks no rule and of its position among
+/// the `units`, in their order; and what else those pages hold.
+pub fn gather<T: Send>(
+    units: &[Unit],
+    pages: &[&AlignedPages],
+    finish: impl Fn(usize, SentencePair) -> T + Sync,
+) -> (Vec<T>, Vec<Loss>) {
     let mut seen = vec![Sightings::default(); units.len()];
     for (page, AlignedPages { pair, beads, .. }) in (0..).zip(pages) {
         for bead in beads {
             seen[bead.unit as usize].add(page, pair_score(bead.log_odds, pair.score), bead.flags);
         }
     }
-    let (mut pairs, mut losses) = (Vec::new(), Vec::new());
-    for (position, (unit, seen)) in
-        units.iter().zip(seen).enumerate().filter(|(_, (_, it))| it.count > 0)
-    {
-        let Sightings { count, score, flags, .. } = seen;
-        let ([src, trg], first) = (&unit.texts, pages[seen.pages[0] as usize]);
-        if let Some(reason) = unit.broken {
-            let place = if trg.is_empty() { &first.pair.src_url } else { &first.pair.trg_url };
-            let detail = match src == trg || trg.is_empty() {
-                true => src.clone(),
-                false if src.is_empty() => trg.clone(),
-                false => [src, Loss::BETWEEN_SIDES, trg].concat(),
-            };
-            losses.push(Loss { count, ..Loss::new(reason, place, detail) });
-            continue;
-        }
-        if count > 1 {
-            losses.push(Loss {
-                count: count - 1,
-                ..Loss::new(Reason::Repeat, &first.pair.src_url, src)
-            });
-        }
+    let pair = |position: usize| {
+        let (unit, seen) = (&units[position], &seen[position]);
+        let Sightings { count, score, flags, .. } = *seen;
         let origins = seen.pages[..seen.page_count].iter().map(|&page| {
             let pair = &pages[page as usize].pair;
             Origin { src_url: pair.src_url.clone(), trg_url: pair.trg_url.clone() }
         });
-        let (src, trg, origins, dates) =
-            (src.clone(), trg.clone(), origins.collect(), first.dates.clone());
-        pairs.push((
-            position,
-            SentencePair { src, trg, score, bead: unit.bead, flags, count, origins, dates },
-        ));
-    }
-    (pairs, losses)
+        let ([src, trg], origins) = (unit.texts.clone(), origins.collect());
+        let dates = pages[seen.pages[0] as usize].dates.clone();
+        let pair = SentencePair { src, trg, score, bead: unit.bead, flags, count, origins, dates };
+        finish(position, pair)
+    };
+    let is_pair = |&position: &usize| seen[position].count > 0 && units[position].broken.is_none();
+    let positions: Vec<usize> = (0..units.len()).filter(is_pair).collect();
+    let losses = units.iter().zip(&seen).filter_map(|(unit, seen)| loss(unit, seen, pages));
+    rayon::join(|| positions.into_par_iter().map(pair).collect(), || losses.collect())
+}
+
+/// The sightings of a unit that are no pair: all if it breaks a rule, and otherwise the repeats.
+fn loss(unit: &Unit, seen: &Sightings, pages: &[&AlignedPages]) -> Option<Loss> {
+    let count = seen.count.checked_sub(unit.broken.is_none().into()).filter(|&count| count > 0)?;
+    let ([src, trg], first) = (&unit.texts, &pages[seen.pages[0] as usize].pair);
+    let (reason, place, detail) = match unit.broken {
+        None => (Reason::Repeat, &first.src_url, src.clone()),
+        Some(reason) if trg.is_empty() => (reason, &first.src_url, src.clone()),
+        Some(reason) if src.is_empty() || src == trg => (reason, &first.trg_url, trg.clone()),
+        Some(reason) => (reason, &first.trg_url, [src, Loss::BETWEEN_SIDES, trg].concat()),
+    };
+    Some(Loss { count, ..Loss::new(reason, place, detail) })
 }

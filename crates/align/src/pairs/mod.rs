@@ -73,9 +73,19 @@ pub struct Candidate<'a> {
     pub evidence: Option<f32>,
 }
 
+/// A bead in one place, before it is known which unit it is.
+struct Seen<'a> {
+    key: [u64; 2],
+    candidate: Candidate<'a>,
+    /// The best-ranked sighting of a unit speaks for it.
+    rank: (bool, f32),
+    sighting: Sighting,
+}
+
 /// Spells out and judges the distinct beads of `documents`.
-pub fn harvest(corpus: &Corpus, documents: Vec<Aligned>, keep: &[Reason]) -> Harvest {
-    let sightings = |aligned: &Aligned| {
+pub fn harvest<'a>(corpus: &Corpus, documents: Vec<Aligned<'a>>, keep: &[Reason]) -> Harvest {
+    let sightings = |aligned: &Aligned<'a>| {
+        let is_sure = aligned.pair.score >= DEFAULT_MIN_PAGE_SCORE;
         let by_machine = aligned.documents.iter().any(|document| document.machine_translated);
         let beads = aligned.all_beads().into_iter().map(|(lines, position)| {
             let found = position.map(|position| &aligned.matches[position]);
@@ -87,27 +97,30 @@ pub fn harvest(corpus: &Corpus, documents: Vec<Aligned>, keep: &[Reason]) -> Har
             };
             flags.set(Flags::BOILERPLATE, is_boilerplate(SRC) && is_boilerplate(TRG));
             let log_odds = position.map_or(0.0, |position| log_odds(corpus, aligned, position));
-            (lines, found.map(|found| found.evidence), Sighting { unit: 0, log_odds, flags })
+            let sides = [SRC, TRG].map(|side| &aligned.lines[side][lines[side].clone()]);
+            let evidence = found.map(|found| found.evidence).filter(|_| is_sure);
+            Seen {
+                key: key(corpus, sides),
+                candidate: Candidate { sides, evidence },
+                rank: (is_sure, pair_score(log_odds, aligned.pair.score)),
+                sighting: Sighting { unit: 0, log_odds, flags },
+            }
         });
         beads.collect::<Vec<_>>()
     };
     let sightings: Vec<_> = documents.par_iter().map(sightings).collect();
 
     let mut numbers: HashMap<[u64; 2], u32> = HashMap::default();
-    let (mut candidates, mut best_scores, mut pages) = (Vec::new(), Vec::new(), Vec::new());
+    numbers.reserve(sightings.iter().map(Vec::len).sum::<usize>() / 2);
+    let (mut candidates, mut ranks, mut pages) = (Vec::new(), Vec::new(), Vec::new());
     for (aligned, sightings) in documents.into_iter().zip(sightings) {
-        let is_sure = aligned.pair.score >= DEFAULT_MIN_PAGE_SCORE;
-        let beads = sightings.into_iter().map(|(lines, evidence, sighting)| {
-            let sides = [SRC, TRG].map(|side| &aligned.lines[side][lines[side].clone()]);
-            let unit = *numbers.entry(key(corpus, sides)).or_insert(candidates.len() as u32);
-            let candidate = Candidate { sides, evidence: evidence.filter(|_| is_sure) };
-            // The best-scored sighting of a unit speaks for it.
-            let score = (is_sure, pair_score(sighting.log_odds, aligned.pair.score));
+        let beads = sightings.into_iter().map(|Seen { key, candidate, rank, sighting }| {
+            let unit = *numbers.entry(key).or_insert(candidates.len() as u32);
             if unit as usize == candidates.len() {
                 candidates.push(candidate);
-                best_scores.push(score);
-            } else if score > best_scores[unit as usize] {
-                (candidates[unit as usize], best_scores[unit as usize]) = (candidate, score);
+                ranks.push(rank);
+            } else if rank > ranks[unit as usize] {
+                (candidates[unit as usize], ranks[unit as usize]) = (candidate, rank);
             }
             Sighting { unit, ..sighting }
         });
@@ -133,7 +146,7 @@ pub fn judge(corpus: &Corpus, candidates: &[Candidate], keep: &[Reason]) -> Vec<
             false => rules::broken(corpus, sides, [src, trg], keep),
         };
         let mut flags = Flags::empty();
-        flags.set(Flags::NUMBERS_DIFFER, numbers(src) != numbers(trg));
+        flags.set(Flags::NUMBERS_DIFFER, src != trg && numbers(src) != numbers(trg));
         let bead = (sides[SRC].len() as u8, sides[TRG].len() as u8);
         (Unit { texts, bead, broken }, flags)
     };

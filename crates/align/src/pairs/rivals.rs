@@ -4,6 +4,9 @@
 //! than another is a slip of the aligner, or of the site.
 
 use foldhash::HashMap;
+use rayon::prelude::*;
+
+use crate::text::on_both_sides;
 
 /// A pair's words must be worth this many nats less than a rival's for it to lose...
 const MIN_DEFICIT: f32 = 4.0;
@@ -12,8 +15,9 @@ const MAX_SHARE: f32 = 0.25;
 
 /// For pairs of text hashes with their evidence, whether a rival outscores each.
 pub fn outscored(pairs: &[([u64; 2], f32)]) -> Vec<bool> {
-    let best = [0, 1].map(|side| {
+    let best = on_both_sides(|side| {
         let mut best: HashMap<u64, f32> = HashMap::default();
+        best.reserve(pairs.len());
         for &(texts, evidence) in pairs {
             let most = best.entry(texts[side]).or_insert(evidence);
             *most = most.max(evidence);
@@ -24,5 +28,5 @@ pub fn outscored(pairs: &[([u64; 2], f32)]) -> Vec<bool> {
         let rival = best[0][&texts[0]].max(best[1][&texts[1]]);
         evidence < rival - MIN_DEFICIT && evidence < MAX_SHARE * rival
     };
-    pairs.iter().map(loses).collect()
+    pairs.par_iter().map(loses).collect()
 }

@@ -2,7 +2,7 @@
 //!
 //! No rule asks for a least length: `Sign in` is as much a translation as any other.
 
-use diglot_core::Reason;
+use diglot_core::{Reason, find_byte};
 
 use crate::lexicon::Example;
 use crate::text::{Corpus, SRC, TRG};
@@ -43,7 +43,7 @@ pub fn broken(
         Reason::WrongLanguage => {
             sides.into_iter().flatten().any(|line| line.foreign) && !words(SRC).eq(words(TRG))
         }
-        Reason::Garbled => texts.iter().any(|text| text.contains('\u{fffd}')) || leaks(texts),
+        Reason::Garbled => texts.iter().any(|text| text.contains("\u{fffd}")) || leaks(texts),
         Reason::TooLong => {
             texts.iter().any(|t| t.len() > MAX_CHARACTERS && t.chars().count() > MAX_CHARACTERS)
         }
@@ -55,6 +55,7 @@ pub fn broken(
 /// Whether markup or a template shows on one side only. On both, the text is about it.
 fn leaks(texts: [&str; 2]) -> bool {
     let marks = ["{{", "{%", "<?php", "&amp;", "&nbsp;", "&quot;", "&#", "</"];
-    texts.iter().any(|text| text.contains(['{', '<', '&']))
+    let openers = [b'{'..=b'{', b'<'..=b'<', b'&'..=b'&'];
+    texts.iter().any(|text| find_byte(text.as_bytes(), &openers).is_some())
         && marks.iter().any(|mark| texts[SRC].contains(mark) != texts[TRG].contains(mark))
 }

@@ -1,14 +1,14 @@
 //! The distinct sentences of a set of documents.
 
-use std::ops::Range;
-
-use diglot_core::{Block, BlockKind, Lang, split_sentences, text_length};
+use diglot_core::{Block, BlockKind, Lang};
 use foldhash::HashMap;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::blocks::{Chunk, DistinctBlock, Spellings, distinct_blocks};
 use super::embeddings::Embeddings;
-use super::terms::{NO_TERM, TermId, Vocabulary, WordId};
+use super::on_both_sides;
+use super::terms::{Spelled, TermId, Vocabulary, WordId};
 use super::tokens::for_each_token;
 use crate::rows::Rows;
 
@@ -19,6 +19,8 @@ const CHUNK: usize = 4096;
 #[derive(Clone, Copy)]
 pub struct Passage<'a> {
     pub text: &'a str,
+    /// Stands for the text wherever blocks are counted.
+    pub hash: u64,
     pub kind: BlockKind,
     pub lang: Lang,
     pub is_boilerplate: bool,
@@ -30,6 +32,7 @@ impl<'a> Passage<'a> {
     pub fn new(block: &'a Block, whole: bool) -> Self {
         Self {
             text: &block.text,
+            hash: xxh3_64(block.text.as_bytes()),
             kind: block.kind,
             lang: block.lang,
             is_boilerplate: block.is_boilerplate(),
@@ -47,7 +50,7 @@ pub struct Sentence<'a> {
     /// Whether white space, or the end of the block, follows it.
     pub spaced: bool,
     /// How many of its words a translator added.
-    added_words: u32,
+    pub(super) added_words: u32,
 }
 
 /// A sentence where it stands in a document.
@@ -91,15 +94,6 @@ pub struct Corpus<'a> {
     own_frequencies: Option<[Vec<u32>; 2]>,
 }
 
-struct DistinctBlock<'a> {
-    passage: Passage<'a>,
-    /// The language whose rules split it.
-    rules: Lang,
-    documents: [u32; 2],
-    last_document: usize,
-    sentences: Range<u32>,
-}
-
 impl<'a> Corpus<'a> {
     pub fn new(sides: &[Rows<Passage<'a>>; 2], langs: [Lang; 2]) -> Self {
         let (mut blocks, numbers) = distinct_blocks(sides, langs);
@@ -115,24 +109,30 @@ impl<'a> Corpus<'a> {
             own_frequencies: None,
         };
         corpus.split(&mut blocks);
-        let mut numbers = numbers.into_iter();
-        for (side, documents) in sides.iter().enumerate() {
-            for passages in documents.iter() {
-                let lines = passages.iter().zip(numbers.by_ref()).flat_map(|(passage, number)| {
-                    let block = &blocks[number as usize];
-                    block.sentences.clone().map(move |sentence| Line {
-                        sentence,
-                        kind: passage.kind,
-                        opens: sentence == block.sentences.start,
-                        foreign: passage.lang != Lang::UND && !langs[side].accepts(passage.lang),
-                        is_boilerplate: passage.is_boilerplate,
-                        documents: block.documents[side],
-                    })
-                });
-                corpus.documents[side].push(lines);
+        let lines = |side: usize| -> Rows<Line> {
+            let (blocks, mut numbers) = (&blocks, numbers[side].iter());
+            let mut documents = Rows::new();
+            for passages in sides[side].iter() {
+                documents.push(passages.iter().zip(numbers.by_ref()).flat_map(
+                    |(passage, &number)| {
+                        let block = &blocks[number as usize];
+                        let foreign =
+                            passage.lang != Lang::UND && !langs[side].accepts(passage.lang);
+                        block.sentences.clone().map(move |sentence| Line {
+                            sentence,
+                            kind: passage.kind,
+                            opens: sentence == block.sentences.start,
+                            foreign,
+                            is_boilerplate: passage.is_boilerplate,
+                            documents: block.documents[side],
+                        })
+                    },
+                ));
             }
-            corpus.count_terms(side);
-        }
+            documents
+        };
+        corpus.documents = on_both_sides(lines);
+        corpus.count_terms();
         corpus
     }
 
@@ -181,11 +181,14 @@ impl<'a> Corpus<'a> {
         }
         (self.words, self.translations) = (words, translations);
         self.own_frequencies = Some(self.frequencies.clone());
-        (0..2).for_each(|side| self.count_terms(side));
+        self.count_terms();
     }
 
     /// The published text of neighbouring lines.
     pub fn text(&self, lines: &[Line]) -> String {
+        if let [line] = lines {
+            return self.sentence(line).text.to_owned();
+        }
         let mut text = String::new();
         for (i, line) in lines.iter().enumerate() {
             let sentence = self.sentence(line);
@@ -197,22 +200,34 @@ impl<'a> Corpus<'a> {
         text
     }
 
-    fn split(&mut self, blocks: &mut [DistinctBlock<'a>]) {
+    fn split(&mut self, blocks: &mut [DistinctBlock<'_, 'a>]) {
         let chunks: Vec<Chunk> = blocks.par_chunks(CHUNK).map(Chunk::split).collect();
-        let mut known: HashMap<&str, WordId> = HashMap::default();
-        let mut last_sentence: Vec<usize> = Vec::new();
-        for (chunk, blocks) in chunks.into_iter().zip(blocks.chunks_mut(CHUNK)) {
-            let number =
-                |&token| *known.entry(token).or_insert_with(|| self.vocabulary.add_word(token));
-            let words: Vec<WordId> = chunk.spellings.iter().map(number).collect();
-            last_sentence.resize(self.vocabulary.word_count(), usize::MAX);
+        let mut all = Spellings::default();
+        let numbers = |chunk: &Chunk<'a>| -> Vec<u32> {
+            chunk.spellings.list.iter().map(|&(hash, token)| all.number(hash, token)).collect()
+        };
+        let numbers: Vec<Vec<u32>> = chunks.iter().map(numbers).collect();
+        let spelled: Vec<Spelled> = all.list.par_iter().map(|it| Spelled::new(it.1)).collect();
+        let words: Vec<WordId> = spelled.iter().map(|word| self.vocabulary.add(word)).collect();
+        let unused = || (0, vec![0u32; self.vocabulary.word_count()]);
+        let distinct_words = |(this, last_sentence): &mut (u32, Vec<u32>),
+                              (chunk, numbers): (&Chunk, &Vec<u32>)| {
+            let words: Vec<WordId> = numbers.iter().map(|&it| words[it as usize]).collect();
+            let mut rows = Rows::new();
             for tokens in chunk.tokens.iter() {
-                let this = self.words.len();
+                *this += 1;
                 let is_new = |&word: &WordId| {
-                    std::mem::replace(&mut last_sentence[word as usize], this) != this
+                    std::mem::replace(&mut last_sentence[word as usize], *this) != *this
                 };
-                self.words.push(tokens.iter().map(|&token| words[token as usize]).filter(is_new));
+                rows.push(tokens.iter().map(|&token| words[token as usize]).filter(is_new));
             }
+            rows
+        };
+        self.words = Rows::concat(
+            chunks.par_iter().zip(&numbers).map_init(unused, distinct_words).collect(),
+        );
+        self.sentences.reserve_exact(self.words.len());
+        for (chunk, blocks) in chunks.into_iter().zip(blocks.chunks_mut(CHUNK)) {
             let first = self.sentences.len() as u32;
             for (block, range) in blocks.iter_mut().zip(chunk.blocks) {
                 block.sentences = first + range.start..first + range.end;
@@ -221,93 +236,24 @@ impl<'a> Corpus<'a> {
         }
     }
 
-    fn count_terms(&mut self, side: usize) {
-        let mut frequencies = vec![0; self.vocabulary.term_count()];
-        let mut counted = vec![false; self.sentences.len()];
-        self.totals[side] = (0, 0);
-        for line in self.documents[side].iter().flatten().filter(|line| !line.foreign) {
-            if !std::mem::replace(&mut counted[line.sentence as usize], true) {
-                let words = &self.words[line.sentence];
-                self.totals[side].0 += 1;
-                self.totals[side].1 += words.len() as u64;
-                for &word in words {
-                    self.vocabulary.keys(word).iter().for_each(|&t| frequencies[t as usize] += 1);
+    fn count_terms(&mut self) {
+        let count = |side: usize| {
+            let (mut holders, mut totals) = (vec![0; self.vocabulary.word_count()], (0, 0));
+            let mut counted = vec![false; self.sentences.len()];
+            for line in self.documents[side].iter().flatten().filter(|line| !line.foreign) {
+                if !std::mem::replace(&mut counted[line.sentence as usize], true) {
+                    let words = &self.words[line.sentence];
+                    totals = (totals.0 + 1, totals.1 + words.len() as u64);
+                    words.iter().for_each(|&word| holders[word as usize] += 1);
                 }
             }
-        }
-        frequencies[NO_TERM as usize] = 0;
-        self.frequencies[side] = frequencies;
-    }
-}
-
-/// The distinct blocks, and the number of each passage among them.
-///
-/// A block that both sides hold is split once, by the source's rules, so that copies line up.
-fn distinct_blocks<'a>(
-    sides: &[Rows<Passage<'a>>; 2],
-    langs: [Lang; 2],
-) -> (Vec<DistinctBlock<'a>>, Vec<u32>) {
-    let mut known: HashMap<&str, u32> = HashMap::default();
-    let (mut blocks, mut numbers) = (Vec::new(), Vec::new());
-    let documents = (0..2).flat_map(|side| sides[side].iter().map(move |row| (side, row)));
-    for (document, (side, passages)) in documents.enumerate() {
-        for &passage in passages {
-            let number = *known.entry(passage.text).or_insert_with(|| {
-                blocks.push(DistinctBlock {
-                    passage,
-                    rules: if passage.lang == Lang::UND { langs[side] } else { passage.lang },
-                    documents: [0; 2],
-                    last_document: usize::MAX,
-                    sentences: 0..0,
-                });
-                blocks.len() as u32 - 1
-            });
-            let block = &mut blocks[number as usize];
-            block.documents[side] += u32::from(block.last_document != document);
-            block.last_document = document;
-            numbers.push(number);
-        }
-    }
-    (blocks, numbers)
-}
-
-/// Some blocks, split, with their tokens numbered among themselves.
-struct Chunk<'a> {
-    blocks: Vec<Range<u32>>,
-    sentences: Vec<Sentence<'a>>,
-    tokens: Rows<u32>,
-    spellings: Vec<&'a str>,
-}
-
-impl<'a> Chunk<'a> {
-    fn split(blocks: &[DistinctBlock<'a>]) -> Self {
-        let mut chunk =
-            Self { blocks: vec![], sentences: vec![], tokens: Rows::new(), spellings: vec![] };
-        let mut known: HashMap<&str, u32> = HashMap::default();
-        let (mut ranges, mut tokens) = (Vec::new(), Vec::new());
-        for block in blocks {
-            let Passage { text: whole_text, kind, whole, .. } = block.passage;
-            if whole || kind == BlockKind::Code {
-                ranges.push(0..whole_text.len());
-            } else {
-                ranges.extend(split_sentences(whole_text, block.rules));
+            let mut frequencies = vec![0; self.vocabulary.term_count()];
+            for (word, holders) in (0..).zip(holders) {
+                self.vocabulary.terms(word).for_each(|term| frequencies[term as usize] += holders);
             }
-            let first = chunk.sentences.len() as u32;
-            for range in ranges.drain(..) {
-                let spaced = whole_text[range.end..].chars().next().is_none_or(char::is_whitespace);
-                let text = &whole_text[range];
-                for_each_token(text, |token| {
-                    tokens.push(*known.entry(token).or_insert_with(|| {
-                        chunk.spellings.push(token);
-                        chunk.spellings.len() as u32 - 1
-                    }));
-                });
-                chunk.tokens.push(tokens.drain(..));
-                let (hash, length) = (xxh3_64(text.as_bytes()), text_length(text));
-                chunk.sentences.push(Sentence { text, hash, length, spaced, added_words: 0 });
-            }
-            chunk.blocks.push(first..chunk.sentences.len() as u32);
-        }
-        chunk
+            (frequencies, totals)
+        };
+        let [src, trg] = on_both_sides(count);
+        (self.frequencies, self.totals) = ([src.0, trg.0], [src.1, trg.1]);
     }
 }

@@ -1,5 +1,6 @@
 //! Text as the comparisons see it: each distinct block split once, into sentences of numbered words.
 
+mod blocks;
 mod corpus;
 mod embeddings;
 mod terms;
@@ -16,3 +17,8 @@ pub use translation::add_translations;
 pub const SRC: usize = 0;
 /// The index of the target language.
 pub const TRG: usize = 1;
+
+/// Does the work of each side, both at once if a thread is free.
+pub fn on_both_sides<T: Send>(work: impl Fn(usize) -> T + Sync) -> [T; 2] {
+    rayon::join(|| work(SRC), || work(TRG)).into()
+}

@@ -48,6 +48,19 @@ impl TermKind {
     }
 }
 
+/// The terms of a word, spelled out. This is most of the work of adding it, and any thread can do it.
+pub struct Spelled {
+    word: String,
+    looser: [Option<String>; 2],
+}
+
+impl Spelled {
+    pub fn new(token: &str) -> Self {
+        let word = normalise(token);
+        Self { looser: looser_terms(&word), word }
+    }
+}
+
 /// The words and terms of both languages, numbered together so that what they share is equal.
 pub struct Vocabulary {
     ids: HashMap<Box<str>, TermId>,
@@ -55,6 +68,7 @@ pub struct Vocabulary {
     kinds: Vec<TermKind>,
     word_of_term: HashMap<TermId, WordId>,
     words: Vec<[TermId; 3]>,
+    word_kinds: Vec<TermKind>,
 }
 
 impl Vocabulary {
@@ -65,19 +79,26 @@ impl Vocabulary {
             kinds: vec![TermKind::Mark],
             word_of_term: HashMap::default(),
             words: Vec::new(),
+            word_kinds: Vec::new(),
         }
     }
 
     /// The number of the word that `token` spells, added if new.
     pub fn add_word(&mut self, token: &str) -> WordId {
-        let word = normalise(token);
-        let exact = self.add_term(&word);
+        self.add(&Spelled::new(token))
+    }
+
+    /// The number of a word, added if new.
+    pub fn add(&mut self, Spelled { word, looser }: &Spelled) -> WordId {
+        let exact = self.add_term(word);
         if let Some(&id) = self.word_of_term.get(&exact) {
             return id;
         }
-        let [stem, sound] = looser_terms(&word).map(|t| t.map_or(NO_TERM, |t| self.add_term(&t)));
+        let [stem, sound] =
+            looser.each_ref().map(|t| t.as_ref().map_or(NO_TERM, |t| self.add_term(t)));
         let id = self.words.len() as WordId;
         self.words.push([exact, stem, sound]);
+        self.word_kinds.push(self.kind(exact));
         self.word_of_term.insert(exact, id);
         id
     }
@@ -118,11 +139,11 @@ impl Vocabulary {
 
     /// Whether a word has letters, unlike a number or a mark.
     pub fn is_lexical(&self, word: WordId) -> bool {
-        self.kind(self.keys(word)[0]) == TermKind::Word
+        self.word_kinds[word as usize] == TermKind::Word
     }
 
     pub fn is_number(&self, word: WordId) -> bool {
-        self.kind(self.keys(word)[0]) == TermKind::Number
+        self.word_kinds[word as usize] == TermKind::Number
     }
 
     pub fn term_count(&self) -> usize {

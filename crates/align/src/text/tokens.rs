@@ -1,6 +1,6 @@
 //! The parts of a sentence that a translation tends to keep: words, numbers and some punctuation.
 
-use diglot_core::for_each_word;
+use diglot_core::{find_char, for_each_word};
 
 /// Calls `each` with every token of `text`, as a slice of it.
 pub fn for_each_token<'a>(text: &'a str, mut each: impl FnMut(&'a str)) {
@@ -11,7 +11,7 @@ pub fn for_each_token<'a>(text: &'a str, mut each: impl FnMut(&'a str)) {
         }
     });
     let mut rest = text;
-    while let Some(start) = rest.find(|c| digit(c).is_some() || mark(c).is_some()) {
+    while let Some(start) = find(rest, |c| digit(c).is_some() || mark(c).is_some()) {
         rest = &rest[start..];
         let end = match number_length(rest) {
             0 => rest.chars().next().map_or(1, char::len_utf8),
@@ -20,6 +20,14 @@ pub fn for_each_token<'a>(text: &'a str, mut each: impl FnMut(&'a str)) {
         each(&rest[..end]);
         rest = &rest[end..];
     }
+}
+
+/// The position of the first digit or mark that `is_wanted`.
+#[inline]
+fn find(text: &str, is_wanted: impl Fn(char) -> bool) -> Option<usize> {
+    // Their first bytes, which leave out the letters of Latin, Greek and Cyrillic text.
+    let openers = [b'!'..=b'%', b'('..=b'+', b'0'..=b'@', b'['..=b'[', 0xc2..=0xc2, 0xd8..=0xff];
+    find_char(text, &openers, is_wanted)
 }
 
 /// The spelling that a token shares with its variants in case, digits and punctuation style.
@@ -40,7 +48,7 @@ pub fn normalise(token: &str) -> String {
 pub fn numbers(text: &str) -> Vec<String> {
     let mut found = Vec::new();
     let mut rest = text;
-    while let Some(start) = rest.find(|c| digit(c).is_some()) {
+    while let Some(start) = find(rest, |c| digit(c).is_some()) {
         let (number, after) = rest[start..].split_at(number_length(&rest[start..]));
         found.push(normalise(number));
         rest = after;
@@ -115,6 +123,13 @@ mod tests {
         assert_eq!(numbers("٢٠٢٤ ２０２４ २०२४"), ["2024"]);
         assert_eq!(numbers("0 and 00"), ["0"]);
         assert_ne!(numbers("Take 5 mg."), numbers("Take 50 mg."));
+    }
+
+    #[test]
+    fn every_digit_and_mark_is_found() {
+        for c in (char::MIN..=char::MAX).filter(|&c| digit(c).or(mark(c)).is_some()) {
+            assert_eq!(find(&format!("é{c}"), |it| it == c), Some(2), "{c}");
+        }
     }
 
     #[test]

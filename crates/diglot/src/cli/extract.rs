@@ -4,6 +4,8 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
+use diglot_core::find_byte;
+
 use crate::{Extracted, Lang, Page, Scope, Settings};
 
 use super::inputs::Inputs;
@@ -92,7 +94,18 @@ fn write_page(out: &mut impl Write, page: &Page) -> io::Result<()> {
         None => write!(out, r#"{{"url":"#)?,
     }
     serde_json::to_writer(&mut *out, &page.url)?;
-    write!(out, r#","lang":"{}","text":"#, page.lang)?;
-    serde_json::to_writer(&mut *out, &page.text())?;
-    out.write_all(b"}\n")
+    write!(out, r#","lang":"{}","text":""#, page.lang)?;
+    for (number, line) in page.lines().enumerate() {
+        if number > 0 {
+            out.write_all(br"\n")?;
+        }
+        // Few lines need escaping, and serde_json looks at one byte at a time.
+        if find_byte(line.as_bytes(), &[0..=0x1f, b'"'..=b'"', b'\\'..=b'\\']).is_none() {
+            out.write_all(line.as_bytes())?;
+        } else {
+            let quoted = serde_json::to_vec(line)?;
+            out.write_all(&quoted[1..quoted.len() - 1])?;
+        }
+    }
+    out.write_all(b"\"}\n")
 }

@@ -1,6 +1,6 @@
 //! What makes two sentence pairs one.
 
-use diglot_core::SentencePair;
+use diglot_core::{SentencePair, find_byte_or_spaces};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// A hash of the two texts, with every run of white space as one space. Users store these ids, so
@@ -22,16 +22,13 @@ pub(crate) fn text_id(sides: [&str; 2]) -> u64 {
     xxh3_64(text.as_bytes())
 }
 
-/// Whether the only white space is single spaces between words. This loop vectorises, and splitting
-/// into words does not.
+/// Whether the only white space is single spaces between words, which is much quicker to find out
+/// than the words are.
 fn is_plainly_spaced(text: &[u8]) -> bool {
-    let (Some(&first), Some(&last)) = (text.first(), text.last()) else { return false };
-    // The bytes that begin the white space beyond ASCII.
-    let may_be_space = |byte: u8| (byte < b' ') | (byte == 0xc2) | (0xe1..=0xe3).contains(&byte);
-    let is_odd = |(&a, &b): (&u8, &u8)| may_be_space(a) | ((a == b' ') & (b == b' '));
-    first != b' '
-        && last > b' '
-        && !text.iter().zip(&text[1..]).fold(false, |any, two| any | is_odd(two))
+    // The bytes that begin any other white space.
+    let others = [0..=b' ' - 1, 0xc2..=0xc2, 0xe1..=0xe3];
+    [text.first(), text.last()].iter().all(|end| end.is_some_and(|&byte| byte != b' '))
+        && find_byte_or_spaces(text, &others).is_none()
 }
 
 /// The better-scored of the two gives the wording and the first origin.

@@ -61,12 +61,12 @@ impl Settled {
         let mut settled =
             Self { harvest, ids, verdicts, pairs: Vec::new(), losses, pages, recapture };
         let kept: Vec<&AlignedPages> = settled.kept().collect();
-        let (pairs, sentence_losses) = diglot_align::gather(&settled.harvest.units, &kept);
-        let judge = |(unit, pair): (usize, SentencePair)| {
+        let judge = |unit: usize, pair: SentencePair| {
             let id = settled.ids[unit];
             Found { unit, id, fate: filter.fate(id, &pair, rules[unit], langs), pair }
         };
-        settled.pairs = pairs.into_iter().map(judge).collect();
+        let (pairs, sentence_losses) = diglot_align::gather(&settled.harvest.units, &kept, judge);
+        settled.pairs = pairs;
         settled.losses.extend(sentence_losses);
         settled
     }

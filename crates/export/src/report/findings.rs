@@ -239,5 +239,5 @@ impl CorpusReport {
 
 /// Words between spaces. Texts are trimmed and have no runs of them, so the spaces can be counted.
 fn words(text: &str) -> u64 {
-    1 + text.bytes().filter(|&byte| byte == b' ').count() as u64
+    1 + memchr::memchr_iter(b' ', text.as_bytes()).count() as u64
 }

@@ -29,15 +29,19 @@ impl<T> Sample<T> {
 
     /// Offers many, and makes no more of them than can be kept.
     pub fn offer_all<S>(&mut self, mut sources: Vec<(u64, S)>, mut make: impl FnMut(S) -> T) {
-        sources.sort_by_key(|&(key, _)| key);
-        self.offered += sources.len().saturating_sub(self.capacity) as u64;
-        sources.truncate(self.capacity);
+        let mut order: Vec<(u64, usize)> = sources.iter().map(|source| source.0).zip(0..).collect();
+        if order.len() > self.capacity {
+            let (_, &mut first_left_out, _) = order.select_nth_unstable(self.capacity);
+            let mut positions = 0..;
+            sources.retain(|&(key, _)| (key, positions.next().unwrap_or(0)) < first_left_out);
+            self.offered += (order.len() - self.capacity) as u64;
+        }
         sources.into_iter().for_each(|(key, source)| self.offer(key, || make(source)));
     }
 
     /// Puts the items in order, and drops those that are too many.
     pub fn settle(&mut self) {
-        self.items.sort_by_key(|&(key, _)| key);
+        self.items.sort_by_cached_key(|&(key, _)| key);
         if let Some(&(key, _)) = self.items.get(self.capacity) {
             self.cutoff = key;
             self.items.truncate(self.capacity);

@@ -3,6 +3,8 @@
 //! Each is hashed to a weight of a logistic regression. The sums reach the network as features, so
 //! that it stays small and cannot learn sites by heart.
 
+use std::hint::select_unpredictable;
+
 use serde::{Deserialize, Serialize};
 
 use super::layout::{Layout, NodeId, Place};
@@ -34,7 +36,14 @@ impl Cues {
         blocks: impl Iterator<Item = (&'t str, &'t Place)>,
     ) -> Self {
         const UNSEEN: u32 = u32::MAX;
-        let mut cues = Self { elements: vec![(0, 0)], ..Self::default() };
+        let (nodes, count) = (layout.nodes.len(), blocks.size_hint().0);
+        let mut cues = Self {
+            elements: Vec::with_capacity(nodes),
+            markup: Vec::with_capacity(4 * nodes),
+            blocks: Vec::with_capacity(count),
+            words: Vec::with_capacity(MAX_TEXT_WORDS * count),
+        };
+        cues.elements.push((0, 0));
         let mut positions = vec![UNSEEN; layout.nodes.len()];
         positions[0] = 0;
         let mut path: Vec<NodeId> = Vec::new();
@@ -47,7 +56,9 @@ impl Cues {
                 let node = &layout.nodes[id as usize];
                 cues.markup.push(bucket(node.tag.index() as u64 + 1));
                 let limit = cues.markup.len() + MAX_NAME_WORDS;
-                node.names.iter().for_each(|name| push_name_words(name, limit, &mut cues.markup));
+                for name in node.names.iter().filter(|name| !name.is_empty()) {
+                    push_name_words(name, limit, &mut cues.markup);
+                }
                 positions[id as usize] = cues.elements.len() as u32;
                 cues.elements.push((positions[node.parent as usize], cues.markup.len() as u32));
             }
@@ -124,19 +135,25 @@ impl Cues {
 
 /// Splits `post-bodyText_2` into `post`, `body` and `text`.
 fn push_name_words(name: &str, limit: usize, cues: &mut Vec<u32>) {
+    // Each hash is written, and kept only at the end of a word, since a branch cannot foresee that.
+    let (mut words, mut count) = ([0; MAX_NAME_WORDS + 1], 0);
     let (mut hash, mut letters, mut was_lower) = (0, 0, false);
-    for &byte in name.as_bytes().iter().take(200).chain(b" ") {
-        if !byte.is_ascii_alphabetic() || (was_lower && byte.is_ascii_uppercase()) {
-            if letters > 1 && cues.len() < limit {
-                cues.push(bucket(hash));
-            }
-            (hash, letters) = (0, 0);
-        }
-        if byte.is_ascii_alphabetic() {
-            (hash, letters) = (mix(hash, byte | 0x20), letters + 1);
-        }
-        was_lower = byte.is_ascii_lowercase();
+    for &byte in name.as_bytes().iter().take(200) {
+        let is_letter = (byte | 0x20).wrapping_sub(b'a') < 26;
+        let is_lower = is_letter & (byte & 0x20 != 0);
+        let ends = !is_letter | (was_lower & !is_lower);
+        words[count.min(MAX_NAME_WORDS)] = hash;
+        count += usize::from(ends & (letters > 1));
+        hash = mix(
+            select_unpredictable(ends, 0, hash),
+            select_unpredictable(is_letter, byte | 0x20, 0),
+        );
+        letters = select_unpredictable(ends, 0, letters) + u32::from(is_letter);
+        was_lower = is_lower;
     }
+    words[count.min(MAX_NAME_WORDS)] = hash;
+    count += usize::from(letters > 1);
+    cues.extend(words[..count.min(limit - cues.len())].iter().map(|&hash| bucket(hash)));
 }
 
 fn mix(hash: u64, byte: u8) -> u64 {

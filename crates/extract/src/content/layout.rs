@@ -36,7 +36,9 @@ impl<'a> Layout<'a> {
             in_link: false,
             in_emphasis: false,
         };
-        Self { nodes: vec![root], depth: 0 }
+        let mut nodes = Vec::with_capacity(256);
+        nodes.push(root);
+        Self { nodes, depth: 0 }
     }
 
     pub fn open(

@@ -7,7 +7,7 @@ mod tokenizer;
 
 use std::borrow::Cow;
 
-use diglot_core::{BlockKind, Document, Lang, Reason};
+use diglot_core::{BlockKind, Document, Lang, Reason, find_byte};
 
 use self::elements::Elements;
 use self::metadata::Metadata;
@@ -125,7 +125,7 @@ impl Page<'_, '_> {
 
 /// Decodes character references. Most text has none, which is quicker to find out first.
 fn unescape(text: &str) -> Cow<'_, str> {
-    if memchr::memchr(b'&', text.as_bytes()).is_some() {
+    if find_byte(text.as_bytes(), &[b'&'..=b'&']).is_some() {
         htmlize::unescape(text)
     } else {
         text.into()

@@ -6,6 +6,7 @@
 
 use std::borrow::Cow;
 
+use diglot_core::find_byte;
 use memchr::{memchr, memchr_iter};
 
 use super::tag::Tag;
@@ -49,7 +50,7 @@ impl<'a> Iterator for Tokenizer<'a> {
                     self.at += memchr(b'>', rest).map_or(rest.len(), |end| end + 1);
                 }
                 [_, rest @ ..] => {
-                    self.at += 1 + memchr(b'<', rest).unwrap_or(rest.len());
+                    self.at += 1 + find_byte(rest, &[b'<'..=b'<']).unwrap_or(rest.len());
                     return Some(Token::Text(&self.html[start..self.at]));
                 }
             }
@@ -134,12 +135,13 @@ impl<'a> Tokenizer<'a> {
     fn read_attribute(&mut self, start: usize) -> Option<usize> {
         let bytes = self.html.as_bytes();
         let skip_space = |from| find(bytes, from, |byte| !byte.is_ascii_whitespace());
-        let name_end = find(bytes, start + 1, |byte| byte == b'=' || ends_name(byte))?;
+        let ends = [b'\t'..=b'\n', b'\x0c'..=b'\r', b' '..=b' ', b'/'..=b'/', b'='..=b'>'];
+        let name_end = start + 1 + find_byte(&bytes[start + 1..], &ends)?;
         let after_name = skip_space(name_end)?;
         let (value, end) = if bytes[after_name] == b'=' {
             let at = skip_space(after_name + 1)?;
             if let quote @ (b'"' | b'\'') = bytes[at] {
-                let end = at + 1 + memchr(quote, &bytes[at + 1..])?;
+                let end = at + 1 + find_byte(&bytes[at + 1..], &[quote..=quote])?;
                 (at + 1..end, end + 1)
             } else {
                 let end = find(bytes, at, |byte| byte == b'>' || byte.is_ascii_whitespace())?;

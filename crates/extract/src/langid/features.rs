@@ -1,7 +1,7 @@
 //! What the model sees of a text. The trainer compiles this file too, and any change to it needs
 //! a new model and a new format version.
 
-use diglot_core::{is_letter, is_mark, text_length};
+use diglot_core::{find_byte, find_char, is_letter, is_mark, text_length};
 
 /// The rows that features are hashed into.
 pub const BUCKETS: usize = 180_000;
@@ -14,10 +14,17 @@ pub fn take_sample(text: &str, limit: usize, sample: &mut Vec<char>) {
     let latin = text.is_ascii() || is_mainly_latin(text);
     sample.clear();
     sample.push(' ');
-    for token in text.split(' ').filter(|token| !(latin && is_code(token))) {
-        if sample.len() < limit {
+    let mut rest = text;
+    while !rest.is_empty() && sample.len() < limit {
+        let (token, after) =
+            rest.split_at(find_byte(rest.as_bytes(), &[b' '..=b' ']).unwrap_or(rest.len()));
+        if latin && sample.len() + token.len() < limit && is_plain_word(token) {
+            sample.extend(token.bytes().map(|letter| char::from(letter | 0x20)));
+            sample.push(' ');
+        } else if !(latin && is_code(token)) {
             push_words(token, latin, limit, sample);
         }
+        rest = after.get(1..).unwrap_or_default();
     }
     if sample.len() == 1 {
         push_words(text, latin, limit, sample);
@@ -50,6 +57,10 @@ fn push_words(text: &str, latin: bool, limit: usize, sample: &mut Vec<char>) {
     }
 }
 
+fn is_plain_word(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphabetic())
+}
+
 fn lower_case(c: char) -> char {
     match c {
         '\0'..='\x7f' => c.to_ascii_lowercase(),
@@ -72,6 +83,9 @@ fn is_code(token: &str) -> bool {
 /// Every script borrows Latin names and commands, and Latin text seldom borrows back. So only
 /// plain lower-case words speak with full weight for Latin, and other letters count double.
 fn is_mainly_latin(text: &str) -> bool {
+    if find_char(text, &[0xcd..=0xff], |c| is_letter(c) && !is_latin(c)).is_none() {
+        return text.chars().any(is_letter);
+    }
     let mut latin = 0;
     let mut other = 0;
     for letter in text.chars().filter(|&c| is_letter(c)) {
@@ -98,6 +112,7 @@ pub fn find_features(sample: &[char], buckets: &mut Vec<u32>) {
     };
     let bucket = |hash: u64| (((hash >> 32) * BUCKETS as u64) >> 32) as u32;
     buckets.clear();
+    buckets.reserve(5 * sample.len());
     let mut runs = [0; 4];
     let mut word = WORD;
     for (position, &c) in sample.iter().enumerate() {

@@ -45,7 +45,9 @@ pub struct Labeller {
     /// The priors that hold on every page.
     priors: Priors,
     reader: Reader,
-    cache: HashMap<u64, Option<Reading>>,
+    /// Positions among the `readings`, by hash. With the readings in it, the table outgrew the processor's cache.
+    cache: HashMap<u64, u32>,
+    readings: Vec<Option<Reading>>,
 }
 
 impl Labeller {
@@ -61,6 +63,7 @@ impl Labeller {
             priors,
             reader: Reader::default(),
             cache: HashMap::default(),
+            readings: Vec::new(),
         }
     }
 
@@ -95,9 +98,13 @@ impl Labeller {
     fn read(&mut self, text: &str) -> Option<Reading> {
         if self.cache.len() >= CACHED_TEXTS {
             self.cache.clear();
+            self.readings.clear();
         }
-        let entry = self.cache.entry(xxh3_64(text.as_bytes()));
-        *entry.or_insert_with(|| self.reader.read(text, sample_length(text)))
+        let position = *self.cache.entry(xxh3_64(text.as_bytes())).or_insert_with(|| {
+            self.readings.push(self.reader.read(text, sample_length(text)));
+            self.readings.len() as u32 - 1
+        });
+        self.readings[position as usize]
     }
 
     /// Labels the blocks of a page that declares an unknown language, and returns its main one.

@@ -9,9 +9,11 @@
 //!
 //! The rows come first so that aligning the file keeps each within one cache line.
 
-use std::hint::black_box;
+use std::hint::{black_box, select_unpredictable};
 
 use diglot_core::Lang;
+use wide::bytemuck::cast;
+use wide::{i16x8, i32x4};
 
 use super::features::BUCKETS;
 
@@ -29,6 +31,8 @@ pub type Embedding = [i16; WIDTH];
 pub struct Model<'a> {
     rows: &'a [[u8; WIDTH]],
     weights: Vec<[i16; WIDTH]>,
+    /// The same for four labels at a time: for each two columns, the two weights of each label.
+    interleaved: Vec<[i16x8; WIDTH / 2]>,
     /// The languages it tells apart. A label is a position in this list.
     pub langs: Vec<Lang>,
     /// The difference in score that makes one language e times as likely as another.
@@ -43,14 +47,22 @@ impl<'a> Model<'a> {
         let (nat, rest) = rest.split_first_chunk()?;
         let count = u32::from_le_bytes(*count) as usize;
         let (weights, tags) = rest.split_at_checked(count * WIDTH * 2)?;
-        let weights = weights
+        let weights: Vec<[i16; WIDTH]> = weights
             .chunks_exact(WIDTH * 2)
             .map(|row| std::array::from_fn(|i| i16::from_le_bytes([row[2 * i], row[2 * i + 1]])))
             .collect();
         let tags = str::from_utf8(tags).ok()?.split(' ');
         let langs: Vec<Lang> = tags.map(|tag| tag.parse().ok()).collect::<Option<_>>()?;
         let nat = i32::from_le_bytes(*nat);
-        (langs.len() == count).then_some(Self { rows: rows.as_chunks().0, weights, langs, nat })
+        let interleave = |four: &[[i16; WIDTH]]| {
+            let weight =
+                |two, lane: usize| four.get(lane / 2).map_or(0, |it| it[2 * two + lane % 2]);
+            std::array::from_fn(|two: usize| {
+                i16x8::from_array(std::array::from_fn(|lane| weight(two, lane)))
+            })
+        };
+        let (rows, interleaved) = (rows.as_chunks().0, weights.chunks(4).map(interleave).collect());
+        (langs.len() == count).then_some(Self { rows, weights, interleaved, langs, nat })
     }
 
     /// The sum of the buckets' rows over the root of their number.
@@ -90,13 +102,27 @@ impl<'a> Model<'a> {
 
     /// The log-probability of `label`, up to a constant, in units of which [`Self::nat`] make one.
     #[inline]
+    #[allow(dead_code, reason = "the trainer needs only the best label")]
     pub fn score(&self, embedding: &Embedding, label: usize) -> i32 {
-        let pairs = self.weights[label].iter().zip(embedding);
-        pairs.map(|(&weight, &value)| i32::from(weight) * i32::from(value)).sum()
+        let [weights, values]: [[i16x8; WIDTH / 8]; 2] =
+            [self.weights[label], *embedding].map(cast);
+        (0..WIDTH / 8)
+            .fold(i32x4::splat(0), |sums, i| sums + weights[i].dot(values[i]))
+            .reduce_add()
     }
 
-    /// The label that scores highest.
+    /// The label that scores highest, and of equals the last.
     pub fn best(&self, embedding: &Embedding) -> usize {
-        (0..self.weights.len()).max_by_key(|&label| self.score(embedding, label)).unwrap_or(0)
+        let twos: [i32; WIDTH / 2] = cast(*embedding);
+        let twos: [i16x8; WIDTH / 2] = twos.map(|two| cast(i32x4::splat(two)));
+        let mut best = (i32::MIN, 0);
+        for (four, weights) in self.interleaved.iter().enumerate() {
+            let scores =
+                (0..WIDTH / 2).fold(i32x4::splat(0), |sums, i| sums + weights[i].dot(twos[i]));
+            for (label, score) in (4 * four..self.weights.len()).zip(scores.to_array()) {
+                best = select_unpredictable(score >= best.0, (score, label), best);
+            }
+        }
+        best.1
     }
 }

@@ -133,7 +133,7 @@ impl Tagger {
 
     pub(super) fn logit(&self, top: impl Iterator<Item = f32>) -> f32 {
         let weights = &self.weights[self.weights.len() - 1 - self.shape.top_width()..];
-        top.zip(weights).map(|(value, weight)| value * weight).sum::<f32>()
+        top.enumerate().map(|(at, value)| value * weights[at]).sum::<f32>()
             + weights[weights.len() - 1]
     }
 }

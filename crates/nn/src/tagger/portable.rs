@@ -7,9 +7,6 @@ use multiversion::multiversion;
 
 use super::{Shape, Tagger};
 
-/// Sums that stay in registers while a matrix goes by.
-const LANES: usize = 32;
-
 impl Tagger {
     /// The log odds of each item, given its features as one dense row after another.
     pub fn log_odds(&self, features: &[f32]) -> Vec<f32> {
@@ -19,58 +16,110 @@ impl Tagger {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn log_odds(tagger: &Tagger, features: &[f32]) -> Vec<f32> {
-    let Shape { inputs, dense, layers, units: n, .. } = tagger.shape;
+    match tagger.shape {
+        // With the usual sizes as constants, the short loops unroll and the state stays in registers.
+        Shape { dense: 32, units: 16, .. } => run(tagger, features, 32, 16),
+        Shape { dense, units, .. } => run(tagger, features, dense, units),
+    }
+}
+
+#[inline(always)]
+fn run(tagger: &Tagger, features: &[f32], dense: usize, n: usize) -> Vec<f32> {
+    let Shape { inputs, layers, .. } = tagger.shape;
     let items = features.len() / inputs;
     let mut embedded = tagger.weights[inputs * dense..][..dense].repeat(items);
     for (out, row) in embedded.chunks_exact_mut(dense).zip(features.chunks_exact(inputs)) {
-        add_product(out, row, &tagger.weights);
+        add_product::<true>(out, row, &tagger.weights);
         out.iter_mut().for_each(|value| *value = value.max(0.0));
     }
     let mut levels = vec![embedded];
     let mut gates = vec![0.0; 4 * n];
+    let gates = &mut gates[..4 * n];
     for layer in 0..layers {
         let mut outputs = vec![0.0; items * 2 * n];
-        for backward in [false, true] {
-            let lstm = tagger.lstm(layer, backward);
-            let [input, recurrent, bias] = lstm.parts();
-            let (mut cell, mut output) = (vec![0.0; n], vec![0.0; n]);
-            for turn in 0..items {
-                let item = if backward { items - 1 - turn } else { turn };
-                gates.copy_from_slice(bias);
-                add_product(&mut gates, &levels[layer][item * lstm.width..][..lstm.width], input);
-                add_product(&mut gates, &output, recurrent);
-                let (gates, candidate) = gates.split_at_mut(3 * n);
-                gates.iter_mut().for_each(|gate| *gate = 0.5 + 0.5 * tanh(0.5 * *gate));
-                let (admit, forget, emit) = (&gates[..n], &gates[n..][..n], &gates[2 * n..][..n]);
-                let (cell, output, candidate) = (&mut cell[..n], &mut output[..n], &candidate[..n]);
-                for u in 0..n {
-                    cell[u] = forget[u] * cell[u] + admit[u] * tanh(candidate[u]);
-                    output[u] = emit[u] * tanh(cell[u]);
-                }
-                outputs[(2 * item + usize::from(backward)) * n..][..n].copy_from_slice(output);
+        let lstms = [false, true].map(|backward| tagger.lstm(layer, backward));
+        let parts = lstms.each_ref().map(|lstm| (lstm.parts(), lstm.width));
+        let mut states = vec![0.0; 4 * n];
+        // The directions take turns, so that one can work while the other waits for its last step.
+        for turn in 0..2 * items {
+            let direction = turn % 2;
+            let ([input, recurrent, bias], width) = parts[direction];
+            let item = [turn / 2, items - 1 - turn / 2][direction];
+            let (cell, output) = states[2 * direction * n..][..2 * n].split_at_mut(n);
+            gates.copy_from_slice(&bias[..4 * n]);
+            add_product::<true>(gates, &levels[layer][item * width..][..width], input);
+            add_product::<false>(gates, output, recurrent);
+            let (gates, candidate) = gates.split_at_mut(3 * n);
+            gates.iter_mut().for_each(|gate| *gate = 0.5 + 0.5 * tanh(0.5 * *gate));
+            let (admit, forget, emit) = (&gates[..n], &gates[n..][..n], &gates[2 * n..][..n]);
+            for u in 0..n {
+                cell[u] = forget[u] * cell[u] + admit[u] * tanh(candidate[u]);
             }
+            for u in 0..n {
+                output[u] = emit[u] * tanh(cell[u]);
+            }
+            outputs[(2 * item + direction) * n..][..n].copy_from_slice(output);
         }
         levels.push(outputs);
     }
     (0..items).map(|item| tagger.logit(tagger.top(&levels, item))).collect()
 }
 
-/// `sums += vector × matrix`, where the matrix has a row of `sums.len()` for each value.
+/// `sums += vector × matrix`, where the matrix has a row of `sums.len()` for each value. The
+/// zeros of a `SPARSE` vector are skipped.
 #[inline(always)]
-fn add_product(sums: &mut [f32], vector: &[f32], matrix: &[f32]) {
+fn add_product<const SPARSE: bool>(sums: &mut [f32], vector: &[f32], matrix: &[f32]) {
     let width = sums.len();
-    let (groups, rest) = sums.as_chunks_mut::<LANES>();
-    for (group, sums) in groups.iter_mut().enumerate() {
-        let mut held = *sums;
+    let mut done = add_columns::<64, SPARSE>(sums, 0, vector, matrix);
+    done = add_columns::<32, SPARSE>(sums, done, vector, matrix);
+    if done < width {
         for (value, row) in vector.iter().zip(matrix.chunks_exact(width)) {
-            super::add_scaled(&mut held, &row[group * LANES..][..LANES], *value);
+            super::add_scaled(&mut sums[done..], &row[done..], *value);
+        }
+    }
+}
+
+/// Adds the columns from `first` on, for as long as there are `LANES` of them, whose sums stay in
+/// registers while the matrix goes by. Returns the first column that is left.
+#[inline(always)]
+fn add_columns<const LANES: usize, const SPARSE: bool>(
+    sums: &mut [f32],
+    mut first: usize,
+    vector: &[f32],
+    matrix: &[f32],
+) -> usize {
+    let width = sums.len();
+    while let Some(sums) = sums[first..].first_chunk_mut::<LANES>() {
+        let mut held = *sums;
+        let matrix = &matrix[first..];
+        if SPARSE {
+            for (part, values) in vector.chunks(64).enumerate() {
+                let mut nonzero = 0;
+                for (at, &value) in values.iter().enumerate() {
+                    nonzero |= u64::from(value != 0.0) << at;
+                }
+                while nonzero != 0 {
+                    let at = nonzero.trailing_zeros() as usize;
+                    add_row(&mut held, &matrix[(64 * part + at) * width..], values[at]);
+                    nonzero &= nonzero - 1;
+                }
+            }
+        } else {
+            for (at, &value) in vector.iter().enumerate() {
+                add_row(&mut held, &matrix[at * width..], value);
+            }
         }
         *sums = held;
+        first += LANES;
     }
-    if !rest.is_empty() {
-        for (value, row) in vector.iter().zip(matrix.chunks_exact(width)) {
-            super::add_scaled(rest, &row[width - rest.len()..], *value);
-        }
+    first
+}
+
+#[inline(always)]
+fn add_row<const LANES: usize>(sums: &mut [f32; LANES], row: &[f32], scale: f32) {
+    let row = &row[..LANES];
+    for lane in 0..LANES {
+        sums[lane] += scale * row[lane];
     }
 }
 

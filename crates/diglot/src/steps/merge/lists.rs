@@ -7,6 +7,7 @@ use diglot_export::report::List;
 use diglot_export::write_row;
 use diglot_measure::recall::Bare;
 use foldhash::HashMap;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::draft::Draft;
 use crate::error::{At, Result};
@@ -89,11 +90,12 @@ impl Lists {
 
 /// The written pairs whose source has another translation too, by source and the commonest first.
 fn translated_twice(site: &Settled) -> Vec<&SentencePair> {
-    let mut counts: HashMap<&str, u32> = HashMap::default();
-    counts.reserve(site.pairs.len());
-    site.written().for_each(|it| *counts.entry(&it.pair.src).or_default() += 1);
-    let mut pairs: Vec<_> =
-        site.written().map(|it| &it.pair).filter(|it| counts[&*it.src] > 1).collect();
+    let hashed = site.written().map(|it| (xxh3_64(it.pair.src.as_bytes()), &it.pair));
+    let hashed: Vec<(u64, &SentencePair)> = hashed.collect();
+    let mut counts: HashMap<u64, u32> = HashMap::default();
+    counts.reserve(hashed.len());
+    hashed.iter().for_each(|&(hash, _)| *counts.entry(hash).or_default() += 1);
+    let mut pairs: Vec<_> = hashed.iter().filter(|it| counts[&it.0] > 1).map(|it| it.1).collect();
     pairs.sort_by(|a, b| a.src.cmp(&b.src).then(b.count.cmp(&a.count)));
     let differ = |ways: &&[&SentencePair]| {
         let first = Bare::new(&ways[0].trg);

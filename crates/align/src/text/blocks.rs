@@ -1,0 +1,109 @@
+//! The distinct blocks of a corpus, and their splitting into sentences and tokens.
+
+use std::ops::Range;
+
+use diglot_core::{BlockKind, Lang, split_sentences, text_length};
+use foldhash::HashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::corpus::{Passage, Sentence};
+use super::tokens::for_each_token;
+use crate::rows::Rows;
+
+pub struct DistinctBlock<'p, 'a> {
+    passage: &'p Passage<'a>,
+    /// The language whose rules split it.
+    rules: Lang,
+    pub documents: [u32; 2],
+    last_document: usize,
+    pub sentences: Range<u32>,
+}
+
+/// The distinct blocks, and the number of each passage among them.
+///
+/// A block that both sides hold is split once, by the source's rules, so that copies line up.
+pub fn distinct_blocks<'p, 'a>(
+    sides: &'p [Rows<Passage<'a>>; 2],
+    langs: [Lang; 2],
+) -> (Vec<DistinctBlock<'p, 'a>>, [Vec<u32>; 2]) {
+    let mut known: HashMap<u64, u32> = HashMap::default();
+    let (mut blocks, mut numbers) = (Vec::new(), [Vec::new(), Vec::new()]);
+    let documents = (0..2).flat_map(|side| sides[side].iter().map(move |row| (side, row)));
+    for (document, (side, passages)) in documents.enumerate() {
+        for passage in passages {
+            let number = *known.entry(passage.hash).or_insert_with(|| {
+                blocks.push(DistinctBlock {
+                    passage,
+                    rules: if passage.lang == Lang::UND { langs[side] } else { passage.lang },
+                    documents: [0; 2],
+                    last_document: usize::MAX,
+                    sentences: 0..0,
+                });
+                blocks.len() as u32 - 1
+            });
+            let block = &mut blocks[number as usize];
+            block.documents[side] += u32::from(block.last_document != document);
+            block.last_document = document;
+            numbers[side].push(number);
+        }
+    }
+    (blocks, numbers)
+}
+
+/// Some blocks, split, with their tokens numbered among themselves.
+pub struct Chunk<'a> {
+    pub blocks: Vec<Range<u32>>,
+    pub sentences: Vec<Sentence<'a>>,
+    pub tokens: Rows<u32>,
+    pub spellings: Spellings<'a>,
+}
+
+/// Distinct tokens with their hashes, numbered as they come.
+#[derive(Default)]
+pub struct Spellings<'a> {
+    numbers: HashMap<u64, u32>,
+    pub list: Vec<(u64, &'a str)>,
+}
+
+impl<'a> Spellings<'a> {
+    #[inline]
+    pub fn number(&mut self, hash: u64, token: &'a str) -> u32 {
+        *self.numbers.entry(hash).or_insert_with(|| {
+            self.list.push((hash, token));
+            self.list.len() as u32 - 1
+        })
+    }
+}
+
+impl<'a> Chunk<'a> {
+    pub fn split(blocks: &[DistinctBlock<'_, 'a>]) -> Self {
+        let mut chunk = Self {
+            blocks: vec![],
+            sentences: vec![],
+            tokens: Rows::new(),
+            spellings: Spellings::default(),
+        };
+        let (mut ranges, mut tokens) = (Vec::new(), Vec::new());
+        for block in blocks {
+            let Passage { text: whole_text, kind, whole, .. } = *block.passage;
+            if whole || kind == BlockKind::Code {
+                ranges.push(0..whole_text.len());
+            } else {
+                ranges.extend(split_sentences(whole_text, block.rules));
+            }
+            let first = chunk.sentences.len() as u32;
+            for range in ranges.drain(..) {
+                let spaced = whole_text[range.end..].chars().next().is_none_or(char::is_whitespace);
+                let text = &whole_text[range];
+                for_each_token(text, |token| {
+                    tokens.push(chunk.spellings.number(xxh3_64(token.as_bytes()), token));
+                });
+                chunk.tokens.push(tokens.drain(..));
+                let (hash, length) = (xxh3_64(text.as_bytes()), text_length(text));
+                chunk.sentences.push(Sentence { text, hash, length, spaced, added_words: 0 });
+            }
+            chunk.blocks.push(first..chunk.sentences.len() as u32);
+        }
+        chunk
+    }
+}
