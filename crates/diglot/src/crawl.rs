@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use diglot_core::Lang;
-use diglot_crawl::{Ending, Finding, Host, SiteReport, Url, redact};
+use diglot_crawl::{Ending, Finding, Host, SiteReport, Url};
 use diglot_extract::Extractor;
 use diglot_ingest::Item;
 
 use crate::error::{At, Error, Result};
 use crate::event::{Event, Step};
 use crate::hooks::Hooks;
+use crate::input::{address, shown};
 use crate::settings::Settings;
 
 static IS_CRAWLING: AtomicBool = AtomicBool::new(false);
@@ -20,20 +21,6 @@ static IS_CRAWLING: AtomicBool = AtomicBool::new(false);
 /// Whether a crawl is under way, which unlike other steps has work to put in order if it is stopped.
 pub(crate) fn is_crawling() -> bool {
     IS_CRAWLING.load(Ordering::SeqCst)
-}
-
-/// The address that an input is, if it is one.
-pub(crate) fn address(input: &Path) -> Option<&str> {
-    let is_web = |text: &&str| {
-        text.split_once("://")
-            .is_some_and(|(scheme, _)| matches!(&*scheme.to_ascii_lowercase(), "http" | "https"))
-    };
-    input.to_str().filter(is_web)
-}
-
-/// An input as it may be shown or recorded.
-pub(crate) fn shown(input: &Path) -> PathBuf {
-    address(input).map_or_else(|| input.to_owned(), |address| redact(address).into())
 }
 
 /// Fetches the sites whose addresses are the inputs into a WARC file, and says how each went.

@@ -26,6 +26,7 @@ mod extract;
 mod filter;
 pub mod fingerprint;
 mod hooks;
+mod input;
 mod output;
 mod outside;
 mod pairs;

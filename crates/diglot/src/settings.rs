@@ -294,7 +294,7 @@ fn by_name<T: Copy>(flag: &str, names: &[String], known: Vec<(String, T)>) -> Re
 /// A file name that is not Unicode must not cost the user the summary, nor an address its secrets.
 fn lossy_paths<S: serde::Serializer>(paths: &[PathBuf], to: S) -> Result<S::Ok, S::Error> {
     to.collect_seq(
-        paths.iter().map(|path| crate::crawl::shown(path).to_string_lossy().into_owned()),
+        paths.iter().map(|path| crate::input::shown(path).to_string_lossy().into_owned()),
     )
 }
 

@@ -92,7 +92,10 @@ impl Request {
             }
         };
         let row = |row| sink.row(row).map_break(|()| None);
-        let warn = |warning| ControlFlow::Continue(sink.warn(warning));
+        let warn = |warning| {
+            sink.warn(warning);
+            ControlFlow::Continue(())
+        };
         let mut skipped = Skipped { sink, strict: settings.strict, dropped: Dropped::default() };
         let flow = match self.job {
             Job::Mine => diglot::mine(&settings, &notify).map(|_| row(json!({"output": settings.output})))?,

@@ -3,12 +3,12 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use super::fingerprint::Comparing;
 use super::inputs::Inputs;
 use super::output::Output;
 use super::progress::Progress;
 use crate::Event;
 use crate::coverage::{CaptureTable, CoverageSettings, coverage};
-use crate::fingerprint::FingerprintSettings;
 
 /// Estimate how many pages there are, and each crawl's share, from how far the crawls overlap
 #[derive(clap::Args)]
@@ -31,35 +31,18 @@ pub struct Args {
     /// How many of the largest sites the text and the page list
     #[arg(long, value_name = "N", default_value_t = 50)]
     sites: usize,
-    /// The least Jaccard similarity of two texts in crawls that count as one
-    #[arg(short, long, value_name = "J", default_value_t = FingerprintSettings::default().threshold)]
-    threshold: f64,
-    /// The team of records that name none, for all crawls or for each [default: the crawl's name]
-    #[arg(long = "team", value_delimiter = ',', value_name = "A,B")]
-    teams: Vec<String>,
-    /// Tell binaries in crawls apart by their bytes, and not by their address
-    #[arg(long)]
-    binaries_by_content: bool,
+    #[command(flatten)]
+    comparing: Comparing,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// How many threads work [default: one for each core]
-    #[arg(long, value_name = "N")]
-    threads: Option<usize>,
     /// Fail on a faulty record or line instead of skipping it
     #[arg(long)]
     strict: bool,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let fingerprint = FingerprintSettings {
-        threshold: args.threshold,
-        teams: args.teams,
-        binaries_by_content: args.binaries_by_content,
-        threads: args.threads.unwrap_or(0),
-        ..FingerprintSettings::default()
-    };
-    let settings = CoverageSettings { fingerprint, strict: args.strict };
+    let settings = CoverageSettings { fingerprint: args.comparing.settings(), strict: args.strict };
     let (inputs, progress) = (args.inputs.paths()?, Progress::default());
     let notify = &|event: Event| progress.show(event);
     // Opened first, so that a wrong path does not waste a long run.

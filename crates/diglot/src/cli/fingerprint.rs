@@ -16,6 +16,19 @@ use super::skipped::Skipped;
 pub struct Args {
     #[command(flatten)]
     inputs: Inputs,
+    #[command(flatten)]
+    comparing: Comparing,
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Fail on a faulty record instead of skipping it
+    #[arg(long)]
+    strict: bool,
+}
+
+/// The flags that `coverage` shares.
+#[derive(clap::Args)]
+pub struct Comparing {
     /// The least Jaccard similarity of two texts that count as one
     #[arg(short, long, value_name = "J", default_value_t = FingerprintSettings::default().threshold)]
     threshold: f64,
@@ -28,22 +41,26 @@ pub struct Args {
     /// Chooses the hash functions
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Write to this file instead of standard output
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
     /// How many threads work [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
-    /// Fail on a faulty record instead of skipping it
-    #[arg(long)]
-    strict: bool,
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
-    let Args { inputs, threshold, teams, binaries_by_content, seed, output, threads, strict } =
-        args;
-    let threads = threads.unwrap_or(0);
-    let settings = FingerprintSettings { threshold, teams, binaries_by_content, seed, threads };
+impl Comparing {
+    pub fn settings(self) -> FingerprintSettings {
+        let Self { threshold, teams, binaries_by_content, seed, threads } = self;
+        FingerprintSettings {
+            threshold,
+            teams,
+            binaries_by_content,
+            seed,
+            threads: threads.unwrap_or(0),
+        }
+    }
+}
+
+pub fn run(Args { inputs, comparing, output, strict }: Args) -> anyhow::Result<()> {
+    let settings = comparing.settings();
     let mut out = Output::open(output.as_deref())?;
     let mut skipped = Skipped::new(strict);
     let mut handle = |found| -> anyhow::Result<()> {

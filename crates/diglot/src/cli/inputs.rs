@@ -42,5 +42,5 @@ impl Inputs {
 /// Finds a file that a list names: from the current folder, or else from the list's own.
 pub fn locate(name: &str, list: &Path) -> Option<PathBuf> {
     let places = [PathBuf::from(name), list.parent()?.join(name)];
-    places.into_iter().find(|path| crate::crawl::address(path).is_some() || path.exists())
+    places.into_iter().find(|path| crate::input::address(path).is_some() || path.exists())
 }

@@ -87,7 +87,7 @@ pub fn run(args: Args, program: &Path) -> anyhow::Result<()> {
     overrule!(settings, args; boilerplate_model, shards, memory);
     settings.pool &= !args.no_pool;
     args.crawling.overrule(&mut settings.crawl);
-    if settings.inputs.iter().any(|input| crate::crawl::address(input).is_some()) {
+    if settings.inputs.iter().any(|input| crate::input::address(input).is_some()) {
         catch_interrupts(&settings.hooks);
     }
     let Some(summary) = args.cluster.run(&mut settings, program)? else { return Ok(()) };

@@ -9,9 +9,10 @@ use diglot_core::{Lang, Reason};
 use diglot_crawl::{Ending, Url};
 use diglot_measure::recall::{Findings, KnownPair, Live};
 
-use crate::crawl::{address, crawl};
+use crate::crawl::crawl;
 use crate::error::Result;
 use crate::event::Event;
+use crate::input::address;
 use crate::reader::{Outcome, Reader, thread_pool};
 use crate::settings::Settings;
 

@@ -14,6 +14,7 @@ mod run;
 mod settle;
 mod shard;
 mod site;
+mod spill;
 mod split;
 mod started;
 mod task;

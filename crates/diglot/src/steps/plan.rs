@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::Run;
-use super::read::{self, Index, Tally};
 use super::site::Site;
+use super::spill::{self, Index, Tally};
 use crate::error::Result;
 use crate::summary::Summary;
 use crate::work::{Chunk, Span, StepFile, to_bytes};
@@ -124,7 +124,7 @@ impl Plan {
 
     /// Saves its spills from being swept away.
     pub fn keep_spills(&self, run: &Run) {
-        self.outline.spills.iter().for_each(|&key| drop(run.work.keep(read::STEP, key)));
+        self.outline.spills.iter().for_each(|&key| drop(run.work.keep(spill::STEP, key)));
     }
 
     /// Whether there are other sites to learn from, and the user allows it.

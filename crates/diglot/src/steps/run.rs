@@ -6,11 +6,11 @@ use diglot_core::Origin;
 use foldhash::HashSet;
 use rayon::ThreadPool;
 
-use super::{given, read};
-use crate::crawl;
+use super::given;
 use crate::error::{Error, Result};
 use crate::event::Event;
 use crate::filter::Filter;
+use crate::input;
 use crate::outside::Outside;
 use crate::reader::thread_pool;
 use crate::settings::Settings;
@@ -51,9 +51,9 @@ impl<'a> Run<'a> {
         let mut seen = HashSet::default();
         let distinct = settings.inputs.iter().filter(|&input| seen.insert(input)).cloned();
         let (addresses, mut files): (Vec<_>, Vec<_>) =
-            distinct.partition(|it| crawl::address(it).is_some());
+            distinct.partition(|it| input::address(it).is_some());
         if shard.is_none() {
-            files.iter().try_for_each(|input| read::check(input, &settings.output))?;
+            files.iter().try_for_each(|file| input::check(file, &settings.output))?;
         }
         files.extend((!addresses.is_empty()).then(|| settings.output.join(ARCHIVE)));
 

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::read::{self, Part};
+use super::spill::{self, Part};
 use crate::error::Result;
 use crate::fingerprint::unify_versions;
 use crate::reader::Listing;
@@ -38,7 +38,7 @@ impl Site {
         self.parts.iter().map(|(_, part)| part.pages).sum()
     }
 
-    /// See [`read::weight`].
+    /// See [`spill::weight`].
     pub fn weight(&self) -> u64 {
         self.parts.iter().map(|(_, part)| part.weight).sum()
     }
@@ -79,7 +79,7 @@ impl Site {
         keep: impl Fn(T) -> Option<T> + Sync,
     ) -> Result<Vec<T>> {
         let chunks = self.parts.par_iter().filter_map(|(spill, part)| {
-            let chunk = StepFile::new(folder, read::STEP, *spill).get::<Vec<T>>(span(part)?);
+            let chunk = StepFile::new(folder, spill::STEP, *spill).get::<Vec<T>>(span(part)?);
             Some(chunk.map(|items| items.into_iter().filter_map(&keep).collect()))
         });
         Ok(chunks.collect::<Result<Vec<Vec<T>>>>()?.into_iter().flatten().collect())

@@ -12,9 +12,9 @@ use foldhash::{HashMap, HashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Run;
-use super::read::{PAGE_WEIGHT, weight};
 use super::shard::for_each_corpus;
 use super::site::Site;
+use super::spill::{PAGE_WEIGHT, weight};
 use crate::error::{Error, Result};
 
 /// The least text of a page that is worth scouting with. A site that has too many pages for that is

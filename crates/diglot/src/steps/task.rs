@@ -37,11 +37,11 @@ impl fmt::Display for Task {
 /// Checks that the settings can be shared between tasks.
 pub(crate) fn check_for_cluster(settings: &Settings) -> Result<()> {
     let is_fleeting =
-        |input: &&std::path::PathBuf| crate::crawl::address(input).is_some() || *input == "-";
+        |input: &&std::path::PathBuf| crate::input::address(input).is_some() || *input == "-";
     Err(Error::Settings(if settings.shards == 0 {
         "--slurm and --step need --shards N".to_owned()
     } else if let Some(input) = settings.inputs.iter().find(is_fleeting) {
-        let input = crate::crawl::shown(input);
+        let input = crate::input::shown(input);
         format!(
             "--slurm and --step read only files, and not {}; `diglot crawl` makes an archive of a site",
             input.display()

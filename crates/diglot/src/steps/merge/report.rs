@@ -4,8 +4,8 @@ use diglot_core::{AlignedPages, Reason, Sighting};
 use diglot_crawl::Ending;
 use diglot_export::report::{Bead, CorpusReport, Losses, PageView, Report, SiteYield};
 
-use crate::crawl::shown;
 use crate::decisions::Decisions;
+use crate::input::shown;
 use crate::steps::settle::Settled;
 use crate::summary::Summary;
 

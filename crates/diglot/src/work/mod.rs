@@ -2,22 +2,27 @@
 //!
 //! A result is one file, named after its step and a hash of all that it depends on. It is renamed
 //! into place when complete, so a file that exists is finished and current, and its step can be
-//! skipped. The file is a run of compressed chunks, then an index, then the index's `Span`.
+//! skipped.
+
+mod chunk;
+mod step_file;
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_128;
 
-use crate::draft::{DRAFT_EXTENSION, Draft};
+pub(crate) use self::chunk::{Chunk, Span, to_bytes};
+pub(crate) use self::step_file::{StepFile, Writer};
+use crate::draft::DRAFT_EXTENSION;
 use crate::error::{At, Error, Result};
 
-/// The version of the stored format. Files of another version are never read, only swept away.
+/// The version of the stored format. Chunks do not name their fields, so any change to a type that
+/// `Finished` reads needs a new version, and a reader for the old one.
 const FORMAT: u32 = 1;
 pub(crate) const FOLDER: &str = "work";
 const EXTENSION: &str = "step";
@@ -121,167 +126,6 @@ impl Work {
 /// NFS wants a file open for reading to share a lock on it, and for writing to lock it alone.
 fn open_to_lock(path: &Path) -> io::Result<File> {
     File::options().read(true).append(true).create(true).open(path)
-}
-
-pub(crate) fn to_bytes(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("stored types are plain data of known length")
-}
-
-/// A value, serialised and compressed. Any thread can make one, so the writer only copies.
-pub(crate) struct Chunk {
-    bytes: Vec<u8>,
-    checksum: u64,
-}
-
-impl Chunk {
-    pub fn new(value: &impl Serialize) -> Self {
-        let bytes = lz4_flex::block::compress_prepend_size(&to_bytes(value));
-        Self { checksum: xxh3_64(&bytes), bytes }
-    }
-
-    pub fn bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
-    /// Where it lies once it is written at `offset`.
-    pub fn span(&self, offset: u64) -> Span {
-        Span { offset, length: self.bytes.len() as u64, checksum: self.checksum }
-    }
-}
-
-/// Where a chunk lies in its file.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Span {
-    offset: u64,
-    length: u64,
-    checksum: u64,
-}
-
-impl Span {
-    const SIZE: usize = 24;
-
-    /// The value in the chunk.
-    pub fn read<T: DeserializeOwned>(self, file: &File) -> io::Result<T> {
-        let plain = lz4_flex::block::decompress_size_prepended(&self.chunk(file)?.bytes).ok();
-        plain.and_then(|plain| postcard::from_bytes(&plain).ok()).ok_or_else(damaged)
-    }
-
-    fn chunk(self, mut file: &File) -> io::Result<Chunk> {
-        let mut bytes = vec![0; self.length as usize];
-        file.seek(SeekFrom::Start(self.offset))?;
-        file.read_exact(&mut bytes)?;
-        (xxh3_64(&bytes) == self.checksum)
-            .then_some(Chunk { bytes, checksum: self.checksum })
-            .ok_or_else(damaged)
-    }
-
-    fn to_trailer(self) -> Vec<u8> {
-        [self.offset, self.length, self.checksum].map(u64::to_le_bytes).concat()
-    }
-
-    fn from_trailer(trailer: [u8; Self::SIZE]) -> Self {
-        let field = |i: usize| u64::from_le_bytes(trailer.as_chunks().0[i]);
-        Self { offset: field(0), length: field(1), checksum: field(2) }
-    }
-}
-
-fn damaged() -> io::Error {
-    io::Error::other("damaged; remove it and run again")
-}
-
-/// The result of one step, which may not exist yet.
-#[derive(Debug)]
-pub(crate) struct StepFile {
-    path: PathBuf,
-    /// The hash of all that it depends on, for the steps that in turn depend on it.
-    pub key: u128,
-}
-
-impl StepFile {
-    /// Names a file of the work `folder`.
-    pub fn new(folder: &Path, step: &str, key: u128) -> Self {
-        Self { path: folder.join(format!("v{FORMAT}-{step}-{key:032x}.{EXTENSION}")), key }
-    }
-
-    /// The file of the work `folder` that has this name.
-    pub fn named(folder: &Path, name: &str) -> Self {
-        let digits = name.rsplit(['-', '.']).nth(1).unwrap_or_default();
-        Self { path: folder.join(name), key: u128::from_str_radix(digits, 16).unwrap_or_default() }
-    }
-
-    pub fn name(&self) -> String {
-        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-    }
-
-    /// Whether it is finished. One that a power cut left short is not.
-    pub fn exists(&self) -> bool {
-        self.index_span().is_some()
-    }
-
-    /// The index of a file that an earlier step must have finished.
-    pub fn finished<T: DeserializeOwned>(&self) -> Result<T> {
-        let missing = || {
-            io::Error::other(
-                "missing or cut short: the step that writes it has not finished with these settings",
-            )
-        };
-        self.index().ok_or_else(missing).at(&self.path)
-    }
-    /// The index of the finished file. A file that is missing or cut short has none.
-    pub fn index<T: DeserializeOwned>(&self) -> Option<T> {
-        self.get(self.index_span()?).ok()
-    }
-
-    fn index_span(&self) -> Option<Span> {
-        let mut file = File::open(&self.path).ok()?;
-        let end = file.seek(SeekFrom::End(-(Span::SIZE as i64))).ok()?;
-        let mut trailer = [0; Span::SIZE];
-        file.read_exact(&mut trailer).ok()?;
-        let span = Span::from_trailer(trailer);
-        (span.offset.checked_add(span.length)? == end).then_some(span)
-    }
-
-    /// One chunk as it is stored, to be put in another file.
-    pub fn chunk(&self, span: Span) -> Result<Chunk> {
-        File::open(&self.path).and_then(|file| span.chunk(&file)).at(&self.path)
-    }
-
-    /// The value in one chunk.
-    pub fn get<T: DeserializeOwned>(&self, span: Span) -> Result<T> {
-        File::open(&self.path).and_then(|file| span.read(&file)).at(&self.path)
-    }
-
-    /// Writes the file: `fill` puts the chunks and returns their index.
-    pub fn write<T: Serialize>(&self, fill: impl FnOnce(&mut Writer) -> Result<T>) -> Result<T> {
-        // Tasks share the folder, but two that have the same shard must not share its draft.
-        let guard = open_to_lock(&self.path.with_added_extension(DRAFT_EXTENSION)).at(&self.path)?;
-        if cfg!(unix) && matches!(guard.try_lock(), Err(TryLockError::WouldBlock)) {
-            return Err(Error::Busy(self.path.clone()));
-        }
-        let draft = Draft::create(self.path.clone())?;
-        let mut writer = Writer { draft, path: &self.path, offset: 0 };
-        let index = fill(&mut writer)?;
-        let span = writer.put(&Chunk::new(&index))?;
-        writer.draft.write_all(&span.to_trailer()).at(&self.path)?;
-        writer.draft.publish()?;
-        Ok(index)
-    }
-}
-
-/// Appends chunks to a [`StepFile`].
-pub(crate) struct Writer<'a> {
-    draft: Draft,
-    path: &'a Path,
-    offset: u64,
-}
-
-impl Writer<'_> {
-    pub fn put(&mut self, chunk: &Chunk) -> Result<Span> {
-        self.draft.write_all(&chunk.bytes).at(self.path)?;
-        let span = chunk.span(self.offset);
-        self.offset += span.length;
-        Ok(span)
-    }
 }
 
 #[cfg(test)]
