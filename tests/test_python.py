@@ -126,7 +126,16 @@ def test_each_failure_has_its_own_exception(tmp_path):
     (tmp_path / "bad.jsonl").write_text('{"url": \n')
     for error, message, call in [
         (package.SettingsError, "did you mean fr", lambda: mine(langs="en,french")),
-        (package.SettingsError, "min_scor`", lambda: mine(min_scor=1)),
+        (package.SettingsError, "did you mean min_score", lambda: mine(minscore=1)),
+        (package.SettingsError, "goes in crawl", lambda: mine(max_pages=1)),
+        (package.SettingsError, "memory: invalid type", lambda: mine(memory="8G")),
+        (package.SettingsError, "not a set", lambda: mine(langs={"en", "fr"})),
+        (
+            package.SettingsError,
+            r"src.1. is nan",
+            lambda: package.align(["a", numpy.nan], FR, "en,fr"),
+        ),
+        (package.SettingsError, "one string", lambda: list(package.score({"en": EN}, "en,fr"))),
         (package.FileError, "nowhere", lambda: mine("nowhere")),
         (package.RecordError, "bad.jsonl", lambda: mine(tmp_path / "bad.jsonl", strict=True)),
         (package.ModelError, "returned 0", lambda: mine(translate=lambda texts: [])),

@@ -96,18 +96,18 @@ def align(
     **settings: Unpack[types.Pairing],
 ) -> list[types.Bead]:
     """Aligns two lists of sentences. Every sentence is in one bead, whatever the filters say."""
-    if isinstance(src, str) or isinstance(trg, str):
-        raise SettingsError("align takes two lists of sentences, and not two strings")
-    return list(_jobs.run({"align": [list(src), list(trg)]}, {**settings, "langs": langs}))
+    sides = [_jobs.texts("src", src), _jobs.texts("trg", trg)]
+    return list(_jobs.run({"align": sides}, {**settings, "langs": langs}))
 
 
 def score(
-    pairs: types.Path | Iterable[Sequence[str]],
+    pairs: types.Path | Iterable[Sequence[str] | types.SentencePair],
     langs: str | Sequence[str],
     **settings: Unpack[types.Pairing],
 ) -> Iterator[types.SentencePair]:
     """Scores the pairs of a TSV or TMX file, or pairs of strings, and gives those that are kept.
 
+    A pair may also be a row of `Run.pairs`. For a data frame, give `zip` of two of its columns.
     Repeats are merged, and a warning counts what was dropped. `min_score=0` shows low scores too.
     """
     if isinstance(pairs, str | os.PathLike):
@@ -118,7 +118,10 @@ def score(
         path = os.path.join(folder, "pairs.tsv")
         with open(path, "w", encoding="utf-8", errors="replace") as table:
             table.write("src_text\ttrg_text\n")
-            table.writelines(f"{a.translate(spaces)}\t{b.translate(spaces)}\n" for a, b in pairs)
+            for number, pair in enumerate(pairs):
+                sides = [pair["src_text"], pair["trg_text"]] if isinstance(pair, dict) else pair
+                src, trg = _jobs.texts(f"pairs[{number}]", sides)
+                table.write(f"{src.translate(spaces)}\t{trg.translate(spaces)}\n")
         yield from score(path, langs, **settings)
 
 

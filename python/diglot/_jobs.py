@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 import os
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from typing import Any
 
 from . import _native
-from .errors import DiglotWarning, ModelError
+from .errors import DiglotWarning, ModelError, SettingsError
 from .types import Encoder, Inputs, Translator
 
 # Settings that are lists, for which one string is split at its commas, as a flag would be.
@@ -17,19 +17,44 @@ WORD_LISTS = {"langs", "keep", "drop", "format", "match", "teams"}
 PATH_LISTS = {"inputs", "exclude", "decisions"}
 
 
-def paths(inputs: Inputs) -> list[str]:
-    many = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
-    return [os.fspath(path) for path in many]
+def paths(name: str, inputs: Inputs) -> list[str]:
+    many = [inputs] if isinstance(inputs, str | os.PathLike) or hasattr(inputs, "read") else inputs
+    try:
+        return [os.fsdecode(path) for path in many]  # type: ignore[arg-type]
+    except TypeError as error:
+        raise SettingsError(f"{name} takes paths: {error}") from None
+
+
+def words(name: str, value: str | Iterable[str]) -> list[str]:
+    if isinstance(value, Set) and name in {"langs", "teams"}:
+        raise SettingsError(f"the order of {name} matters, so give a list and not a set")
+    return value.split(",") if isinstance(value, str) else list(value)
 
 
 def listed(settings: Mapping[str, Any]) -> dict[str, Any]:
     """The settings, with every one that is a list made a list."""
-    words = {
-        name: value.split(",") if isinstance(value, str) else list(value)
+    readers = dict.fromkeys(WORD_LISTS, words) | dict.fromkeys(PATH_LISTS, paths)
+    return {
+        name: readers[name](name, value) if name in readers else value
         for name, value in settings.items()
-        if name in WORD_LISTS
     }
-    return {**settings, **words, **{it: paths(settings[it]) for it in PATH_LISTS & set(settings)}}
+
+
+def texts(name: str, values: Iterable[object]) -> list[str]:
+    """The values, all of which must be strings. A data frame has NaN for an empty cell."""
+    if isinstance(values, str):
+        raise SettingsError(f"{name} takes several strings, and not the one string {values!r}")
+    strings = []
+    for position, value in enumerate(values):
+        if not isinstance(value, str):
+            raise SettingsError(f"{name}[{position}] is {value!r}, and not a string")
+        strings.append(value)
+    return strings
+
+
+def plain(value: Any) -> object:
+    """A path, or a number or array of NumPy's or PyTorch's, as JSON can hold it."""
+    return value.tolist() if hasattr(value, "tolist") else os.fspath(value)
 
 
 def remembering(translate: Translator) -> Callable[[list[str]], list[str]]:
@@ -48,10 +73,13 @@ def remembering(translate: Translator) -> Callable[[list[str]], list[str]]:
 
 
 def as_lists(encode: Encoder) -> Callable[[list[str]], list[Any]]:
-    def plain(texts: list[str]) -> list[Any]:
-        return [it.tolist() if hasattr(it, "tolist") else it for it in encode(texts)]
+    def vectors(sentences: list[str]) -> list[Any]:
+        answers = [it.tolist() if hasattr(it, "tolist") else it for it in encode(sentences)]
+        if not all(isinstance(it, list | tuple) for it in answers):
+            raise ModelError("the encoder must return a vector for each text")
+        return answers
 
-    return plain
+    return vectors
 
 
 def run(job: object, given: Mapping[str, Any]) -> Iterator[Any]:
@@ -62,7 +90,7 @@ def run(job: object, given: Mapping[str, Any]) -> Iterator[Any]:
     config = settings.pop("config", None)
     request = {"job": job, "config": config, "settings": settings | dict.fromkeys(hooks)}
     stream = _native.Stream(
-        json.dumps(request, default=os.fspath),
+        json.dumps(request, default=plain),
         lambda warning: warnings.warn(warning, DiglotWarning, stacklevel=3),
         remembering(hooks["translate"]) if "translate" in hooks else None,
         as_lists(hooks["encoder"]) if "encoder" in hooks else None,

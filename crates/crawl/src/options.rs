@@ -137,13 +137,19 @@ impl std::fmt::Display for SiteReport {
             Ending::ByteLimit => "stopped at --max-mb",
             Ending::TimeLimit => "stopped at --max-seconds",
             Ending::Refused => "the site refuses the crawler",
+            Ending::Unreachable
+                if self.bytes > 0
+                    && self.last_failure.iter().any(|it| it.ends_with("status 404")) =>
+            {
+                "the address was not found"
+            }
             Ending::Unreachable => "the site does not answer",
             Ending::NeedsJavascript => "the site shows its text only with JavaScript",
             Ending::Interrupted => "interrupted",
         };
         write!(f, "{}: {ending}; pages: {}", self.site, self.pages)?;
         let counts = [
-            (self.failed, "failed"),
+            (self.failed, "failed (guessed addresses too)"),
             (self.truncated, "cut off"),
             (self.forbidden, "forbidden by robots.txt"),
             (self.skipped, "left alone"),

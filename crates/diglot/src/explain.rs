@@ -14,9 +14,19 @@ use crate::summary::{by_size, counted};
 /// The story of the page at `url`, a line at a time, or what the run lacks to tell it.
 pub(crate) fn explain(output: &Path, url: &str) -> Result<Result<Vec<String>, String>> {
     Finished::with(output, |run| {
-        let (site, mut lines) = (run.home(url), Vec::new());
+        // A file has an address of its own in the run, which ends as its path does.
+        let file = Path::new(url).canonicalize().ok().filter(|path| path.is_file());
+        let hosts = file
+            .iter()
+            .flat_map(|path| path.iter())
+            .map(|name| run.home(&format!("http://{}/", name.display())));
+        let site =
+            hosts.chain(file.as_ref().map(|_| run.home("file://local/"))).find(|it| run.has(it));
+        let (site, mut lines) = (site.unwrap_or_else(|| run.home(url)), Vec::new());
         for corpus @ (position, langs) in run.settings.lang_pairs().enumerate() {
             let findings = run.findings(&site, corpus)?;
+            let url =
+                file.as_deref().and_then(|path| findings.address_of_file(path)).unwrap_or(url);
             let Some(place) = findings.locate(url) else {
                 return Ok(Err(if findings.is_empty() {
                     format!("the run has no record of {url}, nor of any page on {site}")

@@ -41,6 +41,8 @@ pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool> {
 /// The boilerplate model in a file, or else the built-in one.
 pub(crate) fn boilerplate_model(path: Option<&Path>) -> Result<Arc<Model>> {
     let Some(path) = path else { return Ok(Model::embedded()) };
+    // The working folder of `boilernet train` stands for the model that it kept.
+    let path = &if path.is_dir() { path.join("model.safetensors") } else { path.to_owned() };
     diglot_boilernet::read_model(path).map(Arc::new).map_err(|error| Error::Input(error.into()))
 }
 

@@ -40,6 +40,12 @@ pub(crate) fn language(word: &str) -> Option<String> {
     (!known.is_empty()).then(|| format!("one of {}", known.join(", ")))
 }
 
+/// Tags for one of three letters that is no language's.
+pub(crate) fn nearer_language(lang: Lang) -> Option<String> {
+    let code = Some(lang.language()).filter(|code| code.len() == 3 && !lang.is_known_code())?;
+    language(code)
+}
+
 /// Something that exists and is spelled nearly like a `missing` path, or the address that it may be.
 pub(crate) fn path(missing: &Path) -> Option<String> {
     let wrong =

@@ -176,7 +176,14 @@ impl Summary {
         } else if self.pages == 0 {
             format!("Reading found no page in {}.", counted(self.records, "record"))
         } else if let (0, Some(lang)) = (corpus.page_pairs, langs.iter().find(|&&l| !seen(l))) {
-            format!("Language identification found no page in {lang}. {languages}")
+            let is_list = self.pages == 1
+                && self
+                    .settings
+                    .inputs
+                    .iter()
+                    .all(|it| it.extension().is_some_and(|it| it == "txt"));
+            let hint = if is_list { " A list of inputs goes after --inputs." } else { "" };
+            format!("Language identification found no page in {lang}. {languages}{hint}")
         } else if corpus.page_pairs == 0 {
             let hint = if corpus.dropped.count(Reason::WeakTwin) > 0 {
                 " A lower --min-page-score keeps the weak ones."

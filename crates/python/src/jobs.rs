@@ -54,6 +54,19 @@ fn settings(config: Option<PathBuf>, given: Map<String, Value>) -> Result<Settin
     let mut all = json!(base);
     // As they are recorded, the settings lack their output and the secrets of their inputs.
     overlay(&mut all, json!({"inputs": base.inputs, "output": base.output}));
+    // One at a time, so that an error can name its setting.
+    for (name, value) in &given {
+        let names = all.as_object().into_iter().flat_map(Map::keys);
+        let nearest =
+            names.min_by_key(|known| strsim::levenshtein(name, known)).cloned().unwrap_or_default();
+        let fault = match Settings::deserialize(json!({name: value})) {
+            Ok(_) => continue,
+            Err(_) if all["crawl"].get(name).is_some() => "it goes in crawl={...}".to_owned(),
+            Err(_) if nearest != *name => format!("no such setting; did you mean {nearest}?"),
+            Err(error) => error.to_string(),
+        };
+        return Err(Error::Settings(format!("{name}: {fault}")));
+    }
     overlay(&mut all, Value::Object(given));
     serde_json::from_value(all).map_err(|error| Error::Settings(error.to_string()))
 }

@@ -81,6 +81,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         say(format_args!("{}, {alone} of them unmatched", counted(beads().count() as u64, "bead")));
     } else {
         say(format!("{}\n{dropped}", counted(written, "sentence pair")).trim_end());
+        if dropped.count(crate::Reason::WrongLanguage) > written {
+            say("  Check --langs, which must be in the order of the two files.");
+        }
     }
     Ok(())
 }

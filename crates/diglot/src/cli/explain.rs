@@ -12,7 +12,7 @@ use super::printable;
 pub struct Args {
     /// The output folder of the run
     dir: PathBuf,
-    /// The address of the page
+    /// The address of the page, or the path of a file that was mined
     url: String,
 }
 

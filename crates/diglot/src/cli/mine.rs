@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use crate::{Format, Match, Settings};
+use crate::{Error, Format, Match, Settings};
 
 use super::cluster::Cluster;
 use super::crawl::{Crawling, catch_interrupts};
@@ -87,6 +87,14 @@ pub fn run(args: Args, program: &Path) -> anyhow::Result<()> {
     overrule!(settings, args; boilerplate_model, shards, memory);
     settings.pool &= !args.no_pool;
     args.crawling.overrule(&mut settings.crawl);
+    if settings.output.extension().is_some_and(|it| it.to_string_lossy().parse::<Format>().is_ok())
+        && !settings.output.is_dir()
+    {
+        let output = settings.output.display();
+        Err(Error::Settings(format!(
+            "-o {output}: mine writes several files, so give it a folder"
+        )))?;
+    }
     if settings.inputs.iter().any(|input| crate::input::address(input).is_some()) {
         catch_interrupts(&settings.hooks);
     }

@@ -37,8 +37,7 @@ pub(crate) fn prepare(
     check_for_cluster(settings)?;
     let (run, output) = (Run::open(settings, Access::Shared, None, notify)?, &settings.output);
     // Before the step files are looked at, so that a task which ends in between counts as done.
-    // Where there is no squeue there are no jobs, and a script can still be printed.
-    let jobs = if queue::exists() { queue::jobs(output)? } else { Vec::new() };
+    let jobs = Started::read(output).map_or(Ok(Vec::new()), |earlier| earlier.jobs(output))?;
     let started = Started::new(settings, Some(queue::array_size()))?;
     let work_of = |it: &Settings| Settings { slurm: Default::default(), threads: 0, ..it.clone() };
     let earlier = Started::read(output).ok().map(|it| it.settings).filter(|_| !jobs.is_empty());

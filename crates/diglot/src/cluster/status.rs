@@ -6,7 +6,6 @@ use std::{env, fs};
 
 use super::{log, ranges};
 use crate::error::{At, Result};
-use crate::queue;
 use crate::steps::{Run, Started, Task, progress};
 use crate::work::Access;
 
@@ -22,18 +21,18 @@ pub(crate) struct Status {
 
 /// Changes to the folder that the run was started in, to which its paths are relative.
 pub(crate) fn status(output: &Path) -> Result<Status> {
-    let Started { folder, mut settings, array_size, is_finished, .. } = Started::read(output)?;
+    let started = Started::read(output)?;
+    let (array_size, mut settings) = (started.array_size, started.settings.clone());
     // Its inputs may be gone by now, and need not be looked at.
-    if is_finished {
+    if started.is_finished {
         return Ok(Status { text: "Finished.".to_owned(), has_failed: false });
     }
     let output = &output.canonicalize().at(output)?;
-    env::set_current_dir(&folder).at(folder.as_ref())?;
+    env::set_current_dir(&started.folder).at(started.folder.as_ref())?;
     if settings.output.canonicalize().ok().as_ref() != Some(output) {
         settings.output.clone_from(output);
     }
-    let jobs =
-        if array_size.is_some() && queue::exists() { queue::jobs(output)? } else { Vec::new() };
+    let jobs = started.jobs(output)?;
     let run = Run::open(&settings, Access::Look, None, &|_| {})?;
     let steps = progress(&run);
     let current = steps.iter().find(|(_, done)| done.contains(&false)).map(|(task, _)| *task);

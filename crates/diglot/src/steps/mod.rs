@@ -33,6 +33,7 @@ use crate::error::{At, Result};
 use crate::event::{Event, Step};
 use crate::output::{OutputFolder, SUMMARY};
 use crate::settings::Settings;
+use crate::suggest;
 use crate::summary::Summary;
 use crate::work::{Access, StepFile};
 
@@ -71,7 +72,13 @@ fn start_summary(run: &Run) -> Summary {
     run.outside.warnings.iter().for_each(|warning| run.warn(&mut summary, warning.clone()));
     for lang in run.settings.langs.iter().filter(|&&lang| !langid::knows(lang)) {
         let warning = "so the site's own labels are trusted for it";
-        run.warn(&mut summary, format!("the language identifier does not know {lang}, {warning}"));
+        run.warn(
+            &mut summary,
+            format!(
+                "the language identifier does not know {lang}, {warning}{}",
+                suggest::offer(suggest::nearer_language(*lang))
+            ),
+        );
     }
     summary
 }

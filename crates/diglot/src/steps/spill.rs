@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use diglot_address::{resolve, site};
-use diglot_core::{Document, Lang, Link, LinkKind, Loss};
+use diglot_core::{Document, Lang, Link, LinkKind, Loss, Reason};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
@@ -121,6 +121,10 @@ impl Index {
 impl Tally {
     fn note_loss(&mut self, loss: &Loss) {
         self.records += u64::from(loss.count);
+        // Unlike an image, a document that only needs converting is worth a word.
+        if loss.reason == Reason::NotText && loss.detail.ends_with("save it as DOCX") {
+            self.warnings.push(format!("skipped {}: {}", loss.place, loss.detail));
+        }
         if loss.reason.is_fault() {
             self.first_fault.get_or_insert_with(|| loss.clone());
         }

@@ -80,12 +80,20 @@ impl Started {
         Self { is_finished: true, ..started }.record(&settings.output)
     }
 
-    /// Jobs that wait in Slurm's queue hold no lock, and still have the folder.
+    /// What it has in Slurm's queue. A run that was never submitted has nothing, and Slurm is not asked.
+    pub fn jobs(&self, output: &Path) -> Result<Vec<queue::Job>> {
+        if self.array_size.is_some() && queue::exists() {
+            queue::jobs(output)
+        } else {
+            Ok(Vec::new())
+        }
+    }
+
+    /// Jobs that wait in the queue hold no lock, and still have the folder.
     pub(super) fn refuse_if_queued(output: &Path) -> Result<()> {
-        let was_submitted = Self::read(output).is_ok_and(|started| started.array_size.is_some());
-        match was_submitted && queue::jobs(output).is_ok_and(|jobs| !jobs.is_empty()) {
-            true => Err(Error::Busy(output.to_owned())),
-            false => Ok(()),
+        match Self::read(output).and_then(|started| started.jobs(output)) {
+            Ok(jobs) if !jobs.is_empty() => Err(Error::Busy(output.to_owned())),
+            _ => Ok(()),
         }
     }
 }

@@ -42,10 +42,12 @@ impl StepFile {
 
     /// The index of a file that an earlier step must have finished.
     pub fn finished<T: DeserializeOwned>(&self) -> Result<T> {
+        let name = self.name();
+        let step = name.split(['-', '.']).nth(1).unwrap_or_default();
         let missing = || {
-            io::Error::other(
-                "missing or cut short: the step that writes it has not finished with these settings",
-            )
+            io::Error::other(format!(
+                "the {step} step has not finished with these inputs and settings"
+            ))
         };
         self.index().ok_or_else(missing).at(&self.path)
     }

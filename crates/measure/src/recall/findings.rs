@@ -1,6 +1,7 @@
 //! What a run made of one site, indexed by address.
 
 use std::cell::OnceCell;
+use std::path::Path;
 
 use diglot_address::canonical;
 use diglot_core::{Contender, Document, Lang, Loss, PagePair, Reason, Stage};
@@ -115,6 +116,18 @@ impl Findings {
             }
         }
         Some(place)
+    }
+
+    /// The address that ends most like the path of a file, if any has its name.
+    pub fn address_of_file(&self, path: &Path) -> Option<&str> {
+        let shared =
+            |url: &str| url.rsplit('/').zip(path.iter().rev()).take_while(|(a, b)| a == b).count();
+        self.spellings
+            .values()
+            .map(|url| (shared(url), url.as_str()))
+            .max()
+            .filter(|it| it.0 > 0)
+            .map(|it| it.1)
     }
 
     /// The pages that were captured at an address.
