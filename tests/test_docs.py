@@ -20,7 +20,7 @@ import pytest
 from conftest import BINARY, EN, EXAMPLE, FR, ROOT, write_pdf
 
 SITE = EXAMPLE / "lighthouse.example"
-LEFT_OUT = re.compile(r"^(cargo|pip|bench/|export) ?|--encoder")
+LEFT_OUT = re.compile(r"^(cargo|pip|bench/|export|qemu) ?|--encoder")
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 

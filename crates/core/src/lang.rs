@@ -44,8 +44,7 @@ impl Lang {
         Self { script: None, region: None, ..self }
     }
 
-    /// Whether ISO 639 assigns the code to a language. Most short words are such codes: see
-    /// [`Lang::is_common`].
+    /// Whether ISO 639 assigns the code to a language. Most short words are such codes.
     pub fn is_known_code(self) -> bool {
         match self.language() {
             "und" | "mul" | "mis" | "zxx" => false,

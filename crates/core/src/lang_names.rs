@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use icu_normalizer::DecomposingNormalizerBorrowed;
 
 use crate::{Lang, for_each_word};
@@ -13,9 +13,6 @@ const MAX_NAME_BYTES: usize = 48;
 static BY_NAME: LazyLock<HashMap<String, Lang>> = LazyLock::new(|| {
     rows().flat_map(|(lang, names)| names.split(',').map(move |name| (fold(name), lang))).collect()
 });
-
-static NAMED: LazyLock<HashSet<Lang>> =
-    LazyLock::new(|| rows().map(|(lang, _)| lang.primary()).collect());
 
 fn rows() -> impl Iterator<Item = (Lang, &'static str)> {
     include_str!("lang_names.txt").lines().filter_map(|line| {
@@ -42,11 +39,5 @@ impl Lang {
     /// not matter: `Français`, `francais` and `French` are all `fr`.
     pub fn from_name(name: &str) -> Option<Self> {
         (name.len() <= MAX_NAME_BYTES).then(|| BY_NAME.get(&fold(name)).copied()).flatten()
-    }
-
-    /// Whether the language has a two-letter code or a name that [`Lang::from_name`] knows. Use
-    /// this to guess at addresses, where `doc`, `api` and `src` are all known codes.
-    pub fn is_common(self) -> bool {
-        (self.language().len() == 2 && self.is_known_code()) || NAMED.contains(&self.primary())
     }
 }

@@ -96,7 +96,7 @@ fn tags_take_their_shortest_form() {
     assert!(
         lang("tet").is_known_code() && !lang("jp").is_known_code() && !Lang::UND.is_known_code()
     );
-    assert!(lang("tet").is_common() && lang("doc").is_known_code() && !lang("doc").is_common());
+    assert!(lang("doc").is_known_code());
 }
 
 #[test]

@@ -66,6 +66,8 @@ fn admit_bytes(url: &str, bytes: &[u8]) -> Result<(), Loss> {
         // UTF-16, and markup with a stray control character.
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'<', ..] => return Ok(()),
         [b'%', b'P', b'D', b'F', b'-', ..] | [b'P', b'K', 3, 4, ..] => return Ok(()),
+        // An old or encrypted Office file, of which the extractor can say more.
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => return Ok(()),
         _ if is_bare_utf16(head) => return Ok(()),
         _ if head.iter().filter(is_binary).count() > 1 + head.len() / 64 => "binary data",
         _ => return Ok(()),

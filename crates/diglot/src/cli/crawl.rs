@@ -75,8 +75,10 @@ impl Crawling {
     }
 }
 
-/// Has Ctrl-C end a crawl in good order. At any other time, or a second time, it ends the program.
-pub fn catch_interrupts(hooks: &Hooks) {
+/// Readies the process for a crawl's many threads, and has Ctrl-C end the crawl in good order. At
+/// any other time, or a second time, Ctrl-C ends the program.
+pub fn prepare_to_crawl(hooks: &Hooks) {
+    super::huge_pages::keep_small();
     let stop = hooks.stop.clone();
     let _ = ctrlc::set_handler(move || {
         if !crate::crawl::is_crawling() || stop.swap(true, Ordering::SeqCst) {
@@ -89,7 +91,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut settings =
         Settings { inputs: args.inputs.paths()?, langs: args.langs, ..Settings::default() };
     args.crawling.overrule(&mut settings.crawl);
-    catch_interrupts(&settings.hooks);
+    prepare_to_crawl(&settings.hooks);
     let reports = {
         let progress = Progress::default();
         crate::crawl(&settings, &args.output, &|event| progress.show(event))?

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::{Error, Format, Match, Settings};
 
 use super::cluster::Cluster;
-use super::crawl::{Crawling, catch_interrupts};
+use super::crawl::{Crawling, prepare_to_crawl};
 use super::flags::{Flag, overrule, usually};
 use super::inputs::Inputs;
 use super::pairing::Pairing;
@@ -96,7 +96,7 @@ pub fn run(args: Args, program: &Path) -> anyhow::Result<()> {
         )))?;
     }
     if settings.inputs.iter().any(|input| crate::input::address(input).is_some()) {
-        catch_interrupts(&settings.hooks);
+        prepare_to_crawl(&settings.hooks);
     }
     let Some(summary) = args.cluster.run(&mut settings, program)? else { return Ok(()) };
     let own = summary.files.iter().map(|name| name.split_inclusive('/').next().unwrap_or(name));

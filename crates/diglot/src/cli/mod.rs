@@ -11,6 +11,7 @@ mod explain;
 mod extract;
 mod fingerprint;
 mod flags;
+mod huge_pages;
 mod inputs;
 mod inspect;
 mod langid;
@@ -63,6 +64,7 @@ const INTERRUPTED: u8 = 130;
 
 /// Runs the command that is installed as `program`. Gives 0 when done, 1 on failure and 2 on wrong usage.
 pub fn main(program: PathBuf, args: Vec<OsString>) -> u8 {
+    huge_pages::choose();
     crate::set_pdf_worker(&program);
     let result = match Command::parse_from(args) {
         Command::Mine(args) => mine::run(*args, &program),

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::crawl::catch_interrupts;
+use super::crawl::prepare_to_crawl;
 use super::flags::Flag;
 use super::output::Output;
 use super::progress::Progress;
@@ -107,7 +107,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         None => {
             let mut fetching = Settings::default();
             args.delay.overrule(&mut fetching.crawl.delay);
-            args.fetch.then(|| catch_interrupts(&fetching.hooks));
+            args.fetch.then(|| prepare_to_crawl(&fetching.hooks));
             let question = Question {
                 key: args.key.unwrap_or_default(),
                 langs: args.langs,

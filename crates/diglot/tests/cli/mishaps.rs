@@ -88,3 +88,16 @@ fn bombs_are_refused_within_a_gigabyte() {
         assert!(stderr.contains(file), "{stderr}");
     }
 }
+
+#[test]
+fn an_office_folder_names_what_needs_converting_and_its_files_can_be_explained() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("My_Docs")).unwrap();
+    folder.write("My_Docs/old.doc", [&[0xd0, 0xcf, 0x11, 0xe0][..], &[0; 600]].concat());
+    folder.write("My_Docs/Guide_EN.txt", crate::support::EN.join("\n\n"));
+    folder.write("My_Docs/Guide_FR.txt", crate::support::FR.join("\n\n"));
+    let stderr = folder.mine("My_Docs --langs en,fr");
+    assert!(stderr.contains("old.doc: an Office 97-2003 file: save it as DOCX"), "{stderr}");
+    let story = folder.run("explain out My_Docs/Guide_EN.txt").stdout;
+    assert!(story.contains("Paired with file://my-docs/Guide_FR.txt"), "{story}");
+}

@@ -45,7 +45,7 @@ impl Losses {
     }
 }
 
-/// What became of a sentence pair that broke no rule.
+/// What became of a sentence pair.
 #[derive(Clone, Copy)]
 pub struct Fate {
     /// Why it was not written, if it was not.

@@ -115,7 +115,7 @@ impl CorpusFiles {
                 report.losses.add(loss);
                 write_loss(losses, &accounts.name, loss)?;
             }
-            lists.add_site(&settled)
+            lists.add_site(&settled, *langs)
         };
         let (written, accounted) =
             rayon::join(|| writers.par_iter_mut().try_for_each(write), &mut account);

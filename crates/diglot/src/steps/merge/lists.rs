@@ -2,7 +2,8 @@
 
 use std::io;
 
-use diglot_core::{Flags, Reason, SentencePair};
+use diglot_address::marked_language;
+use diglot_core::{Flags, Lang, Reason, SentencePair};
 use diglot_export::report::List;
 use diglot_export::write_row;
 use diglot_measure::recall::Bare;
@@ -55,14 +56,20 @@ impl Lists {
         LISTS.into_iter().map(create).collect::<Result<_>>().map(Self)
     }
 
-    pub fn add_site(&mut self, site: &Settled) -> io::Result<()> {
+    pub fn add_site(&mut self, site: &Settled, langs: [Lang; 2]) -> io::Result<()> {
         let [alone, untranslated, figures, two_ways] = &mut self.0[..] else { return Ok(()) };
         let add = |(file, list): &mut (Draft, List), cells: &[&str]| {
             list.add(cells);
             write_row(file, cells)
         };
+        // A page of the site's German part that was left in English needs no French twin.
+        let is_elsewhere = |url| {
+            marked_language(url, &langs)
+                .is_some_and(|it| !langs.iter().any(|lang| lang.same_language(it)))
+        };
         for loss in &site.losses {
             match loss.reason {
+                Reason::NoTwin | Reason::WeakTwin if is_elsewhere(&loss.place) => {}
                 Reason::NoTwin | Reason::WeakTwin | Reason::RejectedTwin => {
                     add(alone, &[&loss.place, loss.reason.name(), &loss.detail])?
                 }

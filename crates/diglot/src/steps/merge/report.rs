@@ -1,12 +1,12 @@
 //! What the report is told of each site, and of the whole run.
 
-use diglot_core::{AlignedPages, Reason, Sighting};
+use diglot_core::{AlignedPages, Origin, Reason, SentencePair, Sighting, Unit};
 use diglot_crawl::Ending;
-use diglot_export::report::{Bead, CorpusReport, Losses, PageView, Report, SiteYield};
+use diglot_export::report::{Bead, CorpusReport, Fate, Losses, PageView, Report, SiteYield};
 
 use crate::decisions::Decisions;
 use crate::input::shown;
-use crate::steps::settle::Settled;
+use crate::steps::settle::{Found, Settled};
 use crate::summary::Summary;
 
 /// The earlier decisions that a report carries, so that the file that it saves can replace theirs.
@@ -20,7 +20,8 @@ pub(super) fn add_site(report: &mut CorpusReport, name: &str, site: &Settled) {
     let counts = [site.pages, site.kept().count() as u64, site.written().count() as u64];
     report.add_site(SiteYield { name: name.to_owned(), counts }, site.kept().map(|it| &it.pair));
     let distinct = site.pairs.iter().filter(|it| it.fate.dropped != Some(Reason::Repeat));
-    report.add_pairs(distinct.map(|it| (it.id, &it.pair, it.fate)));
+    let broken = broken_pairs(site);
+    report.add_pairs(distinct.chain(&broken).map(|it| (it.id, &it.pair, it.fate)));
 
     // Where all scores are high, the pairs that line up least are the ones to look at.
     let sureness = |AlignedPages { pair, beads, .. }: &AlignedPages| {
@@ -45,6 +46,33 @@ pub(super) fn add_site(report: &mut CorpusReport, name: &str, site: &Settled) {
         };
         PageView { pair: pair.clone(), dropped: verdict, beads: beads.iter().map(bead).collect() }
     });
+}
+
+/// The pairs that a rule dropped and a reviewer may want back, each as it was first seen.
+fn broken_pairs(site: &Settled) -> Vec<Found> {
+    let mut is_seen = vec![false; site.harvest.units.len()];
+    let sightings =
+        site.kept().flat_map(|pages| pages.beads.iter().map(move |bead| (&pages.pair, bead)));
+    let broken = sightings.filter_map(|(pages, &Sighting { unit, log_odds, flags })| {
+        let unit = unit as usize;
+        let Unit { texts, broken, .. } = &site.harvest.units[unit];
+        broken
+            .filter(|rule| !matches!(rule, Reason::Unmatched | Reason::Copy | Reason::NoWords))?;
+        (!std::mem::replace(&mut is_seen[unit], true)).then(|| {
+            let ([src, trg], score) =
+                (texts.clone(), diglot_align::pair_score(log_odds, pages.score));
+            let origins =
+                vec![Origin { src_url: pages.src_url.clone(), trg_url: pages.trg_url.clone() }];
+            let pair = SentencePair { src, trg, score, flags, origins, ..SentencePair::default() };
+            Found {
+                unit,
+                id: site.ids[unit],
+                pair,
+                fate: Fate { dropped: *broken, undecided: *broken },
+            }
+        })
+    });
+    broken.collect()
 }
 
 pub(super) fn html(
