@@ -21,6 +21,7 @@ mod output;
 mod pages;
 mod pdf;
 mod recall;
+mod released;
 mod reruns;
 mod review;
 mod scoring;
