@@ -28,7 +28,7 @@ fn files(run: &Run, plan: &Plan) -> Vec<StepFile> {
 pub(super) fn shards(run: &Run, plan: &Plan, shards: impl Iterator<Item = usize>) -> Result<()> {
     step(run, plan).run(shards, |site, store| {
         let documents = match site.limit {
-            Some(limit) => split::abridged(run, site, limit, 0)?,
+            Some(limit) => split::sample(run, site, limit)?,
             None => site.documents(run.work.folder(), Some)?,
         };
         let mut spans = Vec::new();

@@ -5,9 +5,11 @@
 //! pages, together with the twins that they were found to have.
 
 use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
 
 use diglot_address::{canonical, language_code};
-use diglot_core::{Document, Lang, Reason};
+use diglot_align::{DEFAULT_MIN_PAGE_SCORE, Mined};
+use diglot_core::{Document, Evidence, Lang, PagePair, Reason};
 use foldhash::{HashMap, HashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -18,12 +20,8 @@ use super::spill::{PAGE_WEIGHT, weight};
 use crate::error::{Error, Result};
 
 /// The least text of a page that is worth scouting with. A site that has too many pages for that is
-/// first cut by address, into sections.
+/// scouted in sections.
 const MIN_SCOUTED_BYTES: u64 = 1000;
-
-fn section_count(site: &Site, limit: u64) -> u64 {
-    (site.pages() * (PAGE_WEIGHT + MIN_SCOUTED_BYTES)).div_ceil(limit)
-}
 
 /// A number that an address shares with those that differ only in language.
 fn neutral_hash(url: &str, langs: &[Lang]) -> u64 {
@@ -36,66 +34,116 @@ fn neutral_hash(url: &str, langs: &[Lang]) -> u64 {
     xxh3_64(neutral.collect::<Vec<_>>().join("/").as_bytes())
 }
 
-/// The openings of the pages of one section of a site, which together weigh about `limit`.
-pub(super) fn abridged(run: &Run, site: &Site, limit: u64, section: u64) -> Result<Vec<Document>> {
-    let sections = section_count(site, limit);
-    let share =
-        (limit * sections / site.pages()).saturating_sub(PAGE_WEIGHT).max(MIN_SCOUTED_BYTES);
-    site.documents(run.work.folder(), |mut page| {
-        let has_content = page.blocks.iter().any(|block| !block.is_boilerplate());
-        let mut room = share as usize;
-        page.blocks.retain_mut(|block| {
-            let is_kept = room > 0 && !(has_content && block.is_boilerplate());
-            if is_kept {
-                block.text.truncate(block.text.ceil_char_boundary(room));
-                block.text.shrink_to_fit();
-                room = room.saturating_sub(block.text.len());
+/// Some of a site's pages, dealt by address into sections whose openings fit in memory.
+struct Sections<'a> {
+    run: &'a Run<'a>,
+    site: &'a Site,
+    left_out: &'a HashSet<String>,
+    count: u64,
+    /// The bytes that are kept of each page.
+    share: u64,
+}
+
+impl<'a> Sections<'a> {
+    fn new(run: &'a Run, site: &'a Site, limit: u64, left_out: &'a HashSet<String>) -> Self {
+        let pages = site.pages().saturating_sub(left_out.len() as u64).max(1);
+        let count = (pages * (PAGE_WEIGHT + MIN_SCOUTED_BYTES)).div_ceil(limit);
+        Self { run, site, left_out, count, share: limit * count / pages - PAGE_WEIGHT }
+    }
+
+    /// The openings of the source pages of one section, and of the other pages of another.
+    fn abridged(&self, [src, trg]: [u64; 2]) -> Result<Vec<Document>> {
+        let langs = &self.run.settings.langs;
+        self.site.documents(self.run.work.folder(), |page| {
+            let section = if langs[0].accepts(page.lang) { src } else { trg };
+            let is_wanted = !self.left_out.contains(&page.url)
+                && neutral_hash(&page.url, langs) % self.count == section;
+            is_wanted.then(|| abridge(page, self.share as usize))
+        })
+    }
+
+    /// Pairs those openings, and notes for each page the one that it should go with.
+    fn scout(&self, sections: [u64; 2], leaders: &mut Leaders) -> Result<()> {
+        for_each_corpus(self.run, self.site, self.abridged(sections)?, |_, documents, options| {
+            let Mined { harvest, contenders, losses, .. } =
+                diglot_align::mine(documents, options, self.run.outside.knowledge())
+                    .map_err(Error::Outside)?;
+            let copies = losses.into_iter().filter(|loss| loss.reason == Reason::Duplicate);
+            leaders.extend(copies.map(|loss| (loss.place, (loss.detail, SURE))));
+            let cosines: HashMap<_, _> =
+                contenders.iter().map(|it| ((&it.src_url, &it.trg_url), it.cosine)).collect();
+            for PagePair { src_url, trg_url, score, evidence } in
+                harvest.pages.iter().map(|it| &it.pair)
+            {
+                // A score is on the scale of its own sections, where the true twin may be missing.
+                let cosine = cosines.get(&(src_url, trg_url)).copied().flatten().unwrap_or(0.0);
+                let is_sure = *evidence != Evidence::CONTENT && *score >= DEFAULT_MIN_PAGE_SCORE;
+                let strength = if is_sure { SURE } else { cosine };
+                if leaders.get(trg_url).is_none_or(|(_, best)| strength > *best) {
+                    leaders.insert(trg_url.clone(), (src_url.clone(), strength));
+                }
             }
-            is_kept
-        });
-        page.blocks.shrink_to_fit();
-        (sections == 1 || neutral_hash(&page.url, &run.settings.langs) % sections == section)
-            .then_some(page)
-    })
+            Ok(())
+        })
+    }
+}
+
+/// For a page, the page that it should go with, and their cosine or else [`SURE`].
+type Leaders = HashMap<String, (String, f32)>;
+const SURE: f32 = 2.0;
+
+/// A page with only the first bytes of its content.
+fn abridge(mut page: Document, mut room: usize) -> Document {
+    let has_content = page.blocks.iter().any(|block| !block.is_boilerplate());
+    page.blocks.retain_mut(|block| {
+        let is_kept = room > 0 && !(has_content && block.is_boilerplate());
+        if is_kept {
+            block.text.truncate(block.text.ceil_char_boundary(room));
+            block.text.shrink_to_fit();
+            room = room.saturating_sub(block.text.len());
+        }
+        is_kept
+    });
+    page.blocks.shrink_to_fit();
+    page
+}
+
+/// As much of a site as fits in memory, to learn from.
+pub(super) fn sample(run: &Run, site: &Site, limit: u64) -> Result<Vec<Document>> {
+    Sections::new(run, site, limit, &HashSet::default()).abridged([0, 0])
+}
+
+fn leaders(run: &Run, site: &Site, limit: u64) -> Result<Leaders> {
+    let (mut leaders, mut settled) = (Leaders::default(), HashSet::default());
+    let all = Sections::new(run, site, limit, &settled);
+    (0..all.count).try_for_each(|section| all.scout([section; 2], &mut leaders))?;
+    if all.count > 1 {
+        // What addresses and links have not settled may have its twin in any section.
+        let sure = leaders.iter().filter(|(_, (_, strength))| *strength == SURE);
+        settled.extend(sure.flat_map(|(page, (leader, _))| [page.clone(), leader.clone()]));
+        let rest = Sections::new(run, site, limit, &settled);
+        let mut crossings =
+            (0..rest.count).flat_map(|src| (0..rest.count).map(move |trg| [src, trg]));
+        crossings.try_for_each(|sections| rest.scout(sections, &mut leaders))?;
+    }
+    Ok(leaders)
 }
 
 /// The addresses of each piece of a site.
 pub(super) fn pieces(run: &Run, site: &Site, limit: u64) -> Result<Vec<HashSet<String>>> {
-    let mut leaders: HashMap<String, String> = HashMap::default();
-    for section in 0..section_count(site, limit) {
-        for_each_corpus(
-            run,
-            site,
-            abridged(run, site, limit, section)?,
-            |_, documents, options| {
-                let scouted = diglot_align::mine(documents, options, run.outside.knowledge())
-                    .map_err(Error::Outside)?;
-                let copies =
-                    scouted.losses.into_iter().filter(|loss| loss.reason == Reason::Duplicate);
-                leaders.extend(copies.map(|loss| (loss.place, loss.detail)));
-                leaders.extend(
-                    scouted.harvest.pages.into_iter().map(|it| (it.pair.trg_url, it.pair.src_url)),
-                );
-                Ok(())
-            },
-        )?;
-    }
-    let weights = std::sync::Mutex::new(BTreeMap::<String, u64>::new());
+    let (leaders, weights) =
+        (leaders(run, site, limit)?, Mutex::new(BTreeMap::<String, u64>::new()));
     site.documents(run.work.folder(), |page| {
         let own = weight(&page);
-        *weights
-            .lock()
-            .unwrap_or_else(std::sync::PoisonError::into_inner)
-            .entry(page.url)
-            .or_default() += own;
+        *weights.lock().unwrap_or_else(PoisonError::into_inner).entry(page.url).or_default() += own;
         None
     })?;
 
     // A duplicate follows the page that stands for it, and a target follows its source.
     let mut groups = BTreeMap::<(u64, &str), (Vec<&String>, u64)>::new();
-    let weights = weights.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner);
+    let weights = weights.into_inner().unwrap_or_else(PoisonError::into_inner);
     for (url, weight) in &weights {
-        let leader = (0..3).fold(url, |url, _| leaders.get(url).unwrap_or(url));
+        let leader = (0..3).fold(url, |url, _| leaders.get(url).map_or(url, |(leader, _)| leader));
         // This order also keeps together the twins by address that scouting did not pair.
         let group = groups.entry((neutral_hash(leader, &run.settings.langs), leader)).or_default();
         group.0.push(url);
