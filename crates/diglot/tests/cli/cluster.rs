@@ -129,13 +129,22 @@ fn a_new_input_leaves_the_other_sites_learning_alone() {
 
 #[test]
 fn a_site_too_big_for_memory_is_split_without_parting_twins_that_only_content_finds() {
+    check_split(300, 40);
+}
+
+#[test]
+fn nor_are_they_parted_where_even_the_openings_of_the_pages_do_not_fit() {
+    check_split(1200, 8);
+}
+
+fn check_split(twins: usize, lines: usize) {
     let mut records = Vec::new();
-    for n in 0..300_usize {
-        for (lang, sentences, name) in [("en", EN, n), ("fr", FR, 1000 + n * 7 % 300)] {
+    for n in 0..twins {
+        for (lang, sentences, name) in [("en", EN, n), ("fr", FR, twins + n * 7 % twins)] {
             let line = |i: usize| {
                 format!("{} {}.", sentences[i % 3].trim_end_matches('.'), 100_000 + 100 * n + i)
             };
-            let text: Vec<String> = (0..40).map(line).collect();
+            let text: Vec<String> = (0..lines).map(line).collect();
             records.push(page(
                 &format!("http://a.example/{name}"),
                 lang,
@@ -147,14 +156,19 @@ fn a_site_too_big_for_memory_is_split_without_parting_twins_that_only_content_fi
     let folder = Folder::mined(&records, "--langs en,fr");
     let sorted = |mut pairs: Vec<[String; 2]>| (pairs.sort(), pairs).1;
     let whole = (sorted(folder.page_pairs("en-fr")), sorted(folder.sentence_pairs("en-fr")));
-    assert_eq!(whole.0.len(), 300);
+    assert_eq!(whole.0.len(), twins);
     let stderr = folder.mine("in.jsonl --langs en,fr --memory 200M");
     assert!(
         stderr.contains("a.example is too big for --memory, and is mined in 2 pieces"),
         "{stderr}"
     );
     assert!((sorted(folder.page_pairs("en-fr")), sorted(folder.sentence_pairs("en-fr"))) == whole);
-    assert!(folder.run("recall out --key out/en-fr.pages.tsv").stdout.contains("Found 300 of 300"));
+    assert!(
+        folder
+            .run("recall out --key out/en-fr.pages.tsv")
+            .stdout
+            .contains(&format!("Found {twins} of {twins}"))
+    );
 }
 
 #[test]

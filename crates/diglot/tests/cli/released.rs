@@ -29,8 +29,8 @@ fn the_run_of_0_1_opens_whole() {
     let pairs = folder.rows("en-fr.tsv").len();
     let recalled = folder.run("recall out --key out/en-fr.tsv");
     assert!(recalled.stdout.contains(&format!("Found {pairs} of {pairs} ")), "{}", recalled.stderr);
-    let story = folder.run("explain out http://lighthouse.example/en/shop.html").stdout;
-    assert!(story.contains("rejected-twin") && story.contains("boutique.html"), "{story}");
+    let story = folder.run("explain out http://lighthouse.example/en/visit.html").stdout;
+    assert!(story.contains("rejected-twin") && story.contains("visite.html"), "{story}");
     assert_eq!(folder.run("status out").stdout, "Finished.\n");
 }
 
