@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Show how the time, memory and disk of `mine` grow with the number of sites.
 
-    scale.py target/release/diglot 10 100 1000
+    scale.py target/release/diglot 100 1000
 
 Each site has 5 MB of HTML: a seeded choice of twins from LibreOffice's help, with the site's number
 added to every paragraph. Headings and menus stay as they are, so the sites also share some pairs.
