@@ -9,7 +9,7 @@ use diglot_measure::recall::Findings;
 
 use crate::error::Result;
 use crate::steps::Finished;
-use crate::summary::{by_size, counted};
+use crate::summary::{by_size, corpus_name, counted};
 
 /// The story of the page at `url`, a line at a time, or what the run lacks to tell it.
 pub(crate) fn explain(output: &Path, url: &str) -> Result<Result<Vec<String>, String>> {
@@ -38,7 +38,7 @@ pub(crate) fn explain(output: &Path, url: &str) -> Result<Result<Vec<String>, St
                 lines.extend(records(&findings, url, place));
             }
             if !findings.captures(place).is_empty() {
-                lines.push(format!("\n{}-{}", langs[0], langs[1]));
+                lines.push(format!("\n{}", corpus_name(langs)));
                 lines.extend(fate(&findings, place).iter().map(|line| format!("  {line}")));
             }
         }

@@ -155,6 +155,11 @@ pub(crate) fn by_size<'a>(counts: impl Iterator<Item = (&'a str, u64)>, most: us
     counts.iter().map(|(name, count)| format!("{count} {name}")).collect::<Vec<_>>().join(", ")
 }
 
+/// The name of a corpus, with which the names of its files begin.
+pub(crate) fn corpus_name([src, trg]: [Lang; 2]) -> String {
+    format!("{src}-{trg}")
+}
+
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

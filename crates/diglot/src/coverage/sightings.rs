@@ -6,6 +6,8 @@ use diglot_measure::recapture::Captures;
 use foldhash::{HashMap, HashSet};
 use xxhash_rust::xxh3::xxh3_128;
 
+use crate::fingerprint::one_word;
+
 /// The site of a page from a capture table, which has no addresses.
 const NO_SITE: u32 = u32::MAX;
 
@@ -116,8 +118,9 @@ impl Sightings {
     /// Writes what crawl-eval's `hash2rcap` does, down to the space that ends a row.
     pub fn write_table(&mut self, out: &mut dyn Write) -> io::Result<()> {
         self.all.sort_unstable();
-        let word = |name: &str| name.replace(|c: char| c.is_whitespace() || c.is_control(), "_");
-        let teams: String = self.teams().iter().map(|team| format!(" {}", word(team))).collect();
+
+        let teams: String =
+            self.teams().iter().map(|team| format!(" {}", one_word(team))).collect();
         writeln!(out, "hash{teams}")?;
         for label in self.labels.iter().flat_map(|(labels, _)| labels.lines()) {
             let (page, mut row) = (page(label), b"0 ".repeat(self.teams().len()));
@@ -125,7 +128,7 @@ impl Sightings {
             for sighting in from.iter().take_while(|sighting| sighting.page == page) {
                 row[2 * sighting.team as usize] = b'1';
             }
-            [word(label).as_bytes(), b" ", &row, b"\n"]
+            [one_word(label).as_bytes(), b" ", &row, b"\n"]
                 .iter()
                 .try_for_each(|it| out.write_all(it))?;
         }

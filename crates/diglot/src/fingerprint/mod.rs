@@ -60,10 +60,14 @@ pub struct Fingerprint {
 impl fmt::Display for Fingerprint {
     /// Whatever the fields hold, the line stays one line, and splits at its first two spaces.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let word = |text: &str| text.replace(|c: char| c.is_whitespace() || c.is_control(), "_");
         let url = self.url.replace(char::is_control, " ");
-        write!(f, "{} {} {url}", word(&self.hash), word(&self.team))
+        write!(f, "{} {} {url}", one_word(&self.hash), one_word(&self.team))
     }
+}
+
+/// A hash or a team as a cell of a line that splits at its spaces.
+pub(crate) fn one_word(text: &str) -> String {
+    text.replace(|c: char| c.is_whitespace() || c.is_control(), "_")
 }
 
 /// What [`fingerprint`] finds in its inputs.

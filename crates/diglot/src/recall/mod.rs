@@ -21,6 +21,7 @@ use crate::error::Result;
 use crate::event::Event;
 use crate::settings::Settings;
 use crate::steps::Finished;
+use crate::summary::corpus_name;
 
 /// What to follow through a run, and what else to test.
 pub(crate) struct Question {
@@ -142,7 +143,7 @@ pub(crate) fn recall(
         lost.sort_by_key(|lost| lost.setback.stage);
         Ok(Study {
             format: 1,
-            corpus: format!("{}-{}", langs[0], langs[1]),
+            corpus: corpus_name(langs),
             skipped,
             biggest_loss: funnel.biggest_loss().map(|stage| stage.stage),
             funnel,

@@ -1,6 +1,6 @@
 //! One known pair, taken through the stages of a run until it is lost.
 
-use diglot_core::{Document, Reason};
+use diglot_core::{Document, Loss, PagePair, Reason};
 use serde::Serialize;
 
 use super::{Bare, Credit, Findings, Proposed, holds_word};
@@ -146,7 +146,7 @@ pub fn follow(
     }
     let urls = [first, second].map(|url| findings.standing(url));
     let twins = findings.twins(urls[0]);
-    let is_right = |twins: &&diglot_core::PagePair| {
+    let is_right = |twins: &&PagePair| {
         let paired = [&*twins.src_url, &*twins.trg_url];
         paired == urls || paired == [urls[1], urls[0]]
     };
@@ -169,7 +169,7 @@ pub fn follow(
         pair.bare()[side].holds(&fragments[side]) || fragments[side].holds(&pair.bare()[side])
     };
     let size = |pair: &&Proposed| pair.texts[0].len();
-    let shown = |pair: &Proposed| pair.texts.join(" ||| ");
+    let shown = |pair: &Proposed| pair.texts.join(Loss::BETWEEN_SIDES);
     let both = proposed().filter(|pair| (0..2).all(|side| overlaps(pair, side)));
     let dropped = both.filter(|pair| pair.dropped.is_some()).max_by_key(size);
     if let Some(pair) = dropped.filter(|_| credit(&fragments, &|_| true).is_some()) {

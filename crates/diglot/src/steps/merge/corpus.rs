@@ -20,7 +20,7 @@ use crate::sorter::Sorter;
 use crate::steps::learn;
 use crate::steps::mine::Piece;
 use crate::steps::settle::{Found, Settled};
-use crate::summary::{Corpus, Summary};
+use crate::summary::{Corpus, Summary, corpus_name};
 
 /// Page pairs that are sorted in memory.
 const PAGE_PAIRS: usize = 1 << 17;
@@ -56,7 +56,7 @@ pub(super) fn writer(
 impl CorpusFiles {
     pub fn create(merge: &Merge, position: usize, output: &mut OutputFolder) -> Result<Self> {
         let (settings, langs) = (merge.run.settings, merge.langs(position));
-        let name = format!("{}-{}", langs[0], langs[1]);
+        let name = corpus_name(langs);
         let writers =
             settings.formats.iter().map(|&it| Ok((it, writer(output, &name, it, langs)?)));
         let writers = writers.collect::<Result<_>>()?;
