@@ -3,7 +3,7 @@
 use diglot_core::{Bead, Document, Evidence, Harvest, Loss, PagePair, SentencePair};
 
 use crate::Options;
-use crate::beads::Match;
+use crate::beads::WeighedBead;
 use crate::lexicon::Example;
 use crate::outside::{Knowledge, OutsideError};
 use crate::pairs::{Aligned, gather, harvest};
@@ -62,14 +62,15 @@ pub fn align(
     let mut alignments = learner.aligner.align(&lines);
     learner.deepen(&lines, &mut alignments)?;
 
-    let finish = |((&documents, lines), matches): ((&[&Document; 2], Example), Vec<Match>)| {
-        let [src_url, trg_url] = documents.map(|document| document.url.clone());
-        let pair = PagePair { src_url, trg_url, score: 1.0, evidence: Evidence::GIVEN };
-        let aligned = Aligned { documents, lines, matches: &matches, pair, apart: Vec::new() };
-        let beads = aligned.beads(&corpus);
-        let Harvest { units, pages } = harvest(&corpus, vec![aligned], &options.keep);
-        let (sentence_pairs, losses) = gather(&units, &[&pages[0]], |_, pair| pair);
-        Alignment { beads, sentence_pairs, losses }
-    };
+    let finish =
+        |((&documents, lines), matches): ((&[&Document; 2], Example), Vec<WeighedBead>)| {
+            let [src_url, trg_url] = documents.map(|document| document.url.clone());
+            let pair = PagePair { src_url, trg_url, score: 1.0, evidence: Evidence::GIVEN };
+            let aligned = Aligned { documents, lines, matches: &matches, pair, apart: Vec::new() };
+            let beads = aligned.beads(&corpus);
+            let Harvest { units, pages } = harvest(&corpus, vec![aligned], &options.keep);
+            let (sentence_pairs, losses) = gather(&units, &[&pages[0]], |_, pair| pair);
+            Alignment { beads, sentence_pairs, losses }
+        };
     Ok(pairs.iter().zip(lines.iter().copied()).zip(alignments).map(finish).collect())
 }

@@ -22,7 +22,7 @@ mod text;
 mod training;
 
 pub use documents::{Alignment, Segments, align};
-pub use lexicon::Lexicon;
+pub use lexicon::{Lexicon, Linked};
 pub use mine::{Mined, learn, mine};
 pub use options::{DEFAULT_MIN_PAGE_SCORE, DEFAULT_MIN_SCORE, Options};
 pub use outside::{Encoder, Knowledge, OutsideError, Translator};

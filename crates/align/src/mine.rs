@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use diglot_core::{Contender, Document, Evidence, Harvest, Loss, PagePair, Reason, Recapture};
+use diglot_core::{
+    Cause, Contender, Document, Evidence, Harvest, Loss, PagePair, Reason, Recapture,
+};
 
 use crate::Options;
 use crate::lexicon::Lexicon;
@@ -128,24 +130,26 @@ fn page_losses(site: &Site, twins: &[Twins]) -> (Vec<Loss>, Vec<Vec<Loss>>) {
         {
             let kept_copy = pair.map_or(0, |(_, twins)| twins.proposal.copies[side]);
             for (copy, document) in page.copies.iter().enumerate() {
-                let (reason, detail) = match pair {
+                let lose = |reason, detail: String| Loss::new(reason, &document.url, detail);
+                let (lang, kept) = (site.langs[side], &page.copies[kept_copy].url);
+                let loss = match pair {
                     _ if site.is_untranslated(side, document) => {
-                        (Reason::Untranslated, format!("the text is in {}", site.langs[side]))
+                        lose(Reason::Untranslated, format!("the text is in {lang}"))
                     }
                     _ if copy != kept_copy => {
-                        (Reason::Duplicate, page.copies[kept_copy].url.clone())
+                        lose(Reason::Duplicate, kept.clone()).because(Cause::SameAs(kept.clone()))
                     }
                     Some((_, twins)) => {
                         let other = &standing(site, twins)[1 - side].url;
-                        (Reason::WeakTwin, format!("{other} scored {:.3}", twins.score()))
+                        lose(Reason::WeakTwin, format!("{other} scored {:.3}", twins.score()))
                     }
-                    None => (Reason::NoTwin, site.langs[side].to_string()),
+                    None => lose(Reason::NoTwin, lang.to_string()).because(Cause::Language(lang)),
                 };
                 let list = match pair {
                     Some((number, _)) if copy == kept_copy => &mut apart[number],
                     _ => &mut losses,
                 };
-                list.push(Loss::new(reason, &document.url, detail));
+                list.push(loss);
             }
         }
     }

@@ -1,14 +1,14 @@
 //! Scoring pairs that something else aligned.
 
-use diglot_core::{Block, Flags, Reason, Unit};
+use diglot_core::{BeadText, Block, Flags, Reason};
 
 use crate::Options;
-use crate::beads::Match;
+use crate::beads::WeighedBead;
 use crate::calibration::{Belief, Calibration};
 use crate::lexicon::Example;
 use crate::odds::probability;
 use crate::outside::{Knowledge, OutsideError};
-use crate::pairs::{Candidate, judge};
+use crate::pairs::{BeadLines, judge};
 use crate::rows::Rows;
 use crate::text::{Corpus, Passage, SRC, TRG};
 use crate::training::{Learner, inform};
@@ -59,15 +59,17 @@ pub fn score(
     let (mut matches, mut log_odds) = weigh(&mut learner, &examples, None);
     for _ in 0..ROUNDS {
         // Only the plainly wrong are left out, since at first little is known.
-        let lesson = |(found, odds): (Match, f32)| vec![Match { margin: odds + 2.0, ..found }];
-        let lessons: Vec<Vec<Match>> = matches.into_iter().zip(log_odds).map(lesson).collect();
+        let lesson =
+            |(found, odds): (WeighedBead, f32)| vec![WeighedBead { margin: odds + 2.0, ..found }];
+        let lessons: Vec<Vec<WeighedBead>> =
+            matches.into_iter().zip(log_odds).map(lesson).collect();
         (matches, log_odds) = weigh(&mut learner, &examples, Some(&lessons));
     }
     let candidate =
-        |(&sides, found): (_, &Match)| Candidate { sides, evidence: Some(found.evidence) };
-    let candidates: Vec<Candidate> = examples.iter().zip(&matches).map(candidate).collect();
+        |(&sides, found): (_, &WeighedBead)| BeadLines { sides, evidence: Some(found.evidence) };
+    let candidates: Vec<BeadLines> = examples.iter().zip(&matches).map(candidate).collect();
     let judged = judge(&corpus, &candidates, &options.keep).into_iter().zip(log_odds);
-    let scored = |((unit, flags), odds): ((Unit, _), _)| Scored {
+    let scored = |((unit, flags), odds): ((BeadText, _), _)| Scored {
         score: probability(odds),
         flags,
         broken: unit.broken,
@@ -80,8 +82,8 @@ pub fn score(
 fn weigh(
     learner: &mut Learner,
     examples: &[Example],
-    lessons: Option<&[Vec<Match>]>,
-) -> (Vec<Match>, Vec<f32>) {
+    lessons: Option<&[Vec<WeighedBead>]>,
+) -> (Vec<WeighedBead>, Vec<f32>) {
     let corpus = learner.aligner.corpus;
     let (mut judged, mut wrong) = (Vec::new(), Vec::new());
     for fold in 0..FOLDS {
@@ -122,7 +124,7 @@ fn decoys<'a>(corpus: &Corpus, examples: &[Example<'a>]) -> Vec<Example<'a>> {
     neighbours.filter(differ).map(|two| [two[0][SRC], two[1][TRG]]).collect()
 }
 
-fn features(corpus: &Corpus, sides: Example, found: &Match) -> [f32; 4] {
+fn features(corpus: &Corpus, sides: Example, found: &WeighedBead) -> [f32; 4] {
     let words =
         sides.iter().map(|lines| corpus.words[lines[0].sentence].len()).sum::<usize>() as f32;
     let form = (found.evidence - found.lexical).max(-8.0);

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::beads::{Aligner, Match, Model, Opinions, Scale};
+use crate::beads::{Aligner, Model, Opinions, Scale, WeighedBead};
 use crate::lexicon::{Counts, Example, Lexicon, Table};
 use crate::outside::{Encoder, Knowledge, OutsideError};
 use crate::text::{Corpus, Embeddings, SRC, TRG, add_translations, cosine};
@@ -68,7 +68,7 @@ impl<'a> Learner<'a> {
     }
 
     /// Replaces what the corpus taught before with what these alignments teach.
-    pub fn learn(&mut self, pairs: &[Example], alignments: &[Vec<Match>]) {
+    pub fn learn(&mut self, pairs: &[Example], alignments: &[Vec<WeighedBead>]) {
         let corpus = self.aligner.corpus;
         let examples = examples(corpus, pairs, alignments);
         let model = || self.aligner.model.fit(corpus, pairs, alignments);
@@ -84,7 +84,7 @@ impl<'a> Learner<'a> {
     pub fn deepen(
         &self,
         pairs: &[Example],
-        alignments: &mut Vec<Vec<Match>>,
+        alignments: &mut Vec<Vec<WeighedBead>>,
     ) -> Result<(), OutsideError> {
         let Some(encoder) = self.deep_encoder else { return Ok(()) };
         let corpus = self.aligner.corpus;
@@ -119,7 +119,7 @@ impl<'a> Learner<'a> {
 fn examples<'e>(
     corpus: &Corpus,
     pairs: &[Example<'e>],
-    alignments: &[Vec<Match>],
+    alignments: &[Vec<WeighedBead>],
 ) -> Vec<Example<'e>> {
     let mut taught = HashSet::default();
     let mut examples = Vec::new();

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use diglot_core::Draft;
 use diglot_extract::content::Model;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -28,12 +29,8 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
-    let draft = path.with_added_extension("diglot-draft");
-    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-    folder
-        .and_then(|()| fs::write(&draft, bytes))
-        .and_then(|()| fs::rename(&draft, path))
-        .map_err(|cause| fault(path, cause))
+    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|cause| fault(path, cause))?;
+    Draft::write_file(path.to_owned(), bytes.as_ref()).map_err(|error| fault(path, error.cause))
 }
 
 /// Reads a model of either kind.

@@ -8,14 +8,14 @@ use crate::{Flags, Loss, PagePair, Reason};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Harvest {
     /// The distinct beads, in the order first found.
-    pub units: Vec<Unit>,
+    pub units: Vec<BeadText>,
     /// Every page pair, however low its score.
     pub pages: Vec<AlignedPages>,
 }
 
 /// The texts of a bead. One is empty where a sentence has no counterpart.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Unit {
+pub struct BeadText {
     /// The source text and the target text.
     pub texts: [String; 2],
     /// How many sentences each side holds.
@@ -32,7 +32,7 @@ pub struct AlignedPages {
     /// When each was captured, in RFC 3339 form.
     pub dates: [Option<String>; 2],
     /// Every sentence of both in one bead, in the order of the source.
-    pub beads: Vec<Sighting>,
+    pub beads: Vec<PlacedBead>,
     /// What becomes of the pages if they are not kept as a pair: one loss for a page that is its
     /// own twin, and otherwise two.
     pub apart: Vec<Loss>,
@@ -40,7 +40,7 @@ pub struct AlignedPages {
 
 /// A unit in one place.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Sighting {
+pub struct PlacedBead {
     /// Its position among the units.
     pub unit: u32,
     /// The log odds that it is right, if the pages are twins.

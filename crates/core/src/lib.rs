@@ -6,7 +6,9 @@
 mod abbreviations;
 mod capture;
 mod document;
+mod draft;
 mod harvest;
+mod identity;
 mod lang;
 mod lang_names;
 mod length;
@@ -18,10 +20,12 @@ mod words;
 
 pub use capture::{Body, Capture};
 pub use document::{Block, BlockKind, Document, Link, LinkKind};
-pub use harvest::{AlignedPages, Harvest, Sighting, Unit};
+pub use draft::{DRAFT_EXTENSION, Draft, DraftError};
+pub use harvest::{AlignedPages, BeadText, Harvest, PlacedBead};
+pub use identity::{absorb, pair_id, text_id};
 pub use lang::{Lang, ParseLangError};
 pub use length::text_length;
-pub use loss::{Loss, Reason, Stage};
+pub use loss::{Cause, Loss, Reason, Stage};
 pub use pair::{Bead, Contender, Evidence, Flags, Origin, PagePair, Recapture, SentencePair};
 pub use scan::{find_byte, find_byte_or_spaces, find_char};
 pub use sentences::split_sentences;

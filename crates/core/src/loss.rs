@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Lang;
+
 /// Something that was dropped, and why.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Loss {
@@ -13,6 +15,29 @@ pub struct Loss {
     pub detail: String,
     /// How many times this happened.
     pub count: u32,
+    /// What a program may want to know of the case. `detail` is only for people.
+    pub cause: Cause,
+}
+
+/// The facts behind a [`Loss`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Cause {
+    /// Its reason says all.
+    #[default]
+    None,
+    /// The server answered with this HTTP status.
+    Status(u16),
+    /// It redirects to this address.
+    MovedTo(String),
+    /// It is a document in a format that must be converted first.
+    NeedsConverting,
+    /// The page at this address stands for it.
+    SameAs(String),
+    /// The page was taken to be in this language.
+    Language(Lang),
+    /// It is a pair of these texts, the source first.
+    Texts(Box<[String; 2]>),
 }
 
 impl Loss {
@@ -21,20 +46,31 @@ impl Loss {
 
     /// A single loss.
     pub fn new(reason: Reason, place: impl Into<String>, detail: impl Into<String>) -> Self {
-        Self { reason, place: place.into(), detail: detail.into(), count: 1 }
+        Self { reason, place: place.into(), detail: detail.into(), count: 1, cause: Cause::None }
+    }
+
+    /// The loss with its facts.
+    pub fn because(self, cause: Cause) -> Self {
+        Self { cause, ..self }
+    }
+
+    /// The loss of a pair of texts.
+    pub fn of_pair(reason: Reason, place: impl Into<String>, texts: [&str; 2]) -> Self {
+        let cause = Cause::Texts(Box::new(texts.map(str::to_owned)));
+        Self::new(reason, place, texts.join(Self::BETWEEN_SIDES)).because(cause)
     }
 
     /// Where a redirect leads.
     pub fn redirect(&self) -> Option<&str> {
-        let (_, target) = self.detail.split_once(" to ")?;
-        (self.reason == Reason::Redirect).then_some(target)
+        if let Cause::MovedTo(target) = &self.cause { Some(target) } else { None }
     }
 
     /// The two texts of a dropped sentence pair, whose detail has only one if they are the same.
     pub fn sides(&self) -> [&str; 2] {
-        let mut parts = self.detail.split(Self::BETWEEN_SIDES);
-        let src = parts.next().unwrap_or_default();
-        [src, parts.next().unwrap_or(src)]
+        match &self.cause {
+            Cause::Texts(texts) => [&texts[0], &texts[1]],
+            _ => [&self.detail; 2],
+        }
     }
 }
 
@@ -53,10 +89,10 @@ pub enum Stage {
 
 macro_rules! reasons {
     ($($stage:ident $variant:ident $name:literal $meaning:literal,)*) => {
-        /// Why something was dropped. Work folders store the position, so new reasons go last.
+        /// Why something was dropped.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         #[non_exhaustive]
-pub enum Reason {
+        pub enum Reason {
             $(#[doc = $meaning] $variant,)*
         }
 
@@ -114,6 +150,11 @@ reasons! {
 }
 
 impl Reason {
+    /// The reason that has this [`name`](Self::name).
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|reason| reason.name() == name)
+    }
+
     /// Whether the input is at fault, rather than merely holding something of no use.
     pub fn is_fault(self) -> bool {
         matches!(self, Self::Damaged | Self::OverLimit)

@@ -93,8 +93,9 @@ pub fn fetch_site(
             };
             // Pages are cut before they are filtered, so an empty one is not the end.
             if reply.status != 200 && !is_empty_page(&reply) {
-                snapshot.report.last_failure =
-                    Some(format!("page {page} of the index: status {}", reply.status));
+                snapshot
+                    .report
+                    .note_failure(format!("page {page} of the index"), Some(reply.status));
             }
             let rows = reply
                 .body
@@ -118,7 +119,8 @@ fn is_empty_page(reply: &Response) -> bool {
 
 impl Snapshot<'_> {
     fn fail(&mut self, cause: String) {
-        (self.report.ending, self.report.last_failure) = (Ending::Unreachable, Some(cause));
+        self.report.ending = Ending::Unreachable;
+        self.report.note_failure(cause, None);
     }
 
     fn is_at_limit(&mut self) -> bool {
@@ -153,8 +155,8 @@ impl Snapshot<'_> {
             }
             None => {
                 self.report.failed += 1;
-                self.report.last_failure =
-                    Some(format!("{}: its record could not be read", row.url));
+                self.report
+                    .note_failure(format!("{}: its record could not be read", row.url), None);
             }
         }
         self.report.pages += 1;

@@ -7,6 +7,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use diglot_core::Draft;
 use ureq::config::RedirectAuthHeaders;
 use ureq::http::Response;
 use ureq::{Agent, Body};
@@ -194,7 +195,7 @@ fn download(
         let cut = |error| failure(url, format!("cut short after {done} bytes ({error})"));
         let count = body.read(&mut buffer).map_err(cut)?;
         if count == 0 {
-            return publish(draft, path).map_err(unwritable(path));
+            return publish(draft).map_err(unwritable(path));
         }
         draft.write_all(&buffer[..count]).map_err(unwritable(path))?;
         done += count as u64;
@@ -202,27 +203,17 @@ fn download(
 }
 
 fn store(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let write = |mut draft: tempfile::NamedTempFile| {
-        draft.write_all(bytes)?;
-        publish(draft, path)
-    };
-    draft(path).and_then(write).map_err(unwritable(path))
+    let mut draft = draft(path).map_err(unwritable(path))?;
+    draft.write_all(bytes).and_then(|()| publish(draft)).map_err(unwritable(path))
 }
 
-/// A file gets its name only once it is whole. Until then it has one of its own, so runs may share a cache.
-fn draft(path: &Path) -> io::Result<tempfile::NamedTempFile> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder)?;
-    // Made as any file is, since a temporary file's permissions would hide it from other users.
-    tempfile::Builder::new()
-        .suffix(".incomplete")
-        .make_in(folder, |path| fs::File::create_new(path))
+fn draft(path: &Path) -> io::Result<Draft> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    Draft::create_in_turn(path.to_owned()).map_err(|error| error.cause)
 }
 
-fn publish(draft: tempfile::NamedTempFile, path: &Path) -> io::Result<()> {
-    draft.as_file().sync_all()?;
-    draft.persist(path)?;
-    Ok(())
+fn publish(mut draft: Draft) -> io::Result<()> {
+    draft.sync().and_then(|()| draft.publish()).map_err(|error| error.cause)
 }
 
 fn unwritable(path: &Path) -> impl Fn(io::Error) -> Error {

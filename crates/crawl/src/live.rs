@@ -142,8 +142,7 @@ impl<'a> LiveSite<'a> {
         let rules = Rules::new(&self.crawl.settings.user_agent, status, &body);
         if let (Rules::Closed, 200..) = (&rules, status) {
             self.refusals += 1;
-            self.report.last_failure =
-                Some(format!("robots.txt could not be read: status {status}"));
+            self.report.note_failure("robots.txt could not be read".to_owned(), Some(status));
         }
         let usual = ["/sitemap.xml".to_owned()];
         let sitemaps = if rules.sitemaps().is_empty() { &usual } else { rules.sitemaps() };
@@ -197,8 +196,7 @@ impl<'a> LiveSite<'a> {
             self.failures =
                 if is_refusal || status == 0 || status >= 500 { self.failures + 1 } else { 0 };
             if status >= 400 {
-                self.report.last_failure =
-                    Some(format!("{}: status {status}", redact(visit.url.as_str())));
+                self.report.note_failure(redact(visit.url.as_str()), Some(status));
             }
             self.crawl.host.advance();
         }
@@ -270,15 +268,17 @@ impl<'a> LiveSite<'a> {
             }
             Ok(response) => (response.status, response.retry_after(), false),
             Err(cause) => {
-                self.report.last_failure = Some(format!("{}: {cause}", redact(url.as_str())));
+                self.report.note_failure(format!("{}: {cause}", redact(url.as_str())), None);
                 let is_forbidden = matches!(&cause, ureq::Error::Io(it) if it.kind() == io::ErrorKind::PermissionDenied);
                 (0, None, is_forbidden || matches!(cause, ureq::Error::Timeout(_)))
             }
         };
         if wait > Some(MAX_WAIT) {
             (self.failures, self.refusals) = (MAX_FAILURES, self.refusals + 1);
-            self.report.last_failure =
-                Some(format!("asked to wait {} seconds", wait.unwrap_or_default().as_secs()));
+            self.report.note_failure(
+                format!("asked to wait {} seconds", wait.unwrap_or_default().as_secs()),
+                None,
+            );
             return Ok(Answer::Later);
         }
         let back_off = delay.max(Duration::from_millis(250)) * (1 << self.attempts);

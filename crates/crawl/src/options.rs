@@ -113,6 +113,8 @@ pub struct SiteReport {
     pub ending: Ending,
     /// The last failure, if there was one.
     pub last_failure: Option<String>,
+    /// The HTTP status of that failure, if it had one.
+    pub last_status: Option<u16>,
     /// Pages that were asked for, in this run or an earlier one.
     pub pages: u64,
     /// Requests that this run sent.
@@ -129,6 +131,13 @@ pub struct SiteReport {
     pub skipped: u64,
 }
 
+impl SiteReport {
+    pub(crate) fn note_failure(&mut self, what: String, status: Option<u16>) {
+        let said = status.map_or(String::new(), |status| format!(": status {status}"));
+        (self.last_failure, self.last_status) = (Some(what + &said), status);
+    }
+}
+
 impl std::fmt::Display for SiteReport {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let ending = match self.ending {
@@ -137,10 +146,7 @@ impl std::fmt::Display for SiteReport {
             Ending::ByteLimit => "stopped at --max-mb",
             Ending::TimeLimit => "stopped at --max-seconds",
             Ending::Refused => "the site refuses the crawler",
-            Ending::Unreachable
-                if self.bytes > 0
-                    && self.last_failure.iter().any(|it| it.ends_with("status 404")) =>
-            {
+            Ending::Unreachable if self.bytes > 0 && self.last_status == Some(404) => {
                 "the address was not found"
             }
             Ending::Unreachable => "the site does not answer",

@@ -1,27 +1,11 @@
-//! Fetching sites: the crawler, told by the extractor what each page holds.
+//! Finding sites and fetching them, each with its part of the settings.
 
-use std::cell::RefCell;
-use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::path::Path;
 
-use diglot_core::Lang;
-use diglot_crawl::{Ending, Finding, Host, SiteReport, Url};
-use diglot_extract::Extractor;
-use diglot_ingest::Item;
-
-use crate::error::{At, Error, Result};
-use crate::event::{Event, Step};
-use crate::hooks::Hooks;
-use crate::input::{address, shown};
-use crate::settings::Settings;
-
-static IS_CRAWLING: AtomicBool = AtomicBool::new(false);
-
-/// Whether a crawl is under way, which unlike other steps has work to put in order if it is stopped.
-pub(crate) fn is_crawling() -> bool {
-    IS_CRAWLING.load(Ordering::SeqCst)
-}
+use diglot_audit::discover::Prospect;
+use diglot_crawl::SiteReport;
+use diglot_job::pairing::two_langs;
+use diglot_job::{Event, Result, Settings};
 
 /// Fetches the sites whose addresses are the inputs into a WARC file, and says how each went.
 ///
@@ -31,67 +15,12 @@ pub fn crawl(
     archive: &Path,
     notify: &(dyn Fn(Event) + Sync),
 ) -> Result<Vec<SiteReport>> {
-    let seed = |input: &PathBuf| {
-        let parsed = address(input).and_then(|address| Url::parse(address).ok());
-        let wrong =
-            || format!("{} is not an address such as https://example.org", shown(input).display());
-        parsed.ok_or_else(|| Error::Settings(wrong()))
-    };
-    let seeds: Vec<Url> = settings.inputs.iter().map(seed).collect::<Result<_>>()?;
-    notify(Event::Started { step: Step::Crawl, pages: None });
-    IS_CRAWLING.store(true, Ordering::SeqCst);
-    let reports = diglot_crawl::crawl(
-        &seeds,
-        archive,
-        &settings.crawl,
-        &Reader { langs: &settings.langs, hooks: &settings.hooks, notify },
-    );
-    IS_CRAWLING.store(false, Ordering::SeqCst);
-    let reports = reports.at(archive)?;
-    if reports.iter().any(|report| report.ending == Ending::Interrupted) {
-        return Err(Error::Interrupted(Some(archive.to_owned())));
-    }
-    Ok(reports)
+    let Settings { inputs, langs, crawl, hooks, .. } = settings;
+    diglot_job::crawl::crawl(inputs, langs, (crawl, hooks), archive, notify)
 }
 
-struct Reader<'a> {
-    langs: &'a [Lang],
-    hooks: &'a Hooks,
-    notify: &'a (dyn Fn(Event) + Sync),
-}
-
-thread_local! {
-    /// The crawler's threads end with the crawl, and these with them.
-    static EXTRACTOR: RefCell<Option<Extractor>> = const { RefCell::new(None) };
-}
-
-impl Host for Reader<'_> {
-    fn langs(&self) -> &[Lang] {
-        self.langs
-    }
-
-    fn read(&self, record: &[u8]) -> Finding {
-        let mut finding = Finding::Nothing;
-        diglot_ingest::read_stream(record, "record", &mut |item| {
-            if let Item::Capture(capture) = item {
-                let page = || {
-                    EXTRACTOR.with_borrow_mut(|it| {
-                        it.get_or_insert_with(|| Extractor::new(self.langs)).extract(&capture)
-                    })
-                };
-                let sitemap = diglot_extract::sitemap(&capture).map(Finding::Sitemap);
-                finding = sitemap.unwrap_or_else(|| page().map_or(Finding::Nothing, Finding::Page));
-            }
-            ControlFlow::Continue(())
-        });
-        finding
-    }
-
-    fn advance(&self) {
-        (self.notify)(Event::Advanced(1));
-    }
-
-    fn is_stopped(&self) -> bool {
-        self.hooks.is_stopped()
-    }
+/// Ranks the sites in crawls or their indexes by how much parallel text they promise.
+pub fn discover(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> Result<Vec<Prospect>> {
+    let Settings { inputs, langs, threads, .. } = settings;
+    diglot_audit::discover::discover(inputs, two_langs(langs)?, *threads, notify)
 }

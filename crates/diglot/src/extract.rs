@@ -5,11 +5,9 @@ use std::ops::ControlFlow;
 use diglot_address::site;
 use diglot_core::{Block, Document, Lang, Loss};
 use diglot_extract::content::Repetition;
+use diglot_job::reader::{Outcome, Reader, boilerplate_model, thread_pool};
+use diglot_job::{Result, Settings};
 use foldhash::HashMap;
-
-use crate::error::Result;
-use crate::reader::{Outcome, Reader, boilerplate_model, thread_pool};
-use crate::settings::Settings;
 
 /// Pages wait until this many have been read, or this many bytes of text, so that what their site
 /// repeats is known.

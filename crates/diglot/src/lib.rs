@@ -11,54 +11,50 @@
 //! ```
 
 mod align;
-#[doc(hidden)]
 pub mod cli;
-mod cluster;
-pub mod coverage;
 mod crawl;
-mod decisions;
-mod discover;
-mod draft;
-mod error;
-mod event;
-mod explain;
 mod extract;
-mod filter;
-pub mod fingerprint;
-mod hooks;
-mod input;
-mod output;
-mod outside;
-mod pairs;
-mod queue;
-mod reader;
-mod recall;
 mod score;
-mod settings;
-mod sorter;
-mod steps;
-mod suggest;
-mod summary;
-mod work;
 
 pub use align::{Aligned, FilePair, align, align_sentences};
-pub use crawl::crawl;
+pub use crawl::{crawl, discover};
 pub use diglot_align::{Encoder, OutsideError, Translator};
+pub use diglot_audit::discover::Prospect;
 pub use diglot_core::{
-    Bead, Flags, Lang, Loss, Origin, ParseLangError, Reason, SentencePair, Stage,
+    Bead, Cause, Flags, Lang, Loss, Origin, ParseLangError, Reason, SentencePair, Stage, pair_id,
 };
 pub use diglot_crawl::{CrawlSettings, Ending, SiteReport};
 pub use diglot_export::{Format, ParseFormatError};
 pub use diglot_extract::langid::identify;
+pub use diglot_job::accounts::Dropped;
+pub use diglot_job::settings::{Match, SlurmSettings};
+pub use diglot_job::{Error, Event, Hooks, Settings, Step};
 pub use diglot_measure::recall::Missed;
+pub use diglot_mine::{Corpus, Summary, mine};
 pub use diglot_pdf::set_worker as set_pdf_worker;
-pub use discover::{Prospect, discover};
-pub use error::Error;
-pub use event::{Event, Step};
 pub use extract::{Extracted, Page, Scope, extract};
-pub use hooks::Hooks;
-pub use pairs::pair_id;
 pub use score::{Scored, Scores, score};
-pub use settings::{Match, Settings, SlurmSettings};
-pub use steps::mine;
-pub use summary::{Corpus, Dropped, Summary};
+
+/// How many pages some sites have, and how many of them each of several crawls found.
+///
+/// ```no_run
+/// use diglot::coverage::{CoverageSettings, coverage};
+///
+/// let crawls = ["wget.warc.gz".into(), "heritrix.warc.gz".into()];
+/// let found = coverage(&crawls, &CoverageSettings::default(), &|_event| {})?;
+/// println!("{}", found.headline[0]);
+/// # Ok::<(), diglot::Error>(())
+/// ```
+pub mod coverage {
+    pub use diglot_audit::coverage::{
+        CaptureTable, Coverage, CoverageSettings, Estimate, Interval, ModelFit, Overlap,
+        Population, Site, Team, coverage,
+    };
+}
+
+/// A hash for each record of some crawls, which near-duplicates share.
+pub mod fingerprint {
+    pub use diglot_audit::fingerprint::{
+        Fingerprint, FingerprintSettings, Fingerprinted, fingerprint,
+    };
+}

@@ -4,22 +4,14 @@ use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
-use diglot_align::Options;
-use diglot_core::{Block, Document, Lang, Loss, Reason, SentencePair};
+use diglot_core::{Block, Document, Lang, Loss, Reason, SentencePair, absorb, pair_id};
 use diglot_extract::langid::Labeller;
+use diglot_ingest::pairs::{ListedPair, PairReader};
+use diglot_job::accounts::Dropped;
+use diglot_job::pairing::Pairing;
+use diglot_job::{At, Error, Event, Result, Settings};
 use foldhash::{HashMap, HashSet};
-use rayon::ThreadPool;
 use rayon::prelude::*;
-
-use crate::error::{At, Error, Result};
-use crate::event::Event;
-use crate::filter::Filter;
-use crate::outside::Outside;
-use crate::pairs::{PairReader, Row, absorb, pair_id};
-use crate::reader::thread_pool;
-use crate::settings::Settings;
-
-use crate::summary::Dropped;
 
 /// Pairs that are learned from together. The last batch may be half as large again, so that it is
 /// never too small to learn from.
@@ -45,13 +37,10 @@ pub struct Scores<'a> {
     /// None once the file has ended.
     reader: Option<PairReader>,
     extra_columns: Vec<String>,
-    options: Options,
+    pairing: Pairing,
     strict: bool,
-    filter: Filter,
-    outside: Outside,
-    threads: ThreadPool,
     notify: &'a (dyn Fn(Event) + Sync),
-    waiting: Vec<Row>,
+    waiting: Vec<ListedPair>,
     /// The ids of the pairs of earlier batches.
     seen: HashSet<u64>,
     ready: VecDeque<Scored>,
@@ -66,18 +55,14 @@ pub fn score<'a>(
     settings: &Settings,
     notify: &'a (dyn Fn(Event) + Sync),
 ) -> Result<Scores<'a>> {
-    let langs = settings.check_one_pair()?;
-    let reader = PairReader::open(path, langs).at(path)?;
-    let (filter, outside) = (Filter::load(settings)?, Outside::load(settings, notify)?);
+    let pairing = Pairing::load(settings, notify)?;
+    let reader = PairReader::open(path, pairing.options.langs).at(path)?;
     Ok(Scores {
         path: path.to_owned(),
         extra_columns: reader.extra_columns(),
         reader: Some(reader),
-        options: settings.align_options(langs, &[])?,
+        pairing,
         strict: settings.strict,
-        filter,
-        outside,
-        threads: thread_pool(settings.threads)?,
         notify,
         waiting: Vec::new(),
         seen: HashSet::default(),
@@ -103,9 +88,9 @@ impl Scores<'_> {
         self.best_score
     }
 
-    fn read_batch(&mut self) -> Result<Vec<Row>> {
+    fn read_batch(&mut self) -> Result<Vec<ListedPair>> {
         while let Some(reader) = &mut self.reader {
-            match reader.next().at(&self.path)? {
+            match reader.read().at(&self.path)? {
                 Some(Ok(row)) => self.waiting.push(row),
                 Some(Err(loss)) if self.strict && loss.reason.is_fault() => {
                     return Err(Error::Strict(loss));
@@ -129,8 +114,9 @@ impl Scores<'_> {
     }
 
     /// Merges the repeats within a batch, and drops those of earlier batches.
-    fn distinct(&mut self, batch: Vec<Row>) -> Vec<Row> {
-        let (mut rows, mut positions) = (Vec::<Row>::new(), HashMap::<u64, usize>::default());
+    fn distinct(&mut self, batch: Vec<ListedPair>) -> Vec<ListedPair> {
+        let (mut rows, mut positions) =
+            (Vec::<ListedPair>::new(), HashMap::<u64, usize>::default());
         for row in batch {
             let id = pair_id(&row.pair);
             match positions.entry(id) {
@@ -153,13 +139,13 @@ impl Scores<'_> {
         if rows.is_empty() {
             return Ok(());
         }
-        let (options, knowledge) = (&self.options, self.outside.knowledge());
-        let scored = self.threads.install(|| {
+        let Pairing { options, filter, outside, threads } = &self.pairing;
+        let scored = threads.install(|| {
             let chunks = rows.par_chunks(LABELLED_TOGETHER);
             let blocks: Vec<_> = chunks.flat_map_iter(|rows| label(rows, options.langs)).collect();
-            diglot_align::score(&blocks, options, knowledge)
+            diglot_align::score(&blocks, options, outside.knowledge())
         });
-        for (Row { mut pair, extra }, scored) in
+        for (ListedPair { mut pair, extra }, scored) in
             rows.into_iter().zip(scored.map_err(Error::Outside)?)
         {
             pair.score = scored.score;
@@ -167,7 +153,7 @@ impl Scores<'_> {
             if scored.broken.is_none() {
                 self.best_score = Some(pair.score.max(self.best_score.unwrap_or(0.0)));
             }
-            match scored.broken.or_else(|| self.filter.rejects(&pair, self.options.langs)) {
+            match scored.broken.or_else(|| filter.rejects(&pair, options.langs)) {
                 Some(reason) => self.dropped.add_one(reason),
                 None => self.ready.push_back(Scored { pair, extra }),
             }
@@ -191,10 +177,10 @@ impl Iterator for Scores<'_> {
 }
 
 /// The two sides of each row, with their languages.
-fn label(rows: &[Row], langs: [Lang; 2]) -> impl Iterator<Item = [Block; 2]> + use<> {
+fn label(rows: &[ListedPair], langs: [Lang; 2]) -> impl Iterator<Item = [Block; 2]> + use<> {
     let mut labeller = Labeller::new(&langs);
     let [src, trg] = [0, 1].map(|side| {
-        let texts = rows.iter().map(|Row { pair, .. }| [&pair.src, &pair.trg][side].clone());
+        let texts = rows.iter().map(|ListedPair { pair, .. }| [&pair.src, &pair.trg][side].clone());
         let blocks = texts.map(|text| Block { text, ..Block::default() }).collect();
         let mut column = Document { blocks, declared: Some(langs[side]), ..Document::default() };
         labeller.label(&mut column);

@@ -77,7 +77,6 @@ impl Format {
     }
 
     /// What the names of its files end in: one, or for Moses one a language.
-    #[doc(hidden)]
     pub fn extensions(self, langs: [Lang; 2]) -> Vec<String> {
         match self.layout {
             Layout::Moses => {
@@ -88,19 +87,16 @@ impl Format {
     }
 
     /// Whether it holds the texts of page pairs, and not sentence pairs.
-    #[doc(hidden)]
     pub fn holds_pages(self) -> bool {
         self.layout == Layout::Documents
     }
 
     /// Whether one unit can hold more than two languages.
-    #[doc(hidden)]
     pub fn is_multilingual(self) -> bool {
         self.layout == Layout::Tmx
     }
 
     /// Whether it can be shown on a terminal.
-    #[doc(hidden)]
     pub fn is_printable(self) -> bool {
         self.is_text() && self.compression == Compression::None
     }

@@ -83,7 +83,7 @@ impl Extractor {
                     let content_type = capture.content_type.as_deref().unwrap_or_default();
                     let text = decode(bytes, content_type, &capture.url);
                     let markup = Markup::sniff(&text, content_type, &capture.url);
-                    (text, markup.map_err(|what| Refusal::new(Reason::NotText, what))?)
+                    (text, markup?)
                 }
             },
         };

@@ -1,5 +1,9 @@
 //! What kind of document some bytes are. Content decides, since media types are often wrong.
 
+use diglot_core::Reason;
+
+use crate::refusal::Refusal;
+
 /// A format that is not text until it is parsed.
 pub(crate) enum Binary {
     Pdf,
@@ -29,7 +33,7 @@ impl Binary {
 
 impl Markup {
     /// The format of a decoded body, or what it is instead of a document.
-    pub fn sniff(text: &str, content_type: &str, url: &str) -> Result<Self, &'static str> {
+    pub fn sniff(text: &str, content_type: &str, url: &str) -> Result<Self, Refusal> {
         let head = text[..text.floor_char_boundary(1024)].trim_start().to_ascii_lowercase();
         let content_type = content_type.to_ascii_lowercase();
         let opens = |starts: &[&str]| starts.iter().any(|start| head.starts_with(start));
@@ -40,11 +44,15 @@ impl Markup {
         } else if content_type.contains("markdown") || matches!(&*extension, "md" | "markdown") {
             Ok(Self::Markdown)
         } else if opens(&["{\\rtf"]) {
-            Err("RTF, which is not read: save it as DOCX")
+            Err(Refusal::needs_converting("RTF, which is not read"))
         } else if content_type.starts_with("text/plain") {
             Ok(Self::Plain)
         } else if opens(&["<?xml", "<svg"]) || content_type.contains("xml") {
-            if holds(&["<html", "<!doctype html"]) { Ok(Self::Html) } else { Err("XML data") }
+            if holds(&["<html", "<!doctype html"]) {
+                Ok(Self::Html)
+            } else {
+                Err(Refusal::new(Reason::NotText, "XML data"))
+            }
         } else if opens(&["<"]) || holds(&["<html", "<body", "<p>", "</p>", "<br", "</div>"]) {
             Ok(Self::Html)
         } else if opens(&["# ", "---\n"]) || holds(&["\n## ", "\n```", "](http"]) {

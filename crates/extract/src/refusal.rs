@@ -2,18 +2,24 @@
 
 use std::fmt::Display;
 
-use diglot_core::{Loss, Reason};
+use diglot_core::{Cause, Loss, Reason};
 
 /// A loss whose address is still to be filled in.
 #[derive(Debug)]
-pub(crate) struct Refusal(pub Reason, pub String);
+pub(crate) struct Refusal(pub Loss);
 
 impl Refusal {
     pub fn new(reason: Reason, detail: impl Display) -> Self {
-        Self(reason, detail.to_string())
+        Self(Loss::new(reason, "", detail.to_string()))
+    }
+
+    /// For a document that another program can save in a format that is read.
+    pub fn needs_converting(what: &str) -> Self {
+        let loss = Loss::new(Reason::NotText, "", format!("{what}: save it as DOCX"));
+        Self(loss.because(Cause::NeedsConverting))
     }
 
     pub fn at(self, url: &str) -> Loss {
-        Loss::new(self.0, url, self.1)
+        Loss { place: url.to_owned(), ..self.0 }
     }
 }

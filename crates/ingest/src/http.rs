@@ -6,7 +6,7 @@
 use std::io::Read;
 
 use diglot_address::resolve;
-use diglot_core::{Body, Capture, Loss, Reason};
+use diglot_core::{Body, Capture, Cause, Loss, Reason};
 use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 
 use crate::gzip;
@@ -42,11 +42,14 @@ pub(crate) fn refusal(url: &str, status: u16, location: Option<&str>) -> Loss {
         (300..400, Some(target)) => {
             let target = resolve(url, target).unwrap_or_else(|| target.to_owned());
             Loss::new(Reason::Redirect, url, format!("{status} to {target}"))
+                .because(Cause::MovedTo(target))
         }
         (301..=303 | 307 | 308, None) => {
             Loss::new(Reason::Redirect, url, format!("status {status}"))
+                .because(Cause::Status(status))
         }
-        _ => Loss::new(Reason::HttpError, url, format!("status {status}")),
+        _ => Loss::new(Reason::HttpError, url, format!("status {status}"))
+            .because(Cause::Status(status)),
     }
 }
 

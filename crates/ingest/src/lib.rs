@@ -16,6 +16,7 @@ mod limits;
 mod lines;
 mod media;
 mod names;
+pub mod pairs;
 mod revisits;
 mod sink;
 mod stream;

@@ -50,7 +50,7 @@ impl<'a> Sink<'a> {
         let summary = format!("{count} damaged {places} in all; whatever could be read was kept");
         self.send(Item::Warning(format!("{place}: {cause} ({summary})")))?;
         let reason = if damage.over_limit { Reason::OverLimit } else { Reason::Damaged };
-        self.record(Err(Loss { reason, place, detail: cause, count }))
+        self.record(Err(Loss { count, ..Loss::new(reason, place, cause) }))
     }
 
     /// Reports a file that failed in one place.

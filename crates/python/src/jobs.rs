@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use diglot::coverage::{CoverageSettings, coverage};
 use diglot::fingerprint::{FingerprintSettings, Fingerprinted, fingerprint};
-use diglot::{
-    Dropped, Error, Event, Extracted, Hooks, Loss, Scope, Scored, Settings, Stage, pair_id,
-};
+use diglot::{Error, Event, Extracted, Hooks, Scope, Scored, Settings, Stage, pair_id};
+use diglot_job::accounts::Skipped;
+use diglot_job::suggest;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -57,42 +57,18 @@ fn settings(config: Option<PathBuf>, given: Map<String, Value>) -> Result<Settin
     // One at a time, so that an error can name its setting.
     for (name, value) in &given {
         let names = all.as_object().into_iter().flat_map(Map::keys);
-        let nearest =
-            names.min_by_key(|known| strsim::levenshtein(name, known)).cloned().unwrap_or_default();
         let fault = match Settings::deserialize(json!({name: value})) {
             Ok(_) => continue,
             Err(_) if all["crawl"].get(name).is_some() => "it goes in crawl={...}".to_owned(),
-            Err(_) if nearest != *name => format!("no such setting; did you mean {nearest}?"),
+            Err(_) if all.get(name).is_none() => {
+                format!("no such setting{}", suggest::offer(suggest::nearest(name, names)))
+            }
             Err(error) => error.to_string(),
         };
         return Err(Error::Settings(format!("{name}: {fault}")));
     }
     overlay(&mut all, Value::Object(given));
     serde_json::from_value(all).map_err(|error| Error::Settings(error.to_string()))
-}
-
-/// The records that a job passes over.
-struct Skipped<'a> {
-    sink: &'a dyn Sink,
-    strict: bool,
-    dropped: Dropped,
-}
-
-impl Skipped<'_> {
-    fn add(&mut self, loss: Loss) -> ControlFlow<Option<Error>> {
-        if loss.reason.is_fault() && self.strict {
-            return ControlFlow::Break(Some(Error::Strict(loss)));
-        }
-        self.dropped.add(&loss);
-        ControlFlow::Continue(())
-    }
-
-    fn finish(self, flow: ControlFlow<Option<Error>>) -> Result<(), Error> {
-        if self.dropped.total(Stage::Record) > 0 {
-            self.sink.warn(format!("records dropped: {}", self.dropped.describe(Stage::Record)));
-        }
-        flow.break_value().flatten().map_or(Ok(()), Err)
-    }
 }
 
 impl Request {
@@ -105,11 +81,11 @@ impl Request {
             }
         };
         let row = |row| sink.row(row).map_break(|()| None);
-        let warn = |warning| {
-            sink.warn(warning);
-            ControlFlow::Continue(())
+        let warn = |warning: &str| sink.warn(warning.to_owned());
+        let mut skipped = Skipped::new(settings.strict, &warn);
+        let go_on = |step: Result<(), Error>| {
+            step.map_or_else(|error| ControlFlow::Break(Some(error)), ControlFlow::Continue)
         };
-        let mut skipped = Skipped { sink, strict: settings.strict, dropped: Dropped::default() };
         let flow = match self.job {
             Job::Mine => diglot::mine(&settings, &notify).map(|_| row(json!({"output": settings.output})))?,
             Job::Extract { all, markdown } => {
@@ -119,8 +95,11 @@ impl Request {
                         let text = if markdown { page.markdown() } else { page.text() };
                         row(json!({"id": id, "url": page.url, "lang": page.lang.to_string(), "text": text}))
                     }
-                    Extracted::Loss(loss) => skipped.add(loss),
-                    Extracted::Warning(warning) => warn(warning),
+                    Extracted::Loss(loss) => go_on(skipped.add(loss)),
+                    Extracted::Warning(warning) => {
+                        skipped.warn(warning);
+                        ControlFlow::Continue(())
+                    }
                 })?
             }
             Job::Align([src, trg]) => {
@@ -140,21 +119,25 @@ impl Request {
                 flow
             }
             Job::Fingerprint(mut own) => {
-own.threads = settings.threads;
-fingerprint(&settings.inputs, &own, |found| match found {
+                own.threads = settings.threads;
+                fingerprint(&settings.inputs, &own, |found| match found {
                     Fingerprinted::Record(it) => row(json!({"hash": it.hash, "team": it.team, "url": it.url})),
-                    Fingerprinted::Loss(loss) => skipped.add(loss),
-                    Fingerprinted::Warning(warning) => warn(warning),
+                    Fingerprinted::Loss(loss) => go_on(skipped.add(loss)),
+                    Fingerprinted::Warning(warning) => {
+                        skipped.warn(warning);
+                        ControlFlow::Continue(())
+                    }
                 })?
             }
             Job::Coverage(crawls) => {
                 let mut own = CoverageSettings::default();
                 (own.fingerprint, own.strict) = (crawls, settings.strict);
-own.fingerprint.threads = settings.threads;
+                own.fingerprint.threads = settings.threads;
                 row(json!(coverage(&settings.inputs, &own, &notify)?))
             }
         };
-        skipped.finish(flow)
+        skipped.reasons().iter().for_each(|reasons| warn(&format!("records dropped: {reasons}")));
+        flow.break_value().flatten().map_or(Ok(()), Err)
     }
 }
 

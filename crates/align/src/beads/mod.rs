@@ -36,7 +36,7 @@ pub type Opinions = HashMap<Lines, f32>;
 
 /// A bead with both sides, and the evidence for it, in nats.
 #[derive(Clone, Debug)]
-pub struct Match {
+pub struct WeighedBead {
     pub lines: Lines,
     /// How much likelier the wording is as a translation than as unrelated text.
     pub lexical: f32,
@@ -48,7 +48,7 @@ pub struct Match {
     pub moved: bool,
 }
 
-impl Match {
+impl WeighedBead {
     /// The lines that it joins, out of the two documents.
     pub fn sides<'a>(&self, documents: Example<'a>) -> Example<'a> {
         [SRC, TRG].map(|side| &documents[side][self.lines[side].clone()])
@@ -66,7 +66,7 @@ pub struct Aligner<'a> {
 
 impl Aligner<'_> {
     /// The matches of each pair of documents, in the order of the source.
-    pub fn align(&self, pairs: &[Example]) -> Vec<Vec<Match>> {
+    pub fn align(&self, pairs: &[Example]) -> Vec<Vec<WeighedBead>> {
         self.align_with(pairs, &[])
     }
 
@@ -75,7 +75,7 @@ impl Aligner<'_> {
         &'o self,
         pairs: &[Example],
         opinions: &'o [Opinions],
-    ) -> Vec<Vec<Match>> {
+    ) -> Vec<Vec<WeighedBead>> {
         self.each(pairs, |tools, number, pair| {
             tools.scorer.load(pair, opinions.get(number));
             let (anchors, _, in_order) = tools.search(pair);
@@ -93,14 +93,14 @@ impl Aligner<'_> {
     }
 
     /// The evidence for pairs of single lines, with nothing around them to go by.
-    pub fn weigh(&self, pairs: &[Example]) -> Vec<Match> {
+    pub fn weigh(&self, pairs: &[Example]) -> Vec<WeighedBead> {
         self.each(pairs, |Tools { scorer, .. }, _, pair| {
             let (lines, mut cells) = ([0..1, 0..1], Vec::new());
             scorer.load(pair, None);
             scorer.compare(0, 0..1, &mut cells);
             let lexical = scorer.lexical(&lines, |_, _| &cells[0]);
             let evidence = lexical + scorer.form(&lines);
-            Match { lines, lexical, evidence, margin: 0.0, moved: false }
+            WeighedBead { lines, lexical, evidence, margin: 0.0, moved: false }
         })
     }
 
@@ -131,7 +131,7 @@ struct Tools<'a> {
 
 impl Tools<'_> {
     /// Aligns the loaded pair in order.
-    fn search(&mut self, pair: Example) -> (Vec<Anchor>, Band, Vec<Match>) {
+    fn search(&mut self, pair: Example) -> (Vec<Anchor>, Band, Vec<WeighedBead>) {
         let anchors = self.anchors.find(pair, |_, _| true);
         let chain = chain::chain(&mut self.anchors, pair, &anchors);
         let chain = chain::fill(&chain, &self.scorer);

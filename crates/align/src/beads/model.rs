@@ -2,7 +2,7 @@
 
 use wide::f32x4;
 
-use super::Match;
+use super::WeighedBead;
 use crate::lexicon::Example;
 use crate::odds::{ln, quantile};
 use crate::text::{Corpus, Line, SRC, TRG};
@@ -148,11 +148,16 @@ impl Model {
     }
 
     /// The model that best explains these alignments.
-    pub fn fit(&self, corpus: &Corpus, pairs: &[Example], alignments: &[Vec<Match>]) -> Self {
+    pub fn fit(&self, corpus: &Corpus, pairs: &[Example], alignments: &[Vec<WeighedBead>]) -> Self {
         Self::fit_from(corpus, pairs, alignments, self.lengths.scales[SRC].powi(2))
     }
 
-    fn fit_from(corpus: &Corpus, pairs: &[Example], alignments: &[Vec<Match>], ratio: f32) -> Self {
+    fn fit_from(
+        corpus: &Corpus,
+        pairs: &[Example],
+        alignments: &[Vec<WeighedBead>],
+        ratio: f32,
+    ) -> Self {
         let mut beads: Vec<Example> = Vec::new();
         let (mut gaps, mut gap_lines) = (0, 0);
         for (&pair, matches) in pairs.iter().zip(alignments) {

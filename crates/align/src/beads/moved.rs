@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::Match;
+use super::WeighedBead;
 use super::anchors::{Anchor, Anchors};
 use super::model::SHAPES;
 use super::scorer::{Cell, Scorer};
@@ -26,15 +26,15 @@ pub fn recover(
     anchors: &mut Anchors,
     pair: Example,
     found: Vec<Anchor>,
-    in_order: Vec<Match>,
-) -> Vec<Match> {
+    in_order: Vec<WeighedBead>,
+) -> Vec<WeighedBead> {
     let mut claims = Claims::new(scorer, in_order);
     if claims.plant(&found) {
         // Lines that are common in the whole document may be unique among those left over.
         let left_over = anchors.find(pair, |side, line| claims.held_by(side, line) < DOUBTFUL);
         claims.plant(&left_over);
     }
-    let mut matches: Vec<Match> = claims.matches.into_iter().flatten().collect();
+    let mut matches: Vec<WeighedBead> = claims.matches.into_iter().flatten().collect();
     matches.sort_by_key(|found| found.lines[SRC].start);
     matches
 }
@@ -42,13 +42,13 @@ pub fn recover(
 /// Which match holds each line.
 struct Claims<'s, 'a> {
     scorer: &'s mut Scorer<'a>,
-    matches: Vec<Option<Match>>,
+    matches: Vec<Option<WeighedBead>>,
     holders: [Vec<Option<usize>>; 2],
     cells: Vec<Cell>,
 }
 
 impl<'s, 'a> Claims<'s, 'a> {
-    fn new(scorer: &'s mut Scorer<'a>, in_order: Vec<Match>) -> Self {
+    fn new(scorer: &'s mut Scorer<'a>, in_order: Vec<WeighedBead>) -> Self {
         let holders = [SRC, TRG].map(|side| vec![None; scorer.len(side)]);
         let mut claims = Self { scorer, matches: Vec::new(), holders, cells: Vec::new() };
         in_order.into_iter().for_each(|found| claims.claim(found));
@@ -61,7 +61,7 @@ impl<'s, 'a> Claims<'s, 'a> {
         holder.map_or(0.0, |found| found.evidence.max(0.0))
     }
 
-    fn claim(&mut self, found: Match) {
+    fn claim(&mut self, found: WeighedBead) {
         for side in [SRC, TRG] {
             for line in found.lines[side].clone() {
                 if let Some(loser) = self.holders[side][line].replace(self.matches.len()) {
@@ -103,19 +103,19 @@ impl<'s, 'a> Claims<'s, 'a> {
     }
 
     /// Gives a bead its lines if it is clearly better than their holders.
-    fn contest(&mut self, bead: Match) -> bool {
+    fn contest(&mut self, bead: WeighedBead) -> bool {
         let held = (0..2).flat_map(|side| bead.lines[side].clone().map(move |line| (side, line)));
         let rival = held.map(|(side, line)| self.held_by(side, line)).fold(0.0, f32::max);
         let margin = bead.evidence - rival;
         let wins = margin >= ADVANTAGE;
         if wins {
-            self.claim(Match { margin, ..bead });
+            self.claim(WeighedBead { margin, ..bead });
         }
         wins
     }
 
     /// The best small bead that starts at `edge`, or ends there if `backwards`.
-    fn best_bead(&mut self, edge: [usize; 2], backwards: bool) -> Option<Match> {
+    fn best_bead(&mut self, edge: [usize; 2], backwards: bool) -> Option<WeighedBead> {
         let reach = |side: usize, count: usize| -> Option<Range<usize>> {
             let start = if backwards { edge[side].checked_sub(count)? } else { edge[side] };
             (start + count <= self.holders[side].len()).then_some(start..start + count)
@@ -130,7 +130,10 @@ impl<'s, 'a> Claims<'s, 'a> {
             let lines = [reach(SRC, rows)?, reach(TRG, columns)?];
             let lexical = self.scorer.lexical(&lines, cell);
             let evidence = lexical + self.scorer.form(&lines);
-            Some((evidence + prior, Match { lines, lexical, evidence, margin: 0.0, moved: true }))
+            Some((
+                evidence + prior,
+                WeighedBead { lines, lexical, evidence, margin: 0.0, moved: true },
+            ))
         });
         beads.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, bead)| bead)
     }

@@ -11,7 +11,7 @@ use wide::f32x4;
 use super::band::Band;
 use super::model::{MAX_SIDE, SHAPES};
 use super::scorer::{Cell, EMPTY_CELL, Scorer};
-use super::{Lines, Match};
+use super::{Lines, WeighedBead};
 use crate::text::{SRC, TRG};
 
 /// A merge whose shape, lengths and layout score under this is not worth reading.
@@ -82,7 +82,7 @@ fn prospects(scorer: &Scorer, priors: &[f32x4; 3], [i, j]: [usize; 2]) -> ([f32;
 }
 
 impl Search {
-    pub fn best_path(&mut self, scorer: &mut Scorer, band: &Band) -> Vec<Match> {
+    pub fn best_path(&mut self, scorer: &mut Scorer, band: &Band) -> Vec<WeighedBead> {
         self.gap_open = steps(scorer.aligner.model.gap_open).into();
         self.gap_extend = steps(scorer.aligner.model.gap_extend).into();
         self.run_forward(scorer, band);
@@ -93,7 +93,7 @@ impl Search {
 
     /// After [`Self::best_path`], the beads of any path within `doubt` nats of the best, but for the
     /// `best` that no such path goes without.
-    pub fn contenders(&self, band: &Band, best: &[Match], doubt: f32) -> Vec<Lines> {
+    pub fn contenders(&self, band: &Band, best: &[WeighedBead], doubt: f32) -> Vec<Lines> {
         let least = self.forward[band.cell_count() - 1].any - i64::from(steps(doubt));
         let cells =
             band.rows().iter().enumerate().flat_map(|(i, row)| row.clone().map(move |j| [i, j]));
@@ -196,7 +196,7 @@ impl Search {
         })
     }
 
-    fn trace(&self, scorer: &Scorer, band: &Band) -> Vec<Match> {
+    fn trace(&self, scorer: &Scorer, band: &Band) -> Vec<WeighedBead> {
         let mut matches = Vec::new();
         let (mut at, mut in_gap) = ([scorer.len(SRC), scorer.len(TRG)], false);
         while let Some(cell) = band.cell(at[SRC], at[TRG]).filter(|&cell| cell > 0) {
@@ -209,7 +209,7 @@ impl Search {
                 at = [lines[SRC].start, lines[TRG].start];
                 let prior = scorer.aligner.model.shapes[usize::from(edge.shape)];
                 let (lexical, score) = (nats(edge.lexical.into()), nats(edge.score.into()));
-                matches.push(Match {
+                matches.push(WeighedBead {
                     lines,
                     lexical,
                     evidence: score - prior,
@@ -232,7 +232,7 @@ impl Search {
     }
 
     /// Finds each match's margin: any path without it must cover its first line some other way.
-    fn run_backward(&mut self, band: &Band, matches: &mut [Match]) {
+    fn run_backward(&mut self, band: &Band, matches: &mut [WeighedBead]) {
         self.backward.clear();
         self.backward.resize(band.cell_count(), Best::NONE);
         let last = band.cell_count() - 1;

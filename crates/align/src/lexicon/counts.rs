@@ -11,7 +11,7 @@ use crate::rows::Rows;
 use crate::sums::{Sums, keep_best};
 use crate::text::{Corpus, Line, NO_TERM, SRC, TRG, TermId, TermKind, WordId, on_both_sides};
 
-/// Candidate translations for each source term.
+/// BeadLines translations for each source term.
 const CANDIDATES: usize = 8;
 /// The least association that makes a candidate.
 const MIN_ASSOCIATION: f32 = 0.04;

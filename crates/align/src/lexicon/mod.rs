@@ -5,5 +5,5 @@ mod stored;
 mod table;
 
 pub use counts::{Counts, Example};
-pub use stored::Lexicon;
+pub use stored::{Lexicon, Linked};
 pub use table::{Table, UNITS_PER_NAT};

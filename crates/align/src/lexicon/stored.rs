@@ -23,22 +23,31 @@ const CONTENT_BYTES: usize = 4;
 /// The counts are integers, so lexicons sum to the same in any order.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Lexicon {
-    entries: BTreeMap<(String, String), Entry>,
+    entries: BTreeMap<(String, String), Linked>,
 }
 
+/// The counts behind an entry of a [`Lexicon`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Entry {
+pub struct Linked {
     /// Sentence pairs in which the two terms translated each other.
-    links: u32,
+    pub links: u32,
     /// Sentence pairs that held the source term, and the target term.
-    seen: [u32; 2],
+    pub seen: [u32; 2],
 }
 
-impl Entry {
+impl Linked {
     fn combine(self, other: Self, operation: fn(u32, u32) -> u32) -> Self {
         Self {
             links: operation(self.links, other.links),
             seen: [SRC, TRG].map(|side| operation(self.seen[side], other.seen[side])),
+        }
+    }
+}
+
+impl FromIterator<([String; 2], Linked)> for Lexicon {
+    fn from_iter<I: IntoIterator<Item = ([String; 2], Linked)>>(entries: I) -> Self {
+        Self {
+            entries: entries.into_iter().map(|(terms, counts)| (terms.into(), counts)).collect(),
         }
     }
 }
@@ -57,7 +66,7 @@ impl Lexicon {
         let parse = |line: &str| {
             let cells: Vec<&str> = line.split('\t').map(str::trim).collect();
             let count = |column: usize| cells.get(column)?.parse().ok();
-            let entry = Entry { links: count(3)?, seen: [count(4)?, count(5)?] };
+            let entry = Linked { links: count(3)?, seen: [count(4)?, count(5)?] };
             Some(((cells[0].to_owned(), cells[1].to_owned()), entry))
         };
         // Files may have been joined, each with its own heading.
@@ -94,17 +103,22 @@ impl Lexicon {
         }
         let entries = links.into_iter().map(|(terms, links)| {
             let seen = [SRC, TRG].map(|side| seen[side][terms[side] as usize]);
-            (terms.map(|term| vocabulary.spelling(term).to_owned()).into(), Entry { links, seen })
+            (terms.map(|term| vocabulary.spelling(term).to_owned()).into(), Linked { links, seen })
         });
         Self { entries: entries.collect() }
     }
 
     /// The same lexicon from the target language to the source language.
     pub fn reversed(self) -> Self {
-        let entries = self.entries.into_iter().map(|((src, trg), Entry { links, seen })| {
-            ((trg, src), Entry { links, seen: [seen[TRG], seen[SRC]] })
+        let entries = self.entries.into_iter().map(|((src, trg), Linked { links, seen })| {
+            ((trg, src), Linked { links, seen: [seen[TRG], seen[SRC]] })
         });
         Self { entries: entries.collect() }
+    }
+
+    /// Each source term and target term, with their counts.
+    pub fn entries(&self) -> impl Iterator<Item = ([&str; 2], Linked)> {
+        self.entries.iter().map(|((src, trg), &counts)| ([src.as_str(), trg], counts))
     }
 
     /// The pairs of whole words that it holds.
@@ -147,7 +161,7 @@ impl Lexicon {
             (TermKind::of(src).max(TermKind::of(trg)), Reverse(entry.links))
         });
         writeln!(out, "{SIGNATURE}\nsrc\ttrg\tscore\tlinks\tsrc_count\ttrg_count")?;
-        for ((src, trg), &Entry { links, seen: [src_count, trg_count] }) in entries {
+        for ((src, trg), &Linked { links, seen: [src_count, trg_count] }) in entries {
             let dice = 2.0 * f64::from(links) / (f64::from(src_count) + f64::from(trg_count));
             writeln!(out, "{src}\t{trg}\t{dice:.3}\t{links}\t{src_count}\t{trg_count}")?;
         }
@@ -164,7 +178,7 @@ impl Lexicon {
         let entries = counts.links.iter().filter(is_news).map(|&(src, trg, links)| {
             let seen = [counts.seen[SRC][src as usize], counts.seen[TRG][trg as usize]];
             let terms = (vocabulary.spelling(src).into(), vocabulary.spelling(trg).into());
-            (terms, Entry { links, seen })
+            (terms, Linked { links, seen })
         });
         Self { entries: entries.collect() }
     }

@@ -1,6 +1,6 @@
 //! What the alignment of two pages says about their being twins.
 
-use crate::beads::Match;
+use crate::beads::WeighedBead;
 use crate::lexicon::Example;
 use crate::odds::probability;
 use crate::text::{Corpus, Line, SRC, TRG};
@@ -17,7 +17,7 @@ pub struct Fit {
 }
 
 impl Fit {
-    pub fn of(corpus: &Corpus, pages: Example, matches: &[Match]) -> Self {
+    pub fn of(corpus: &Corpus, pages: Example, matches: &[WeighedBead]) -> Self {
         let words = |lines: &[Line]| -> f32 {
             lines.iter().map(|l| l.rarity() * (corpus.words[l.sentence].len() + 2) as f32).sum()
         };

@@ -16,7 +16,7 @@ use super::trial::Trial;
 use super::vectors::Neighbours;
 use super::{Open, Pair, lot, ngrams, vectors};
 use crate::Options;
-use crate::beads::Match;
+use crate::beads::WeighedBead;
 use crate::calibration::Calibration;
 use crate::lexicon::Example;
 use crate::odds::{probability, quantile};
@@ -39,7 +39,7 @@ pub struct Twins {
     pub pages: Pair,
     pub proposal: Proposal,
     pub log_odds: f32,
-    pub matches: Vec<Match>,
+    pub matches: Vec<WeighedBead>,
 }
 
 impl Twins {
@@ -123,7 +123,7 @@ impl<'a> Pairing<'_, 'a> {
         pairs.iter().map(|&pair| self.site.lines(pair)).collect()
     }
 
-    fn align(&self, pairs: &[Pair]) -> Vec<Vec<Match>> {
+    fn align(&self, pairs: &[Pair]) -> Vec<Vec<WeighedBead>> {
         self.learner.aligner.align(&self.lines(pairs))
     }
 
@@ -134,8 +134,8 @@ impl<'a> Pairing<'_, 'a> {
         }
     }
 
-    fn fits(&self, pairs: &[Pair], alignments: &[Vec<Match>]) -> Vec<Fit> {
-        let fit = |(&pair, matches): (&Pair, &Vec<Match>)| {
+    fn fits(&self, pairs: &[Pair], alignments: &[Vec<WeighedBead>]) -> Vec<Fit> {
+        let fit = |(&pair, matches): (&Pair, &Vec<WeighedBead>)| {
             Fit::of(&self.site.corpus, self.site.lines(pair), matches)
         };
         pairs.par_iter().zip(alignments).map(fit).collect()

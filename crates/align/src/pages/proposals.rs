@@ -6,7 +6,7 @@ use diglot_address::{Twin, canonical, resolve, twins};
 use diglot_core::{Document, Evidence, Lang, LinkKind};
 use foldhash::HashMap;
 
-use super::site::{Page, Part};
+use super::site::{DistinctPage, Part};
 use crate::Options;
 use crate::text::{SRC, TRG};
 
@@ -26,7 +26,7 @@ pub struct Proposal {
 }
 
 /// The proposals for a site, by source page and target page.
-pub fn propose(pages: &[Vec<Page>; 2], options: &Options) -> BTreeMap<[u32; 2], Proposal> {
+pub fn propose(pages: &[Vec<DistinctPage>; 2], options: &Options) -> BTreeMap<[u32; 2], Proposal> {
     let documents: [Vec<(Place, &Document)>; 2] = pages.each_ref().map(|pages| {
         let copies = (0..).zip(pages).filter(|(_, page)| page.part != Part::Spare).flat_map(
             |(number, page)| {
@@ -89,7 +89,7 @@ pub fn propose(pages: &[Vec<Page>; 2], options: &Options) -> BTreeMap<[u32; 2], 
 
 /// The pairs in which one page names the other as being in the other language.
 fn linked(
-    pages: &[Vec<Page>; 2],
+    pages: &[Vec<DistinctPage>; 2],
     langs: [Lang; 2],
     documents: &[Vec<(Place, &Document)>; 2],
     index: &[HashMap<String, Place>; 2],

@@ -17,7 +17,7 @@ use crate::text::{Corpus, Passage, SRC, TRG, on_both_sides};
 pub struct Site<'a> {
     pub langs: [Lang; 2],
     /// Each side's pages, numbered as the corpus's documents are.
-    pub pages: [Vec<Page<'a>>; 2],
+    pub pages: [Vec<DistinctPage<'a>>; 2],
     pub corpus: Corpus<'a>,
     /// The pairs that something other than their text speaks for.
     pub proposals: BTreeMap<[u32; 2], Proposal>,
@@ -26,7 +26,7 @@ pub struct Site<'a> {
 }
 
 /// One text, with every document that has it.
-pub struct Page<'a> {
+pub struct DistinctPage<'a> {
     /// Never empty. The first has the best claim to stand for the rest.
     pub copies: Vec<&'a Document>,
     pub part: Part,
@@ -63,12 +63,13 @@ impl<'a> Site<'a> {
             page.copies.sort_by_key(|copy| declared_side(copy, langs) != Some(side));
             if bilingual {
                 page.part = Part::Main(pages[1 - side].len() as u32);
-                pages[1 - side].push(Page { copies: page.copies.clone(), part: Part::Spare });
+                pages[1 - side]
+                    .push(DistinctPage { copies: page.copies.clone(), part: Part::Spare });
             }
             pages[side].push(page);
         }
         let passages: [Rows<Passage>; 2] = on_both_sides(|side| {
-            let passages = |page: &Page<'a>| {
+            let passages = |page: &DistinctPage<'a>| {
                 let (blocks, is_whole) = (page.copies[0].blocks.iter(), page.part == Part::Whole);
                 let own =
                     blocks.filter(move |block| is_whole || !langs[1 - side].accepts(block.lang));
@@ -81,7 +82,7 @@ impl<'a> Site<'a> {
         Self { langs, pages, corpus, proposals, losses }
     }
 
-    pub fn page(&self, side: usize, number: u32) -> &Page<'a> {
+    pub fn page(&self, side: usize, number: u32) -> &DistinctPage<'a> {
         &self.pages[side][number as usize]
     }
 
@@ -108,7 +109,7 @@ impl<'a> Site<'a> {
 }
 
 /// The distinct pages, in an order that depends only on what they hold and not on how they came.
-fn merge_duplicates(documents: &[Document]) -> Vec<Page<'_>> {
+fn merge_duplicates(documents: &[Document]) -> Vec<DistinctPage<'_>> {
     let hash = |document: &Document| {
         document.blocks.iter().fold(0, |seed, block| xxh3_64_with_seed(block.text.as_bytes(), seed))
     };
@@ -119,8 +120,11 @@ fn merge_duplicates(documents: &[Document]) -> Vec<Page<'_>> {
         (hash, mislabelled, d.url.len(), &d.url, &d.date, d.declared)
     });
     let same_text = hashed.chunk_by(|a, b| a.0 == b.0);
-    let mut pages: Vec<Page> = same_text
-        .map(|run| Page { copies: run.iter().map(|copy| copy.1).collect(), part: Part::Whole })
+    let mut pages: Vec<DistinctPage> = same_text
+        .map(|run| DistinctPage {
+            copies: run.iter().map(|copy| copy.1).collect(),
+            part: Part::Whole,
+        })
         .collect();
     pages.par_sort_by_key(|page| &page.copies[0].url);
     pages

@@ -1,13 +1,13 @@
 //! The sentence pairs of the page pairs that are kept.
 
-use diglot_core::{AlignedPages, Flags, Loss, Origin, Reason, SentencePair, Unit};
+use diglot_core::{AlignedPages, BeadText, Flags, Loss, Origin, Reason, SentencePair};
 use rayon::prelude::*;
 
 use super::pair_score;
 
 /// Everywhere that one unit was found.
 #[derive(Clone, Default)]
-struct Sightings {
+struct Places {
     count: u32,
     score: f32,
     flags: Flags,
@@ -16,7 +16,7 @@ struct Sightings {
     page_count: usize,
 }
 
-impl Sightings {
+impl Places {
     fn add(&mut self, page: u32, score: f32, flags: Flags) {
         // What is content on any page is content.
         let is_boilerplate = flags.contains(Flags::BOILERPLATE)
@@ -39,11 +39,11 @@ impl Sightings {
 /// What `finish` makes of each distinct pair on `pages` that breaks no rule and of its position among
 /// the `units`, in their order; and what else those pages hold.
 pub fn gather<T: Send>(
-    units: &[Unit],
+    units: &[BeadText],
     pages: &[&AlignedPages],
     finish: impl Fn(usize, SentencePair) -> T + Sync,
 ) -> (Vec<T>, Vec<Loss>) {
-    let mut seen = vec![Sightings::default(); units.len()];
+    let mut seen = vec![Places::default(); units.len()];
     for (page, AlignedPages { pair, beads, .. }) in (0..).zip(pages) {
         for bead in beads {
             seen[bead.unit as usize].add(page, pair_score(bead.log_odds, pair.score), bead.flags);
@@ -51,7 +51,7 @@ pub fn gather<T: Send>(
     }
     let pair = |position: usize| {
         let (unit, seen) = (&units[position], &seen[position]);
-        let Sightings { count, score, flags, .. } = *seen;
+        let Places { count, score, flags, .. } = *seen;
         let origins = seen.pages[..seen.page_count].iter().map(|&page| {
             let pair = &pages[page as usize].pair;
             Origin { src_url: pair.src_url.clone(), trg_url: pair.trg_url.clone() }
@@ -68,14 +68,14 @@ pub fn gather<T: Send>(
 }
 
 /// The sightings of a unit that are no pair: all if it breaks a rule, and otherwise the repeats.
-fn loss(unit: &Unit, seen: &Sightings, pages: &[&AlignedPages]) -> Option<Loss> {
+fn loss(unit: &BeadText, seen: &Places, pages: &[&AlignedPages]) -> Option<Loss> {
     let count = seen.count.checked_sub(unit.broken.is_none().into()).filter(|&count| count > 0)?;
     let ([src, trg], first) = (&unit.texts, &pages[seen.pages[0] as usize].pair);
-    let (reason, place, detail) = match unit.broken {
-        None => (Reason::Repeat, &first.src_url, src.clone()),
-        Some(reason) if trg.is_empty() => (reason, &first.src_url, src.clone()),
-        Some(reason) if src.is_empty() || src == trg => (reason, &first.trg_url, trg.clone()),
-        Some(reason) => (reason, &first.trg_url, [src, Loss::BETWEEN_SIDES, trg].concat()),
+    let loss = match unit.broken {
+        None => Loss::new(Reason::Repeat, &first.src_url, src),
+        Some(reason) if trg.is_empty() => Loss::new(reason, &first.src_url, src),
+        Some(reason) if src.is_empty() || src == trg => Loss::new(reason, &first.trg_url, trg),
+        Some(reason) => Loss::of_pair(reason, &first.trg_url, [src, trg]),
     };
-    Some(Loss { count, ..Loss::new(reason, place, detail) })
+    Some(Loss { count, ..loss })
 }

@@ -8,7 +8,7 @@ mod rivals;
 mod rules;
 
 use diglot_core::{
-    AlignedPages, Bead, Document, Flags, Harvest, Loss, PagePair, Reason, Sighting, Unit,
+    AlignedPages, Bead, BeadText, Document, Flags, Harvest, Loss, PagePair, PlacedBead, Reason,
 };
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -18,7 +18,7 @@ pub use self::confidence::pair_score;
 pub use self::gather::gather;
 pub use self::rules::RULES;
 use crate::DEFAULT_MIN_PAGE_SCORE;
-use crate::beads::Match;
+use crate::beads::WeighedBead;
 use crate::lexicon::Example;
 use crate::text::{Corpus, SRC, TRG, numbers};
 
@@ -26,7 +26,7 @@ use crate::text::{Corpus, SRC, TRG, numbers};
 pub struct Aligned<'a> {
     pub documents: [&'a Document; 2],
     pub lines: Example<'a>,
-    pub matches: &'a [Match],
+    pub matches: &'a [WeighedBead],
     pub pair: PagePair,
     /// See [`AlignedPages::apart`].
     pub apart: Vec<Loss>,
@@ -67,19 +67,19 @@ impl Aligned<'_> {
 }
 
 /// A bead that may become a sentence pair.
-pub struct Candidate<'a> {
+pub struct BeadLines<'a> {
     pub sides: Example<'a>,
     /// How convincing it is beside its rivals. A bead of a doubtful page pair is no one's rival.
     pub evidence: Option<f32>,
 }
 
 /// A bead in one place, before it is known which unit it is.
-struct Seen<'a> {
+struct KeyedBead<'a> {
     key: [u64; 2],
-    candidate: Candidate<'a>,
+    candidate: BeadLines<'a>,
     /// The best-ranked sighting of a unit speaks for it.
     rank: (bool, f32),
-    sighting: Sighting,
+    sighting: PlacedBead,
 }
 
 /// Spells out and judges the distinct beads of `documents`.
@@ -99,11 +99,11 @@ pub fn harvest<'a>(corpus: &Corpus, documents: Vec<Aligned<'a>>, keep: &[Reason]
             let log_odds = position.map_or(0.0, |position| log_odds(corpus, aligned, position));
             let sides = [SRC, TRG].map(|side| &aligned.lines[side][lines[side].clone()]);
             let evidence = found.map(|found| found.evidence).filter(|_| is_sure);
-            Seen {
+            KeyedBead {
                 key: key(corpus, sides),
-                candidate: Candidate { sides, evidence },
+                candidate: BeadLines { sides, evidence },
                 rank: (is_sure, pair_score(log_odds, aligned.pair.score)),
-                sighting: Sighting { unit: 0, log_odds, flags },
+                sighting: PlacedBead { unit: 0, log_odds, flags },
             }
         });
         beads.collect::<Vec<_>>()
@@ -114,7 +114,7 @@ pub fn harvest<'a>(corpus: &Corpus, documents: Vec<Aligned<'a>>, keep: &[Reason]
     numbers.reserve(sightings.iter().map(Vec::len).sum::<usize>() / 2);
     let (mut candidates, mut ranks, mut pages) = (Vec::new(), Vec::new(), Vec::new());
     for (aligned, sightings) in documents.into_iter().zip(sightings) {
-        let beads = sightings.into_iter().map(|Seen { key, candidate, rank, sighting }| {
+        let beads = sightings.into_iter().map(|KeyedBead { key, candidate, rank, sighting }| {
             let unit = *numbers.entry(key).or_insert(candidates.len() as u32);
             if unit as usize == candidates.len() {
                 candidates.push(candidate);
@@ -122,13 +122,13 @@ pub fn harvest<'a>(corpus: &Corpus, documents: Vec<Aligned<'a>>, keep: &[Reason]
             } else if rank > ranks[unit as usize] {
                 (candidates[unit as usize], ranks[unit as usize]) = (candidate, rank);
             }
-            Sighting { unit, ..sighting }
+            PlacedBead { unit, ..sighting }
         });
         let (beads, dates) =
             (beads.collect(), aligned.documents.map(|document| document.date.clone()));
         pages.push(AlignedPages { pair: aligned.pair, dates, beads, apart: aligned.apart });
     }
-    let (units, flags): (Vec<Unit>, Vec<Flags>) =
+    let (units, flags): (Vec<BeadText>, Vec<Flags>) =
         judge(corpus, &candidates, keep).into_iter().unzip();
     for sighting in pages.iter_mut().flat_map(|pages| &mut pages.beads) {
         sighting.flags |= flags[sighting.unit as usize];
@@ -137,8 +137,8 @@ pub fn harvest<'a>(corpus: &Corpus, documents: Vec<Aligned<'a>>, keep: &[Reason]
 }
 
 /// Each candidate as a unit, with the flags that its texts alone raise.
-pub fn judge(corpus: &Corpus, candidates: &[Candidate], keep: &[Reason]) -> Vec<(Unit, Flags)> {
-    let spell = |&Candidate { sides, .. }: &Candidate| {
+pub fn judge(corpus: &Corpus, candidates: &[BeadLines], keep: &[Reason]) -> Vec<(BeadText, Flags)> {
+    let spell = |&BeadLines { sides, .. }: &BeadLines| {
         let texts = sides.map(|lines| corpus.text(lines));
         let [src, trg] = &texts;
         let broken = match sides.iter().any(|lines| lines.is_empty()) {
@@ -148,7 +148,7 @@ pub fn judge(corpus: &Corpus, candidates: &[Candidate], keep: &[Reason]) -> Vec<
         let mut flags = Flags::empty();
         flags.set(Flags::NUMBERS_DIFFER, src != trg && numbers(src) != numbers(trg));
         let bead = (sides[SRC].len() as u8, sides[TRG].len() as u8);
-        (Unit { texts, bead, broken }, flags)
+        (BeadText { texts, bead, broken }, flags)
     };
     let mut judged: Vec<_> = candidates.par_iter().map(spell).collect();
     if !keep.contains(&Reason::Outscored) {

@@ -7,34 +7,13 @@ use std::path::PathBuf;
 
 use diglot_align::{Alignment, Segments};
 use diglot_core::{Bead, Document, SentencePair};
+use diglot_job::accounts::Dropped;
+use diglot_job::pairing::Pairing;
+use diglot_job::reader::{Reader, boilerplate_model};
+use diglot_job::{At, Error, Event, Result, Settings};
 
+pub use self::sides::FilePair;
 use self::sides::Translations;
-use crate::error::{At, Error, Result};
-use crate::event::Event;
-use crate::filter::Filter;
-use crate::outside::Outside;
-use crate::reader::{Reader, boilerplate_model, thread_pool};
-use crate::settings::Settings;
-use crate::summary::Dropped;
-
-/// Two files that translate each other.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct FilePair {
-    /// The file in the first language.
-    pub src: PathBuf,
-    /// The file in the second.
-    pub trg: PathBuf,
-    /// A machine translation of the source, line by line.
-    pub translation: Option<PathBuf>,
-}
-
-impl FilePair {
-    /// A file and its translation.
-    pub fn new(src: impl Into<PathBuf>, trg: impl Into<PathBuf>) -> Self {
-        Self { src: src.into(), trg: trg.into(), translation: None }
-    }
-}
 
 /// What [`align`] made of a [`FilePair`].
 #[derive(Clone, Debug)]
@@ -58,10 +37,14 @@ pub fn align(
     settings: &Settings,
     notify: &(dyn Fn(Event) + Sync),
 ) -> Result<Vec<Aligned>> {
-    let langs = settings.check_one_pair()?;
-    let threads = thread_pool(settings.threads)?;
+    let pairing = &Pairing::load(settings, notify)?;
     let paths: Vec<PathBuf> = files.iter().flat_map(|f| [f.src.clone(), f.trg.clone()]).collect();
-    let reader = Reader::new(&threads, &langs, &paths, Some(boilerplate_model(None)?));
+    let reader = Reader::new(
+        &pairing.threads,
+        &pairing.options.langs,
+        &paths,
+        Some(boilerplate_model(None)?),
+    );
     let mut documents = Vec::new();
     for path in &paths {
         let document = match settings.lines {
@@ -78,7 +61,7 @@ pub fn align(
     }
 
     let segments = if settings.lines { Segments::Lines } else { Segments::Blocks };
-    align_documents(&documents, segments, Translations::read(files)?, settings, notify)
+    align_documents(&documents, segments, Translations::read(files)?, pairing)
 }
 
 /// Aligns two lists of sentences.
@@ -92,7 +75,8 @@ pub fn align_sentences(
         sides::of_lines(src.iter().map(AsRef::as_ref)),
         sides::of_lines(trg.iter().map(AsRef::as_ref)),
     ];
-    Ok(align_documents(&documents, Segments::Lines, None, settings, notify)?.remove(0))
+    Ok(align_documents(&documents, Segments::Lines, None, &Pairing::load(settings, notify)?)?
+        .remove(0))
 }
 
 /// Aligns the first document with the second, the third with the fourth, and so on.
@@ -100,11 +84,8 @@ fn align_documents(
     documents: &[Document],
     segments: Segments,
     translations: Option<Translations>,
-    settings: &Settings,
-    notify: &(dyn Fn(Event) + Sync),
+    Pairing { options, filter, outside, threads }: &Pairing,
 ) -> Result<Vec<Aligned>> {
-    let (langs, threads) = (settings.check_one_pair()?, thread_pool(settings.threads)?);
-    let (filter, outside) = (Filter::load(settings)?, Outside::load(settings, notify)?);
     let mut knowledge = outside.knowledge();
     if let Some(given) = &translations
         && knowledge.translator.replace(given).is_some()
@@ -112,14 +93,13 @@ fn align_documents(
         return Err(Error::Settings("give translated files or --translate, not both".to_owned()));
     }
     let pairs: Vec<[&Document; 2]> = documents.chunks(2).map(|two| [&two[0], &two[1]]).collect();
-    let options = settings.align_options(langs, &[])?;
-    let alignments = threads.install(|| diglot_align::align(&pairs, segments, &options, knowledge));
+    let alignments = threads.install(|| diglot_align::align(&pairs, segments, options, knowledge));
 
     let sift = |(Alignment { beads, mut sentence_pairs, losses }, pages): (_, &[&Document; 2])| {
         let mut dropped = Dropped::default();
         losses.iter().for_each(|loss| dropped.add(loss));
         sentence_pairs.retain(|pair| {
-            let reason = filter.rejects(pair, langs);
+            let reason = filter.rejects(pair, options.langs);
             reason.inspect(|&reason| dropped.add_one(reason)).is_none()
         });
         Aligned { beads, sentence_pairs, dropped, documents: pages.map(Document::clone) }

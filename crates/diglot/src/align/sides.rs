@@ -2,18 +2,34 @@
 
 use std::io;
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use diglot_align::{OutsideError, Translator};
 use diglot_core::{Block, Document};
 use diglot_ingest::Text;
+use diglot_ingest::pairs::tidy;
+use diglot_job::reader::{Outcome, Reader};
+use diglot_job::{At, Error, Event, Result};
 use foldhash::HashMap;
 
-use super::FilePair;
-use crate::error::{At, Error, Result};
-use crate::event::Event;
-use crate::pairs::tidy;
-use crate::reader::{Outcome, Reader};
+/// Two files that translate each other.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct FilePair {
+    /// The file in the first language.
+    pub src: PathBuf,
+    /// The file in the second.
+    pub trg: PathBuf,
+    /// A machine translation of the source, line by line.
+    pub translation: Option<PathBuf>,
+}
+
+impl FilePair {
+    /// A file and its translation.
+    pub fn new(src: impl Into<PathBuf>, trg: impl Into<PathBuf>) -> Self {
+        Self { src: src.into(), trg: trg.into(), translation: None }
+    }
+}
 
 /// A text file with a block for each line. Empty lines stay, so that beads count as the file does.
 pub(super) fn lines(path: &Path) -> Result<Document> {

@@ -5,15 +5,15 @@ use std::{fs, io};
 
 use diglot_export::write_beads;
 use diglot_ingest::table;
+use diglot_job::accounts::counted;
+use diglot_job::pairing::two_langs;
+use diglot_job::{At, Result};
 
-use super::corpus;
 use super::inputs::locate;
 use super::output::Output;
 use super::pairing::Pairing;
 use super::progress::Progress;
-use super::say;
-use crate::error::{At, Result};
-use crate::summary::counted;
+use super::{corpus, say};
 use crate::{Aligned, Dropped, FilePair, Format, Lang, ParseFormatError, pair_id};
 
 /// Align the sentences of two documents that translate each other
@@ -59,7 +59,7 @@ fn parse_format(name: &str) -> Result<Choice, ParseFormatError> {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let mut settings = args.pairing.settings()?;
     settings.lines |= args.lines;
-    let langs = settings.check_one_pair()?;
+    let langs = two_langs(&settings.langs)?;
     let (files, outputs) = match args.batch {
         Some(batch) => read_batch(&batch)?,
         None => {
@@ -71,7 +71,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let alignments = crate::align(&files, &settings, &|event| progress.show(event))?;
     let (mut written, mut dropped) = (0, Dropped::default());
     for (aligned, path) in alignments.iter().zip(&outputs) {
-        write(path, aligned, args.format.or(settings.only_format().map(Choice::Pairs)), langs)?;
+        write(
+            path,
+            aligned,
+            args.format.or(corpus::only_format(&settings).map(Choice::Pairs)),
+            langs,
+        )?;
         written += aligned.sentence_pairs.len() as u64;
         dropped.extend(&aligned.dropped);
     }

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use anyhow::{Context, anyhow};
 use diglot_boilernet::{Epoch, Items, Preparation, Progress, Split, Training};
 use diglot_extract::content::{Kind, Model};
+use diglot_job::reader::thread_pool;
 
 use super::output::Output;
 use super::say;
-use crate::reader::thread_pool;
 
 /// Train and apply models that tell a page's main content from its boilerplate
 #[derive(clap::Args)]
@@ -154,7 +154,7 @@ fn share(text: &str) -> Result<f32, &'static str> {
 }
 
 fn model(path: Option<PathBuf>) -> anyhow::Result<Arc<Model>> {
-    Ok(crate::reader::boilerplate_model(path.as_deref())?)
+    Ok(diglot_job::reader::boilerplate_model(path.as_deref())?)
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {

@@ -3,12 +3,13 @@
 use std::io::Write;
 use std::path::Path;
 
+use diglot_mine::cluster::{self, Submission};
+use diglot_mine::{Task, run_task};
+
 use super::flags::overrule;
 use super::output::Output;
 use super::progress::Progress;
 use super::say;
-use crate::cluster::{self, Submission};
-use crate::steps::{Task, run_task};
 use crate::{Event, Settings, Summary};
 
 #[derive(clap::Args)]

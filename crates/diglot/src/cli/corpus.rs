@@ -6,7 +6,12 @@ use std::path::Path;
 use diglot_export::PairWriter;
 
 use super::output::Output;
-use crate::{Error, Format, Lang};
+use crate::{Error, Format, Lang, Settings};
+
+/// The format of a command that writes one, if the settings name just one.
+pub fn only_format(settings: &Settings) -> Option<Format> {
+    <[Format; 1]>::try_from(&settings.formats[..]).ok().map(|[format]| format)
+}
 
 /// Starts a corpus in the file at `path`, or on standard output. The names of Moses files begin with `path`.
 pub fn open(

@@ -42,7 +42,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let settings = CoverageSettings { fingerprint: args.comparing.settings(), strict: args.strict };
+    let mut settings = CoverageSettings::default();
+    (settings.fingerprint, settings.strict) = (args.comparing.settings(), args.strict);
     let (inputs, progress) = (args.inputs.paths()?, Progress::default());
     let notify = &|event: Event| progress.show(event);
     // Opened first, so that a wrong path does not waste a long run.
@@ -55,7 +56,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let coverage = coverage(&inputs, &settings, notify)?;
     let names = inputs.iter().map(|path| path.file_name().unwrap_or(path.as_os_str()));
     let names: Vec<_> = names.map(|name| name.to_string_lossy()).collect();
-    let report = coverage.report(names.join(", "), args.sites);
+    let report = diglot_audit::coverage::report(&coverage, names.join(", "), args.sites);
     if let Some(mut page) = page {
         page.write_all(report.page().as_bytes())?;
         page.finish()?;

@@ -7,7 +7,7 @@ use super::flags::{overrule, usually};
 use super::inputs::Inputs;
 use super::progress::Progress;
 use super::say;
-use crate::{CrawlSettings, Hooks, Lang, Settings};
+use crate::{CrawlSettings, Hooks, Lang};
 
 /// Fetch sites politely into a WARC file, going for the pages that have twins
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub struct Args {
     inputs: Inputs,
     /// The languages to spend the budget on [default: all]
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
-    #[arg(value_parser = crate::settings::parse_lang)]
+    #[arg(value_parser = diglot_job::settings::parse_lang)]
     langs: Vec<Lang>,
     /// The archive; the same command carries on from what it holds
     #[arg(short, long, value_name = "FILE.warc.gz")]
@@ -81,20 +81,26 @@ pub fn prepare_to_crawl(hooks: &Hooks) {
     super::huge_pages::keep_small();
     let stop = hooks.stop.clone();
     let _ = ctrlc::set_handler(move || {
-        if !crate::crawl::is_crawling() || stop.swap(true, Ordering::SeqCst) {
+        if !diglot_job::crawl::is_crawling() || stop.swap(true, Ordering::SeqCst) {
             std::process::exit(super::INTERRUPTED.into());
         }
     });
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let mut settings =
-        Settings { inputs: args.inputs.paths()?, langs: args.langs, ..Settings::default() };
-    args.crawling.overrule(&mut settings.crawl);
-    prepare_to_crawl(&settings.hooks);
+    let (addresses, mut settings, hooks) =
+        (args.inputs.paths()?, CrawlSettings::default(), Hooks::default());
+    args.crawling.overrule(&mut settings);
+    prepare_to_crawl(&hooks);
     let reports = {
         let progress = Progress::default();
-        crate::crawl(&settings, &args.output, &|event| progress.show(event))?
+        diglot_job::crawl::crawl(
+            &addresses,
+            &args.langs,
+            (&settings, &hooks),
+            &args.output,
+            &|event| progress.show(event),
+        )?
     };
     reports.iter().for_each(say);
     say(format_args!("Wrote to {}", args.output.display()));

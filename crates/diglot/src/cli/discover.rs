@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::inputs::Inputs;
 use super::output::Output;
 use super::progress::Progress;
-use crate::{Lang, Prospect, Settings};
+use crate::{Lang, Prospect};
 
 /// Rank the sites in a crawl or its index by how much parallel text they promise
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ pub struct Args {
     inputs: Inputs,
     /// The two languages
     #[arg(long, required = true, value_delimiter = ',', value_name = "A,B")]
-    #[arg(value_parser = crate::settings::parse_lang)]
+    #[arg(value_parser = diglot_job::settings::parse_lang)]
     langs: Vec<Lang>,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
@@ -30,20 +30,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let settings = Settings {
-        inputs: args.inputs.paths()?,
-        langs: args.langs,
-        threads: args.threads.unwrap_or(0),
-        ..Settings::default()
-    };
+    let (inputs, langs) = (args.inputs.paths()?, diglot_job::pairing::two_langs(&args.langs)?);
     let prospects = {
         let progress = Progress::default();
-        crate::discover(&settings, &|event| progress.show(event))?
+        diglot_audit::discover::discover(&inputs, langs, args.threads.unwrap_or(0), &|event| {
+            progress.show(event)
+        })?
     };
     let mut out = Output::open(args.output.as_deref())?;
     // A comment to `--inputs`, which takes the first column.
-    writeln!(out, "# url\ttwins\t{}_pages\t{}_pages", settings.langs[0], settings.langs[1])?;
-    for Prospect { url, twins, pages: [src, trg] } in prospects {
+    writeln!(out, "# url\ttwins\t{}_pages\t{}_pages", langs[0], langs[1])?;
+    for Prospect { url, twins, pages: [src, trg], .. } in prospects {
         writeln!(
             out,
             "{}\t{twins}\t{src}\t{trg}",

@@ -17,7 +17,7 @@ pub struct Args {
 }
 
 pub fn run(Args { dir, url }: Args) -> anyhow::Result<()> {
-    let lines = crate::explain::explain(&dir, &url)?.map_err(anyhow::Error::msg)?;
+    let lines = diglot_audit::explain::explain(&dir, &url)?.map_err(anyhow::Error::msg)?;
     let mut out = Output::open(None)?;
     lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
     out.finish()

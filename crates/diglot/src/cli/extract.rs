@@ -6,11 +6,10 @@ use std::path::PathBuf;
 
 use diglot_core::find_byte;
 
-use crate::{Extracted, Lang, Page, Scope, Settings};
-
 use super::inputs::Inputs;
 use super::output::Output;
-use super::skipped::Skipped;
+use super::skipped;
+use crate::{Extracted, Lang, Page, Scope, Settings};
 
 /// Print the main content of each page, in input order
 #[derive(clap::Args)]
@@ -29,7 +28,7 @@ pub struct Args {
     boilerplate_model: Option<PathBuf>,
     /// The languages expected, which settle close calls
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
-    #[arg(value_parser = crate::settings::parse_lang)]
+    #[arg(value_parser = diglot_job::settings::parse_lang)]
     langs: Vec<Lang>,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
@@ -53,16 +52,13 @@ enum Format {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let settings = Settings {
-        inputs: args.inputs.paths()?,
-        langs: args.langs,
-        threads: args.threads.unwrap_or(0),
-        boilerplate_model: args.boilerplate_model,
-        ..Settings::default()
-    };
+    let mut settings = Settings::default();
+    (settings.inputs, settings.langs) = (args.inputs.paths()?, args.langs);
+    (settings.threads, settings.boilerplate_model) =
+        (args.threads.unwrap_or(0), args.boilerplate_model);
     let mut is_first = true;
     let mut out = Output::open(args.output.as_deref())?;
-    let mut skipped = Skipped::new(args.strict);
+    let mut skipped = skipped::start(args.strict);
     let mut handle = |extracted| -> anyhow::Result<()> {
         match extracted {
             Extracted::Page(page) => match args.format {
@@ -84,7 +80,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         return Err(error);
     }
     out.finish()?;
-    skipped.report();
+    skipped::report(&skipped);
     Ok(())
 }
 

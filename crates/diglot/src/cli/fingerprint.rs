@@ -4,11 +4,10 @@ use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use crate::fingerprint::{FingerprintSettings, Fingerprinted, fingerprint};
-
 use super::inputs::Inputs;
 use super::output::Output;
-use super::skipped::Skipped;
+use super::skipped;
+use crate::fingerprint::{FingerprintSettings, Fingerprinted, fingerprint};
 
 /// Print `hash team url` for each record of some crawls; near-duplicates share a hash
 #[derive(clap::Args)]
@@ -48,21 +47,18 @@ pub struct Comparing {
 
 impl Comparing {
     pub fn settings(self) -> FingerprintSettings {
-        let Self { threshold, teams, binaries_by_content, seed, threads } = self;
-        FingerprintSettings {
-            threshold,
-            teams,
-            binaries_by_content,
-            seed,
-            threads: threads.unwrap_or(0),
-        }
+        let mut settings = FingerprintSettings::default();
+        (settings.threshold, settings.seed) = (self.threshold, self.seed);
+        (settings.teams, settings.binaries_by_content) = (self.teams, self.binaries_by_content);
+        settings.threads = self.threads.unwrap_or(0);
+        settings
     }
 }
 
 pub fn run(Args { inputs, comparing, output, strict }: Args) -> anyhow::Result<()> {
     let settings = comparing.settings();
     let mut out = Output::open(output.as_deref())?;
-    let mut skipped = Skipped::new(strict);
+    let mut skipped = skipped::start(strict);
     let mut handle = |found| -> anyhow::Result<()> {
         match found {
             Fingerprinted::Record(record) => writeln!(out, "{record}")?,
@@ -76,6 +72,6 @@ pub fn run(Args { inputs, comparing, output, strict }: Args) -> anyhow::Result<(
         return Err(error);
     }
     out.finish()?;
-    skipped.report();
+    skipped::report(&skipped);
     Ok(())
 }

@@ -4,8 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use diglot_ingest::table;
-
-use crate::error::{At, Result};
+use diglot_job::{At, Result};
 
 #[derive(clap::Args)]
 pub struct Inputs {
@@ -42,5 +41,5 @@ impl Inputs {
 /// Finds a file that a list names: from the current folder, or else from the list's own.
 pub fn locate(name: &str, list: &Path) -> Option<PathBuf> {
     let places = [PathBuf::from(name), list.parent()?.join(name)];
-    places.into_iter().find(|path| crate::input::address(path).is_some() || path.exists())
+    places.into_iter().find(|path| diglot_job::input::address(path).is_some() || path.exists())
 }

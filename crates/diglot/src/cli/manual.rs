@@ -4,10 +4,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::CommandFactory;
+use diglot_job::At;
 
 use super::Command;
 use super::output::Output;
-use crate::error::At;
 
 /// Print the script that completes diglot's commands and flags in a shell
 #[derive(clap::Args)]

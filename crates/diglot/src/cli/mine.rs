@@ -3,14 +3,13 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Format, Match, Settings};
-
 use super::cluster::Cluster;
 use super::crawl::{Crawling, prepare_to_crawl};
 use super::flags::{Flag, overrule, usually};
 use super::inputs::Inputs;
 use super::pairing::Pairing;
 use super::say;
+use crate::{Error, Format, Match, Settings};
 
 /// Find the pages and sentences that translate each other, and write them as TMX and TSV
 #[derive(clap::Args)]
@@ -95,7 +94,7 @@ pub fn run(args: Args, program: &Path) -> anyhow::Result<()> {
             "-o {output}: mine writes several files, so give it a folder"
         )))?;
     }
-    if settings.inputs.iter().any(|input| crate::input::address(input).is_some()) {
+    if settings.inputs.iter().any(|input| diglot_job::input::address(input).is_some()) {
         prepare_to_crawl(&settings.hooks);
     }
     let Some(summary) = args.cluster.run(&mut settings, program)? else { return Ok(()) };

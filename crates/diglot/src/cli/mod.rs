@@ -1,4 +1,4 @@
-//! The command line, a module a command.
+//! The command line, for a program that is to be the `diglot` command. Each command is a module.
 
 mod align;
 mod boilernet;

@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use crate::draft::Draft;
-use crate::error::{At, Result};
+use diglot_core::Draft;
+use diglot_job::{At, Result};
 
 /// The file given with `-o`, which a failed run leaves as it was, or else standard output.
 pub enum Output {
@@ -21,14 +21,14 @@ impl Output {
             Some(path) if fs::symlink_metadata(path).is_ok_and(|file| !file.is_file()) => {
                 Box::new(File::create(path).at(path)?)
             }
-            Some(path) => return Draft::create(path.to_owned()).map(Self::File),
+            Some(path) => return Ok(Self::File(Draft::create(path.to_owned())?)),
         };
         Ok(Self::Stream(BufWriter::with_capacity(1 << 16, stream)))
     }
 
     pub fn finish(self) -> anyhow::Result<()> {
         match self {
-            Self::File(draft) => Ok(draft.publish()?),
+            Self::File(draft) => Ok(draft.publish().map_err(crate::Error::from)?),
             Self::Stream(mut stream) => Ok(stream.flush()?),
         }
     }

@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
+use diglot_job::Result;
+
 use super::flags::{overrule, usually};
-use crate::error::Result;
 use crate::{Lang, Settings};
 
 #[derive(clap::Args)]
 pub struct Pairing {
     /// The language tags, the source first
     #[arg(long, required_unless_present = "config", value_delimiter = ',', value_name = "A,B")]
-    #[arg(value_parser = crate::settings::parse_lang)]
+    #[arg(value_parser = diglot_job::settings::parse_lang)]
     langs: Vec<Lang>,
     /// Take the settings from this TOML file; flags overrule it
     #[arg(long, value_name = "FILE")]

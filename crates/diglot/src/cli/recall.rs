@@ -3,14 +3,16 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use diglot_audit::recall::{self, Question};
+use diglot_job::accounts::counted;
+use diglot_job::pairing::two_langs;
+
 use super::crawl::prepare_to_crawl;
 use super::flags::Flag;
 use super::output::Output;
 use super::progress::Progress;
 use super::say;
-use crate::recall::{self, Question};
-use crate::summary::counted;
-use crate::{Lang, Settings};
+use crate::{CrawlSettings, Hooks, Lang};
 
 /// Follow known pairs through a finished run, and say where they were lost
 #[derive(clap::Args)]
@@ -27,7 +29,7 @@ pub struct Args {
     key: Option<PathBuf>,
     /// The corpus that the key is for [default: the run's first]
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
-    #[arg(value_parser = crate::settings::parse_lang)]
+    #[arg(value_parser = diglot_job::settings::parse_lang)]
     langs: Vec<Lang>,
     /// Files of Common Crawl's index, to see how much of the key it has
     #[arg(long = "index", num_args = 1.., value_name = "FILE")]
@@ -75,7 +77,7 @@ enum Making {
         memory: PathBuf,
         /// The two language tags, in the order of a table's columns
         #[arg(long, required = true, value_delimiter = ',', value_name = "A,B")]
-        #[arg(value_parser = crate::settings::parse_lang)]
+        #[arg(value_parser = diglot_job::settings::parse_lang)]
         langs: Vec<Lang>,
         /// The probe words, one a line
         #[arg(long, value_name = "FILE")]
@@ -95,7 +97,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             say(format_args!("Words that occur {}: {}", counted(frequency, "time"), probes.len()));
         }
         Some(Making::Key { memory, langs, probes }) => {
-            let langs = Settings { langs, ..Settings::default() }.check_one_pair()?;
+            let langs = two_langs(&langs)?;
             let drawn = recall::draw_key(&memory, langs, &probes, &mut out)?;
             say(format_args!(
                 "{} drawn; left out: {} without addresses, {} unreadable",
@@ -105,14 +107,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             ));
         }
         None => {
-            let mut fetching = Settings::default();
-            args.delay.overrule(&mut fetching.crawl.delay);
-            args.fetch.then(|| prepare_to_crawl(&fetching.hooks));
+            let (mut fetching, hooks) = (CrawlSettings::default(), Hooks::default());
+            args.delay.overrule(&mut fetching.delay);
+            args.fetch.then(|| prepare_to_crawl(&hooks));
             let question = Question {
                 key: args.key.unwrap_or_default(),
                 langs: args.langs,
                 indexes: args.indexes,
-                fetch: args.fetch.then_some(fetching),
+                fetch: args.fetch.then_some((fetching, hooks)),
             };
             let study = {
                 let progress = Progress::default();

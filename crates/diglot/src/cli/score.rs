@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::corpus;
+use diglot_job::accounts::counted;
+use diglot_job::pairing::two_langs;
+
 use super::pairing::Pairing;
 use super::progress::Progress;
-use super::say;
-use crate::summary::counted;
+use super::{corpus, say};
 use crate::{Error, Event, Format, Reason, Scored, pair_id};
 
 /// Score the pairs of a TSV or TMX file, merge its repeats and leave out the bad ones
@@ -29,14 +30,16 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let settings = args.pairing.settings()?;
     let path = args.output.as_deref();
-    let format =
-        Format::for_file(path.unwrap_or("-".as_ref()), args.format.or(settings.only_format()));
+    let format = Format::for_file(
+        path.unwrap_or("-".as_ref()),
+        args.format.or(corpus::only_format(&settings)),
+    );
     if format.holds_pages() {
         Err(Error::Settings(format!(
             "--format {format} needs whole pages, which only mine and align have"
         )))?;
     }
-    let langs = settings.check_one_pair()?;
+    let langs = two_langs(&settings.langs)?;
     let progress = Progress::default();
     let notify = |event: Event| progress.show(event);
     let mut scores = crate::score(&args.pairs, &settings, &notify)?;

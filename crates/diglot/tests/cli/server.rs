@@ -23,7 +23,15 @@ impl Server {
     pub fn new(
         answer: impl Fn(&str, &str, &mut TcpStream) -> Option<Vec<u8>> + Send + Sync + 'static,
     ) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        Self::at(0, answer)
+    }
+
+    /// The same on a port that a stored crawl names.
+    pub fn at(
+        port: u16,
+        answer: impl Fn(&str, &str, &mut TcpStream) -> Option<Vec<u8>> + Send + Sync + 'static,
+    ) -> Self {
+        let listener = TcpListener::bind(("127.0.0.1", port)).unwrap();
         let server = Self {
             origin: format!("http://{}", listener.local_addr().unwrap()),
             heads: Arc::default(),

@@ -6,7 +6,7 @@ use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::findings::{PageView, PairView};
-use super::{Bead, CorpusReport, Report};
+use super::{BeadView, CorpusReport, Report};
 use crate::tsv::list;
 
 /// Id, source, target, score in thousandths, flags and why it was dropped. Rows are arrays, since
@@ -77,7 +77,7 @@ fn corpus(corpus: &CorpusReport) -> Corpus<'_> {
         score: thousandths(pair.score),
         evidence: list(pair.evidence.names()),
         dropped: name(*dropped),
-        beads: Vec::from_iter(beads.iter().map(|Bead { id, texts, score, flags, dropped }| {
+        beads: Vec::from_iter(beads.iter().map(|BeadView { id, texts, score, flags, dropped }| {
             (
                 format!("{id:016x}"),
                 &*texts[0],

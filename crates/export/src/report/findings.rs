@@ -29,15 +29,16 @@ pub(super) fn cut(text: &str) -> String {
 
 /// Losses by reason, each with its count and examples.
 #[derive(Default)]
-pub struct Losses(pub(super) BTreeMap<Reason, (u64, Sample<[String; 2]>)>);
+pub struct Losses(pub(super) BTreeMap<Reason, (u64, Sample<Loss>)>);
 
 impl Losses {
     /// Counts a loss.
-    pub fn add(&mut self, Loss { reason, place, detail, count }: &Loss) {
-        let (total, examples) = self.0.entry(*reason).or_insert_with(|| (0, Sample::new(EXAMPLES)));
-        *total += u64::from(*count);
-        let key = xxh3_64_with_seed(detail.as_bytes(), xxh3_64(place.as_bytes()));
-        examples.offer(key, || [cut(place), cut(detail)]);
+    pub fn add(&mut self, loss: &Loss) {
+        let (total, examples) =
+            self.0.entry(loss.reason).or_insert_with(|| (0, Sample::new(EXAMPLES)));
+        *total += u64::from(loss.count);
+        let key = xxh3_64_with_seed(loss.detail.as_bytes(), xxh3_64(loss.place.as_bytes()));
+        examples.offer(key, || loss.clone());
     }
 
     pub(super) fn settle(&mut self) {
@@ -70,11 +71,11 @@ pub struct PageView {
     /// Why they are not kept as a pair, if they are not.
     pub dropped: Option<Reason>,
     /// Their beads, in the order of the source.
-    pub beads: Vec<Bead>,
+    pub beads: Vec<BeadView>,
 }
 
 /// A row of a [`PageView`].
-pub struct Bead {
+pub struct BeadView {
     /// The id of its texts.
     pub id: u64,
     /// The texts, of which one is empty if it is unmatched.

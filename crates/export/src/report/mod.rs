@@ -10,7 +10,7 @@ mod sample;
 
 use maud::{Markup, PreEscaped, html};
 
-pub use self::findings::{Bead, CorpusReport, Fate, List, Losses, PageView, SiteYield};
+pub use self::findings::{BeadView, CorpusReport, Fate, List, Losses, PageView, SiteYield};
 use crate::html;
 
 /// With some room below ten million.

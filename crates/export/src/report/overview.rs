@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use diglot_core::{Evidence, Loss, Reason, Stage};
+use diglot_core::{Cause, Evidence, Loss, Stage};
 use maud::{Markup, html};
 
 use super::findings::{BINS, cut};
@@ -80,17 +80,23 @@ fn losses(things: &str, fate: &str, kept: u64, losses: &Losses, stages: &[Stage]
             details {
                 summary { (counted_row(html! { (reason.name()) " " small.muted { (reason.meaning()) } }, *total, whole, Tone::Lost)) }
 
-                ul.examples { @for [place, detail] in examples.iter() { (example(reason, place, detail)) } }
+                ul.examples { @for loss in examples.iter() { (example(loss)) } }
             }
         }
     }
 }
 
-fn example(reason: Reason, place: &str, detail: &str) -> Markup {
+fn example(loss: &Loss) -> Markup {
+    let (place, detail) = (&cut(&loss.place), &cut(&loss.detail));
+    let sides = if let Cause::Texts(texts) = &loss.cause {
+        &texts[..]
+    } else {
+        std::slice::from_ref(detail)
+    };
     html! {
         li {
-            @if reason.stage() >= Stage::Sentence {
-                div.sides { @for text in detail.split(Loss::BETWEEN_SIDES).take(2) { span dir="auto" { (text) } } }
+            @if loss.reason.stage() >= Stage::Sentence {
+                div.sides { @for text in sides { span dir="auto" { (cut(text)) } } }
                 (html::address(place))
             } @else {
                 (html::address(place)) " " span.muted { (html::text(detail)) }

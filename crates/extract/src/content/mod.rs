@@ -60,7 +60,7 @@ impl Description {
     pub fn of(html: &str) -> Result<(Vec<Block>, Self), String> {
         let mut blocks = Blocks::default();
         let layout = crate::html::read(html, &[], &mut blocks, &mut Document::default())
-            .map_err(|why| why.1)?;
+            .map_err(|why| why.0.detail)?;
         let (done, places) = blocks.finish();
         Ok((done[title_count(done)..].to_vec(), Self::new(&layout, done, places)))
     }
@@ -91,7 +91,7 @@ fn title_count(blocks: &[Block]) -> usize {
 /// Parses a page into a tree, unless that would take too long.
 pub fn parse(html: &str) -> Result<Html, String> {
     let layout = crate::html::read(html, &[], &mut Blocks::default(), &mut Document::default());
-    tree(html, &layout.map_err(|why| why.1)?).map_err(|why| why.1)
+    tree(html, &layout.map_err(|why| why.0.detail)?).map_err(|why| why.0.detail)
 }
 
 fn tree(html: &str, layout: &Layout) -> Result<Html, Refusal> {
@@ -120,7 +120,7 @@ impl Model {
                 let layout = crate::html::read(html, &[], &mut blocks, &mut Document::default());
                 layout
                     .and_then(|layout| self.score(html, &layout, &mut blocks))
-                    .map_err(|why| why.1)?;
+                    .map_err(|why| why.0.detail)?;
                 let blocks = blocks.take();
                 let known = blocks[title_count(&blocks)..]
                     .iter()

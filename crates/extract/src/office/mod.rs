@@ -37,6 +37,6 @@ pub(crate) fn refuse_compound(bytes: &[u8]) -> Refusal {
     let marker: Vec<u8> = "EncryptedPackage".bytes().flat_map(|byte| [byte, 0]).collect();
     match memmem::find(bytes, &marker) {
         Some(_) => Refusal::new(Reason::Encrypted, "an Office file"),
-        None => Refusal::new(Reason::NotText, "an Office 97-2003 file: save it as DOCX"),
+        None => Refusal::needs_converting("an Office 97-2003 file"),
     }
 }

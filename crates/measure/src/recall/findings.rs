@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::path::Path;
 
 use diglot_address::canonical;
-use diglot_core::{Contender, Document, Lang, Loss, PagePair, Reason, Stage};
+use diglot_core::{Cause, Contender, Document, Lang, Loss, PagePair, Reason, Stage};
 use foldhash::HashMap;
 
 use super::Bare;
@@ -13,7 +13,7 @@ use super::Bare;
 const MAX_REDIRECTS: usize = 10;
 
 /// A bead of a page pair.
-pub struct Proposed {
+pub struct JudgedBead {
     /// Its source and target text, of which one is empty if it is unmatched.
     pub texts: [String; 2],
     /// Its score, unless a rule dropped it before it had one.
@@ -23,7 +23,7 @@ pub struct Proposed {
     bare: OnceCell<[Bare; 2]>,
 }
 
-impl Proposed {
+impl JudgedBead {
     /// A bead with these texts, this score and this fate.
     pub fn new(texts: [String; 2], score: Option<f32>, dropped: Option<Reason>) -> Self {
         Self { texts, score, dropped, bare: OnceCell::new() }
@@ -48,8 +48,8 @@ pub struct Findings {
     /// Under both of their addresses.
     twins: HashMap<String, PagePair>,
     contenders: Vec<Contender>,
-    proposed: Vec<Proposed>,
-    /// The beads of each page pair, as positions in `proposed`, under its two addresses.
+    judged: Vec<JudgedBead>,
+    /// The beads of each page pair, as positions in `judged`, under its two addresses.
     beads: HashMap<[String; 2], Vec<usize>>,
 }
 
@@ -71,21 +71,23 @@ impl Findings {
         }
     }
 
-    /// Adds the page pairs, each with its beads as positions among the `proposed`, and every pair
-    /// that was considered.
+    /// Adds the page pairs, each with its beads as positions among the `judged`.
     pub fn add_pairs(
         &mut self,
         pairs: impl Iterator<Item = (PagePair, Vec<usize>)>,
-        proposed: Vec<Proposed>,
-        contenders: Vec<Contender>,
+        judged: Vec<JudgedBead>,
     ) {
         for (pair, mut beads) in pairs {
-            beads.iter_mut().for_each(|position| *position += self.proposed.len());
+            beads.iter_mut().for_each(|position| *position += self.judged.len());
             self.beads.insert([pair.src_url.clone(), pair.trg_url.clone()], beads);
             self.twins.insert(pair.src_url.clone(), pair.clone());
             self.twins.insert(pair.trg_url.clone(), pair);
         }
-        self.proposed.extend(proposed);
+        self.judged.extend(judged);
+    }
+
+    /// Adds pairs of pages that were considered.
+    pub fn add_contenders(&mut self, contenders: Vec<Contender>) {
         self.contenders.extend(contenders);
     }
 
@@ -143,15 +145,17 @@ impl Findings {
     /// Why the page at an address is in no pair under that address.
     pub fn page_loss(&self, url: &str) -> Option<&Loss> {
         let is_of_page = |loss: &&Loss| loss.reason.stage() == Stage::Page;
-        let is_own_copy = |loss: &&Loss| loss.reason == Reason::Duplicate && loss.detail == url;
+        let is_own_copy = |loss: &&Loss| matches!(&loss.cause, Cause::SameAs(kept) if kept == url);
         let lost = self.losses(url).iter().filter(is_of_page).min_by_key(is_own_copy);
         lost.filter(|_| !self.twins.contains_key(url))
     }
 
     /// The address of the copy that stands for a page and its duplicates.
     pub fn standing<'a>(&'a self, url: &'a str) -> &'a str {
-        let duplicate = self.page_loss(url).filter(|loss| loss.reason == Reason::Duplicate);
-        duplicate.map_or(url, |loss| &loss.detail)
+        match self.page_loss(url).map(|loss| &loss.cause) {
+            Some(Cause::SameAs(kept)) => kept,
+            _ => url,
+        }
     }
 
     /// The addresses for which a page stands, in order.
@@ -174,9 +178,9 @@ impl Findings {
     }
 
     /// The beads of a pair of pages, in the order of the source.
-    pub fn beads(&self, pages: &PagePair) -> impl Iterator<Item = &Proposed> {
+    pub fn beads(&self, pages: &PagePair) -> impl Iterator<Item = &JudgedBead> {
         let beads = self.beads.get(&[pages.src_url.clone(), pages.trg_url.clone()]);
-        beads.into_iter().flatten().map(|&position| &self.proposed[position])
+        beads.into_iter().flatten().map(|&position| &self.judged[position])
     }
 
     /// The addresses of the pages in each language.

@@ -1,9 +1,9 @@
 //! One known pair, taken through the stages of a run until it is lost.
 
-use diglot_core::{Document, Loss, PagePair, Reason};
+use diglot_core::{Cause, Document, Loss, PagePair, Reason};
 use serde::Serialize;
 
-use super::{Bare, Credit, Findings, Proposed, holds_word};
+use super::{Bare, Credit, Findings, JudgedBead, holds_word};
 
 /// Two pages that are known to translate each other, in either order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -154,9 +154,9 @@ pub fn follow(
 
     let Some(fragments) = &pair.fragments else { return Ok(None) };
     let mut fragments = fragments.each_ref().map(|text| Bare::new(text));
-    let proposed = || findings.beads(twins).filter(|bead| bead.dropped != Some(Reason::Unmatched));
-    let credit = |fragments: &[Bare; 2], test: &dyn Fn(&Proposed) -> bool| {
-        Credit::of(fragments, proposed().filter(|pair| test(pair)).map(|pair| pair.bare()))
+    let judged = || findings.beads(twins).filter(|bead| bead.dropped != Some(Reason::Unmatched));
+    let credit = |fragments: &[Bare; 2], test: &dyn Fn(&JudgedBead) -> bool| {
+        Credit::of(fragments, judged().filter(|pair| test(pair)).map(|pair| pair.bare()))
     };
     // On a page that is its own twin, the addresses cannot tell which fragment is the source.
     if twins.src_url != urls[0] || (urls[0] == urls[1] && credit(&fragments, &|_| true).is_none()) {
@@ -165,18 +165,19 @@ pub fn follow(
     if let Some(credit) = credit(&fragments, &|pair| pair.dropped.is_none()) {
         return Ok(Some(credit));
     }
-    let overlaps = |pair: &Proposed, side: usize| {
+    let overlaps = |pair: &JudgedBead, side: usize| {
         pair.bare()[side].holds(&fragments[side]) || fragments[side].holds(&pair.bare()[side])
     };
-    let size = |pair: &&Proposed| pair.texts[0].len();
-    let shown = |pair: &Proposed| pair.texts.join(Loss::BETWEEN_SIDES);
-    let both = proposed().filter(|pair| (0..2).all(|side| overlaps(pair, side)));
+    let size = |pair: &&JudgedBead| pair.texts[0].len();
+    let shown = |pair: &JudgedBead| pair.texts.join(Loss::BETWEEN_SIDES);
+    let both = judged().filter(|pair| (0..2).all(|side| overlaps(pair, side)));
     let dropped = both.filter(|pair| pair.dropped.is_some()).max_by_key(size);
     if let Some(pair) = dropped.filter(|_| credit(&fragments, &|_| true).is_some()) {
         return Err(lose(Hurdle::Written, pair.dropped.map_or("", Reason::name), &shown(pair)));
     }
-    let holds_one = |pair: &&Proposed| (0..2).any(|side| pair.bare()[side].holds(&fragments[side]));
-    Err(match proposed().find(holds_one) {
+    let holds_one =
+        |pair: &&JudgedBead| (0..2).any(|side| pair.bare()[side].holds(&fragments[side]));
+    Err(match judged().find(holds_one) {
         Some(pair) => lose(Hurdle::Aligned, "misaligned", &shown(pair)),
         None => lose(Hurdle::Aligned, "unmatched", ""),
     })
@@ -191,9 +192,9 @@ fn why_unpaired(findings: &Findings, urls: [&str; 2]) -> Setback {
         let lang = findings.captures(url).first().map(|page| page.lang).unwrap_or_default();
         *side = match (findings.twins(url), loss.map(|loss| loss.reason)) {
             (Some(twins), _) => usize::from(twins.src_url != url),
-            (_, Some(Reason::NoTwin)) => {
-                usize::from(loss.is_some_and(|loss| loss.detail != findings.langs[0].to_string()))
-            }
+            (_, Some(Reason::NoTwin)) => usize::from(
+                loss.is_some_and(|loss| loss.cause != Cause::Language(findings.langs[0])),
+            ),
             (_, Some(Reason::WeakTwin | Reason::RejectedTwin)) => {
                 usize::from(findings.contenders(url).all(|pair| pair.src_url != url))
             }

@@ -8,7 +8,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use diglot_core::{Evidence, Lang, Loss, PagePair, Reason, Recapture};
+use diglot_core::{Cause, Evidence, Lang, Loss, PagePair, Reason, Recapture};
 use serde::Serialize;
 
 /// With fewer pairs that two attempts have in common, the estimate is mostly noise.
@@ -74,8 +74,7 @@ impl MissedTally {
     ) {
         let count = |test: &dyn Fn(&Loss) -> bool| losses.iter().filter(|loss| test(loss)).count();
         let alone = langs.map(|lang| {
-            let tag = lang.to_string();
-            count(&|loss| loss.reason == Reason::NoTwin && loss.detail == tag)
+            count(&|loss| loss.reason == Reason::NoTwin && loss.cause == Cause::Language(lang))
         });
         let room =
             alone[0].min(alone[1]) + count(&|loss| loss.reason == Reason::WeakTwin).div_ceil(2);
@@ -150,7 +149,11 @@ mod tests {
             by_content
         ];
         let losses =
-            vec![["en", "fr"].map(|tag| Loss::new(Reason::NoTwin, "", tag)); unpaired].concat();
+            vec![
+                langs.map(|lang| Loss::new(Reason::NoTwin, "", "").because(Cause::Language(lang)));
+                unpaired
+            ]
+            .concat();
         let mut tally = MissedTally::default();
         tally.add_site(langs, pairs.iter(), Recapture { released, recaptured }, &losses);
         tally.finish()

@@ -10,7 +10,7 @@ mod funnel;
 mod missed;
 mod probes;
 
-pub use findings::{Findings, Proposed};
+pub use findings::{Findings, JudgedBead};
 pub use follow::{Hurdle, KnownPair, Live, Outcome, Setback, follow};
 pub use fragments::{Bare, Credit};
 pub use funnel::{Funnel, FunnelStage, Tally};

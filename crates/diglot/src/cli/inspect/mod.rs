@@ -167,7 +167,7 @@ fn page(url: &str, records: &Records, whole: bool, out: &mut Output) -> Result<(
 fn hashes(records: &Records, out: &mut Output) -> Result<()> {
     records.each_with("hash", |record, hash| {
         let [team, url] = ["team", "url"].map(|it| record.string(it).unwrap_or("null".into()));
-        Ok(writeln!(out, "{}", Fingerprint { hash, team, url })?)
+        Ok(writeln!(out, "{}", Fingerprint::new(hash, team, url))?)
     })
 }
 

@@ -4,14 +4,13 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::PathBuf;
 
 use anyhow::Result;
+use diglot_audit::fingerprint::is_text;
 use diglot_core::{Body, Capture, Loss, Reason};
 use diglot_ingest::{Item, Naming, Wanted, first_string};
 use serde_json::json;
 
 use super::json::Fields;
-use crate::cli::say;
-use crate::cli::skipped::Skipped;
-use crate::fingerprint::is_text;
+use crate::cli::{say, skipped};
 
 #[derive(clap::Args)]
 pub struct Records {
@@ -86,12 +85,12 @@ impl Records {
 
     /// Like [`Self::each_or_fault`], but tells the user of the losses.
     pub fn each(&self, mut visit: impl FnMut(&Record) -> Result<ControlFlow<()>>) -> Result<()> {
-        let mut skipped = Skipped::new(false);
+        let mut skipped = skipped::start(false);
         self.each_or_fault(|record| match record {
             Ok(record) => visit(&record),
             Err(loss) => Ok(Continue(skipped.add(loss)?)),
         })?;
-        skipped.report();
+        skipped::report(&skipped);
         Ok(())
     }
 

@@ -5,9 +5,10 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use diglot_job::{At, Error, Result};
+
 use super::json;
 use super::records::{Records, scheme_and_host};
-use crate::error::{At, Error, Result};
 
 /// Well under the 256 open files that macOS allows by default.
 const OPEN_FILES: usize = 128;

@@ -1,0 +1,77 @@
+//! What makes two sentence pairs one.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::{SentencePair, find_byte_or_spaces};
+
+/// A hash of the two texts, with every run of white space as one space. Users store these ids, so
+/// the recipe must never change.
+pub fn pair_id(pair: &SentencePair) -> u64 {
+    text_id([&pair.src, &pair.trg])
+}
+
+/// The [`pair_id`] of a source text and a target text.
+pub fn text_id(sides: [&str; 2]) -> u64 {
+    let mut text = String::with_capacity(sides[0].len() + sides[1].len() + 4);
+    for side in sides {
+        if is_plainly_spaced(side.as_bytes()) {
+            text.extend([side, " "]);
+        } else {
+            text.extend(side.split_whitespace().flat_map(|word| [word, " "]));
+        }
+        text.push('\t');
+    }
+    xxh3_64(text.as_bytes())
+}
+
+/// Whether the only white space is single spaces between words, which is much quicker to find out
+/// than the words are.
+fn is_plainly_spaced(text: &[u8]) -> bool {
+    // The bytes that begin any other white space.
+    let others = [0..=b' ' - 1, 0xc2..=0xc2, 0xe1..=0xe3];
+    [text.first(), text.last()].iter().all(|end| end.is_some_and(|&byte| byte != b' '))
+        && find_byte_or_spaces(text, &others).is_none()
+}
+
+/// Merges a repeat of a pair. The better-scored of the two gives the wording and the first origin.
+pub fn absorb(kept: &mut SentencePair, mut other: SentencePair) {
+    if other.score > kept.score {
+        std::mem::swap(kept, &mut other);
+    }
+    kept.count = kept.count.saturating_add(other.count);
+    kept.origins.extend(other.origins);
+    kept.origins.truncate(SentencePair::MAX_ORIGINS);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Origin;
+
+    fn pair(src: &str, trg: &str, score: f32, url: &str) -> SentencePair {
+        let origins = vec![Origin { src_url: url.into(), trg_url: url.into() }];
+        let (src, trg) = (src.into(), trg.into());
+        SentencePair { src, trg, score, count: 1, origins, ..SentencePair::default() }
+    }
+
+    #[test]
+    fn ids_ignore_the_kind_of_space_and_nothing_else() {
+        let id = |src, trg| pair_id(&pair(src, trg, 1.0, ""));
+        assert_eq!(id("Take 5 mg.", "Prenez 5\u{a0}mg."), xxh3_64(b"Take 5 mg. \tPrenez 5 mg. \t"));
+        assert_ne!(id("Take 5 mg.", "Prenez 5 mg."), id("Take 50 mg.", "Prenez 50 mg."));
+        for space in (char::MIN..=char::MAX).filter(|c| c.is_whitespace()) {
+            for text in [format!("a{space} b"), format!("{space}a b"), format!("a b{space}")] {
+                assert_eq!(pair_id(&pair(&text, "c", 1.0, "")), id("a b", "c"), "{text:?}");
+            }
+        }
+        assert_ne!(id("a b", "c"), id("a", "b c"));
+    }
+
+    #[test]
+    fn a_merged_pair_has_the_best_score_and_both_origins() {
+        let mut kept = pair("Yes", "Oui", 0.91, "a");
+        absorb(&mut kept, pair("Yes", "Oui", 0.910_000_1, "b"));
+        assert_eq!((kept.score, kept.count), (0.910_000_1, 2));
+        assert_eq!(kept.origins.iter().map(|o| &*o.src_url).collect::<Vec<_>>(), ["b", "a"]);
+    }
+}

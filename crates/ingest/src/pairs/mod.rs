@@ -1,0 +1,135 @@
+//! Reading sentence pairs that something else aligned, from TSV or TMX, told apart by content.
+
+mod tmx;
+mod tsv;
+
+use std::io::{self, BufRead};
+use std::path::Path;
+
+use diglot_core::{Flags, Lang, Loss, Reason, SentencePair};
+
+use crate::Text;
+
+/// A pair as a file has it, not yet scored.
+pub struct ListedPair {
+    /// Its texts, and what the file says of them.
+    pub pair: SentencePair,
+    /// The cells of the columns that mean nothing to diglot.
+    pub extra: Vec<String>,
+}
+
+impl ListedPair {
+    fn new([src, trg]: [String; 2]) -> Self {
+        let pair = SentencePair { src, trg, bead: (1, 1), count: 1, ..SentencePair::default() };
+        Self { pair, extra: Vec::new() }
+    }
+
+    fn set_bead(&mut self, text: &str) {
+        let sizes = text.split_once(':').and_then(|(a, b)| a.parse().ok().zip(b.parse().ok()));
+        self.pair.bead = sizes.unwrap_or((1, 1));
+    }
+
+    fn set_count(&mut self, text: &str) {
+        self.pair.count = text.parse().unwrap_or(1);
+    }
+}
+
+/// The flag of a name that diglot wrote, and none for any other.
+fn flag(name: &str) -> Flags {
+    Flags::from_name(&name.trim().to_uppercase().replace('-', "_")).unwrap_or_default()
+}
+
+/// A file of pairs in two languages.
+pub struct PairReader {
+    format: Format,
+    place: String,
+    langs: [Lang; 2],
+    /// Lines or units read.
+    position: u64,
+}
+
+enum Format {
+    Table(Text, tsv::Layout),
+    Memory(tmx::TranslationUnits),
+}
+
+impl PairReader {
+    /// Opens a file, or standard input for `-`.
+    pub fn open(path: &Path, langs: [Lang; 2]) -> io::Result<Self> {
+        let mut text = Text::open(path)?;
+        let opening = String::from_utf8_lossy(text.fill_buf()?);
+        let format = if is_tmx(&opening) {
+            Format::Memory(tmx::TranslationUnits::new(text))
+        } else if let Some(layout) = tsv::Layout::of(&opening, langs) {
+            Format::Table(text, layout)
+        } else if opening.trim().is_empty() {
+            return Err(io::Error::other("the file has no text"));
+        } else {
+            return Err(io::Error::other(
+                "expected TMX, or two columns of text with a tab between",
+            ));
+        };
+        Ok(Self { format, place: path.display().to_string(), langs, position: 0 })
+    }
+
+    /// The names of the cells in [`ListedPair::extra`].
+    pub fn extra_columns(&self) -> Vec<String> {
+        match &self.format {
+            Format::Table(_, layout) => layout.extra.iter().map(|(_, name)| name.clone()).collect(),
+            Format::Memory(_) => Vec::new(),
+        }
+    }
+
+    /// The next pair, or why a record holds none.
+    pub fn read(&mut self) -> io::Result<Option<Result<ListedPair, Loss>>> {
+        let Self { format, place, langs, position } = self;
+        Ok(match format {
+            Format::Table(text, layout) => tsv::next(text, layout, position)?
+                .map(|row| row.map_err(|fault| Loss::new(Reason::Damaged, &*place, fault))),
+            Format::Memory(units) => units.next()?.map(|unit| {
+                *position += 1;
+                let lacking = || format!("unit {position} lacks {} or {}", langs[0], langs[1]);
+                unit.row(*langs).ok_or_else(|| Loss::new(Reason::WrongLanguage, &*place, lacking()))
+            }),
+        })
+    }
+}
+
+/// Whether a cell looks like the address of a page.
+pub fn is_address(cell: &str) -> bool {
+    let has_scheme = ["http://", "https://", "file://"].iter().any(|it| cell.starts_with(it));
+    has_scheme || (!cell.contains(' ') && cell.contains('/') && cell.contains(['.', ':']))
+}
+
+/// Whether a file that opens like this is a translation memory.
+pub fn is_tmx(opening: &str) -> bool {
+    opening.trim_start().starts_with('<') && opening.contains("<tmx")
+}
+
+/// Text as a block holds it: trimmed, with single spaces and no control characters.
+pub fn tidy(text: &str) -> String {
+    let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    let words = text.split(|c: char| c == ' ' || c.is_control()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// Calls `each` with every segment of a TMX file, or with every line or cell of any other.
+pub fn for_each_text(path: &Path, mut each: impl FnMut(&str)) -> io::Result<()> {
+    let mut text = Text::open(path)?;
+    if is_tmx(&String::from_utf8_lossy(text.fill_buf()?)) {
+        let mut units = tmx::TranslationUnits::new(text);
+        while let Some(unit) = units.next()? {
+            unit.variants.iter().for_each(|variant| each(&variant.text));
+        }
+        return Ok(());
+    }
+    for (line, number) in text.lines().zip(1..) {
+        let line = line?;
+        // A misread sentence would match nothing, and so get into the corpus unnoticed.
+        if line.contains('\u{fffd}') {
+            return Err(io::Error::other(format!("line {number} is not text in UTF-8 or UTF-16")));
+        }
+        line.split(['\t', '\r']).for_each(&mut each);
+    }
+    Ok(())
+}

@@ -1,0 +1,150 @@
+//! Translation memories, a unit at a time.
+
+use std::io;
+
+use diglot_core::{Lang, Origin};
+use quick_xml::escape::resolve_xml_entity;
+use quick_xml::events::{BytesStart, Event};
+
+use super::{ListedPair, flag, tidy};
+use crate::Text;
+
+/// Inline elements that hold the original file's formatting codes, and no text.
+const CODES: [&str; 5] = ["bpt", "ept", "it", "ph", "ut"];
+
+/// A `<tu>`.
+#[derive(Default)]
+pub(super) struct TranslationUnit {
+    pub variants: Vec<Variant>,
+    /// Types and values.
+    properties: Vec<(String, String)>,
+}
+
+/// A `<tuv>`.
+#[derive(Default)]
+pub(super) struct Variant {
+    lang: Lang,
+    pub text: String,
+    urls: Vec<String>,
+    date: Option<String>,
+}
+
+impl TranslationUnit {
+    /// Its texts in two languages. The very tag asked for is best, but another region's will do.
+    pub fn row(&self, langs: [Lang; 2]) -> Option<ListedPair> {
+        let find = |side: usize| {
+            let fits =
+                |v: &&Variant| langs[side].same_language(v.lang) && v.lang != langs[1 - side];
+            let rank = |v: &&Variant| (v.lang != langs[side], !langs[side].accepts(v.lang));
+            self.variants.iter().filter(fits).min_by_key(rank)
+        };
+        let [src, trg] = [find(0)?, find(1)?];
+        let mut row = ListedPair::new([tidy(&src.text), tidy(&trg.text)]);
+        let urls = src.urls.iter().cloned().zip(trg.urls.iter().cloned());
+        row.pair.origins = urls.map(|(src_url, trg_url)| Origin { src_url, trg_url }).collect();
+        row.pair.dates = [src.date.clone(), trg.date.clone()];
+        for (kind, value) in &self.properties {
+            match kind.as_str() {
+                "x-flag" => row.pair.flags |= flag(value),
+                "x-count" => row.set_count(value),
+                "x-bead" if self.variants[0].lang == src.lang => row.set_bead(value),
+                _ => {}
+            }
+        }
+        Some(row)
+    }
+}
+
+pub(super) struct TranslationUnits {
+    xml: quick_xml::Reader<Text>,
+    buffer: Vec<u8>,
+}
+
+impl TranslationUnits {
+    pub fn new(text: Text) -> Self {
+        let mut xml = quick_xml::Reader::from_reader(text);
+        xml.config_mut().allow_dangling_amp = true;
+        Self { xml, buffer: Vec::new() }
+    }
+
+    /// The next unit, or none at the end of the memory.
+    pub fn next(&mut self) -> io::Result<Option<TranslationUnit>> {
+        let mut unit = TranslationUnit::default();
+        loop {
+            self.buffer.clear();
+            match self.xml.read_event_into(&mut self.buffer) {
+                Ok(Event::Start(start)) => match start.local_name().into_inner() {
+                    "tu" => unit = TranslationUnit::default(),
+                    "tuv" => {
+                        let lang = attribute(&start, "lang").parse().unwrap_or_default();
+                        unit.variants.push(Variant { lang, ..Variant::default() });
+                    }
+                    "seg" => {
+                        let text = self.content()?;
+                        if let Some(variant) = unit.variants.last_mut() {
+                            variant.text = text;
+                        }
+                    }
+                    "prop" => {
+                        let kind = attribute(&start, "type");
+                        let value = tidy(&self.content()?);
+                        match (kind.as_str(), unit.variants.last_mut()) {
+                            ("x-url" | "source-document", Some(variant)) => {
+                                variant.urls.push(value)
+                            }
+                            ("x-captured", Some(variant)) => variant.date = Some(value),
+                            _ => unit.properties.push((kind, value)),
+                        }
+                    }
+                    _ => {}
+                },
+                Ok(Event::End(end)) => match end.local_name().into_inner() {
+                    "tu" => return Ok(Some(unit)),
+                    "tmx" => return Ok(None),
+                    _ => {}
+                },
+                Ok(Event::Eof) => return Err(self.broken("it ends before </tmx>")),
+                Ok(_) => {}
+                Err(error) => return Err(self.broken(error)),
+            }
+        }
+    }
+
+    /// The text of the element that has just started.
+    fn content(&mut self) -> io::Result<String> {
+        let mut text = String::new();
+        // For each open element, whether it is or lies in a code.
+        let mut open = vec![false];
+        while let Some(&in_code) = open.last() {
+            self.buffer.clear();
+            match self.xml.read_event_into(&mut self.buffer) {
+                Ok(Event::Start(start)) => {
+                    open.push(in_code || CODES.contains(&start.local_name().into_inner()))
+                }
+                Ok(Event::End(_)) => drop(open.pop()),
+                Ok(Event::Text(part)) if !in_code => text.push_str(&part),
+                Ok(Event::CData(part)) if !in_code => text.push_str(&part),
+                Ok(Event::GeneralRef(name)) if !in_code => {
+                    match (name.resolve_char_ref(), resolve_xml_entity(&name)) {
+                        (Ok(Some(character)), _) => text.push(character),
+                        (_, Some(entity)) => text.push_str(entity),
+                        _ => text.extend(["&", &*name, ";"]),
+                    }
+                }
+                Ok(Event::Eof) => return Err(self.broken("it ends within a unit")),
+                Ok(_) => {}
+                Err(error) => return Err(self.broken(error)),
+            }
+        }
+        Ok(text)
+    }
+
+    fn broken(&self, cause: impl std::fmt::Display) -> io::Error {
+        io::Error::other(format!("broken TMX near byte {}: {cause}", self.xml.buffer_position()))
+    }
+}
+
+fn attribute(start: &BytesStart, name: &str) -> String {
+    let found = start.attributes().flatten().find(|a| a.key.local_name().into_inner() == name);
+    found.map(|attribute| attribute.value.trim().to_owned()).unwrap_or_default()
+}

@@ -1,0 +1,143 @@
+//! Tables of pairs: two columns, Bitextor's, or any with a header.
+
+use std::borrow::Cow;
+use std::io::{self, BufRead};
+
+use diglot_core::{Lang, Origin, is_letter};
+
+use super::{ListedPair, flag, is_address, tidy};
+
+/// The columns of diglot's own table that say nothing once a pair is scored again.
+const REPLACED: [&str; 2] = ["score", "id"];
+
+/// Which column holds what.
+#[derive(Default)]
+pub(super) struct Layout {
+    texts: [usize; 2],
+    urls: Option<[usize; 2]>,
+    bead: Option<usize>,
+    flags: Option<usize>,
+    count: Option<usize>,
+    /// The other columns, with their names.
+    pub extra: Vec<(usize, String)>,
+    /// Whether a spreadsheet put quotes around every cell. Otherwise quotes are text.
+    quoted: bool,
+    /// The first line that is not blank, if it is a header.
+    header: Option<String>,
+}
+
+impl Layout {
+    /// Tells the layout from the opening of a table, if it is one.
+    pub fn of(opening: &str, langs: [Lang; 2]) -> Option<Self> {
+        let lines = || opening.lines().filter(|line| line.contains('\t') && !is_blank(line));
+        let rows: Vec<Vec<&str>> = lines().map(|line| line.split('\t').collect()).collect();
+        let first = rows.first()?;
+        let names: Vec<String> =
+            first.iter().map(|cell| tidy(unquoted(cell).unwrap_or(cell)).to_lowercase()).collect();
+        let mut layout = match Self::by_names(&names, langs) {
+            Some(layout) => Self { header: lines().next().map(tidy), ..layout },
+            None => Self::by_content(&rows)?,
+        };
+        layout.quoted = rows.iter().take(10).flatten().all(|cell| unquoted(cell).is_some());
+        let Self { texts, urls, bead, flags, count, .. } = layout;
+        let known = texts
+            .iter()
+            .chain(urls.iter().flatten())
+            .chain([&bead, &flags, &count].into_iter().flatten());
+        for column in (0..first.len()).filter(|column| !known.clone().any(|known| known == column))
+        {
+            if layout.header.is_none() {
+                layout.extra.push((column, format!("column_{}", column + 1)));
+            } else if !REPLACED.contains(&names[column].as_str()) {
+                layout.extra.push((column, tidy(first[column])));
+            }
+        }
+        Some(layout)
+    }
+
+    fn by_names(names: &[String], langs: [Lang; 2]) -> Option<Self> {
+        let find = |wanted: &str| names.iter().position(|name| name == wanted);
+        let both = |[src, trg]: [&str; 2]| Some([find(src)?, find(trg)?]);
+        let tags = langs.map(|lang| lang.to_string().to_lowercase());
+        let headings = [
+            ["src_text", "trg_text"],
+            ["source", "target"],
+            ["src", "trg"],
+            ["src", "tgt"],
+            [&tags[0], &tags[1]],
+        ];
+        Some(Self {
+            texts: headings.into_iter().find_map(both)?,
+            urls: both(["src_url", "trg_url"]),
+            bead: find("bead"),
+            flags: find("flags"),
+            count: find("count"),
+            ..Self::default()
+        })
+    }
+
+    /// The texts are the first two columns that hold mostly neither addresses nor numbers.
+    fn by_content(rows: &[Vec<&str>]) -> Option<Self> {
+        let columns = |test: fn(&str) -> bool| {
+            let holds = |column: &usize| {
+                let cells = rows.iter().filter_map(|row| row.get(*column));
+                2 * cells.filter(|cell| test(cell.trim())).count() > rows.len()
+            };
+            let width = rows.iter().map(Vec::len).max()?;
+            (0..width).filter(holds).collect::<Vec<_>>().first_chunk().copied()
+        };
+        let texts = columns(|cell| cell.contains(is_letter) && !is_address(cell));
+        let texts = texts.or((rows[0].len() == 2).then_some([0, 1]))?;
+        let urls = columns(is_address).filter(|&urls| urls != texts);
+        Some(Self { texts, urls, ..Self::default() })
+    }
+
+    fn row(&self, line: &str) -> Option<ListedPair> {
+        let cells = line.split('\t').map(|cell| match unquoted(cell).filter(|_| self.quoted) {
+            Some(inner) => Cow::Owned(inner.replace("\"\"", "\"")),
+            None => Cow::Borrowed(cell),
+        });
+        let cells: Vec<_> = cells.collect();
+        let cell = |column: usize| cells.get(column).map_or("", |cell| cell.trim());
+        let mut row = ListedPair::new(
+            [cells.get(self.texts[0])?, cells.get(self.texts[1])?].map(|text| tidy(text)),
+        );
+        let urls = self.urls.map(|urls| urls.map(|column| cell(column).to_owned()));
+        row.pair.origins.extend(urls.map(|[src_url, trg_url]| Origin { src_url, trg_url }));
+        row.pair.flags = self.flags.map_or("", cell).split(',').map(flag).collect();
+        row.set_bead(self.bead.map_or("", cell));
+        row.set_count(self.count.map_or("", cell));
+        row.extra = self.extra.iter().map(|&(column, _)| cell(column).to_owned()).collect();
+        Some(row)
+    }
+}
+
+fn unquoted(cell: &str) -> Option<&str> {
+    cell.trim().strip_prefix('"')?.strip_suffix('"')
+}
+
+fn is_blank(line: &str) -> bool {
+    line.trim().is_empty()
+}
+
+/// The next row, or what is wrong with it. `number` counts the lines read.
+pub(super) fn next(
+    input: &mut impl BufRead,
+    layout: &Layout,
+    number: &mut u64,
+) -> io::Result<Option<Result<ListedPair, String>>> {
+    let mut line = String::new();
+    while input.read_line(&mut line)? > 0 {
+        *number += 1;
+        // Joined files repeat their header.
+        let is_header =
+            |header: &String| line.len() < 2 * header.len() + 8 && *header == tidy(&line);
+        if !is_blank(&line) && !layout.header.as_ref().is_some_and(is_header) {
+            return Ok(Some(
+                layout.row(&line).ok_or_else(|| format!("line {number} has too few columns")),
+            ));
+        }
+        line.clear();
+    }
+    Ok(None)
+}

@@ -1,0 +1,67 @@
+//! What an INPUT is: an address, a stream, or a file or folder that can be stamped.
+
+use std::fs;
+use std::hash::Hash;
+use std::path::{self, Path, PathBuf};
+use std::time::SystemTime;
+
+use diglot_crawl::redact;
+use walkdir::WalkDir;
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::error::{At, Error, Result};
+
+/// The address that an input is, if it is one.
+pub fn address(input: &Path) -> Option<&str> {
+    let is_web = |text: &&str| {
+        text.split_once("://")
+            .is_some_and(|(scheme, _)| matches!(&*scheme.to_ascii_lowercase(), "http" | "https"))
+    };
+    input.to_str().filter(is_web)
+}
+
+/// An input as it may be shown or recorded.
+pub fn shown(input: &Path) -> PathBuf {
+    address(input).map_or_else(|| input.to_owned(), |address| redact(address).into())
+}
+
+/// Whether an input can be read only once.
+pub fn is_stream(input: &Path) -> bool {
+    input == "-" || fs::metadata(input).is_ok_and(|file| !file.is_file() && !file.is_dir())
+}
+
+/// Finds a mistyped name, and an output folder that would be read as input.
+pub fn check(input: &Path, output: &Path) -> Result<()> {
+    if is_stream(input) {
+        return Ok(());
+    }
+    let root = fs::canonicalize(input).at(input)?;
+    // The output folder may not exist yet, so its nearest ancestor that does stands for it.
+    let nearest =
+        path::absolute(output).at(output)?.ancestors().find_map(|p| p.canonicalize().ok());
+    if nearest.is_some_and(|folder| folder.starts_with(&root)) {
+        let (output, input) = (output.display(), input.display());
+        return Err(Error::Settings(format!(
+            "the output folder {output} lies inside the input {input}, and would be read as input"
+        )));
+    }
+    Ok(())
+}
+
+/// Hashes names, sizes and times, since hashing the content would cost a second reading.
+pub fn stamp(input: &Path) -> Result<u128> {
+    let mut hasher = Xxh3::new();
+    input.hash(&mut hasher);
+    if is_stream(input) {
+        (SystemTime::now(), std::process::id()).hash(&mut hasher);
+        return Ok(hasher.digest128());
+    }
+    // Names within the input, since the nodes of a cluster may mount it in different places.
+    let root = fs::canonicalize(input).at(input)?;
+    // What cannot be listed here cannot be read later either, and is reported then.
+    for entry in WalkDir::new(&root).sort_by_file_name().into_iter().flatten() {
+        let state = entry.metadata().ok().map(|file| (file.len(), file.modified().ok()));
+        (entry.path().strip_prefix(&root).ok(), state).hash(&mut hasher);
+    }
+    Ok(hasher.digest128())
+}

@@ -1,0 +1,90 @@
+//! Running the steps of `mine` on Slurm, and saying how far they are.
+
+mod names;
+mod script;
+mod status;
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use diglot_job::{At, Error, Event, Result, Settings};
+use diglot_store::{Access, FOLDER};
+
+use self::script::Script;
+pub use self::status::{Status, status};
+use crate::queue::{self, Job};
+use crate::steps::{Run, Started, Task, check_for_cluster, progress};
+
+/// What a submission would do.
+pub enum Submission {
+    /// Nothing, since the run is finished.
+    Finished,
+    /// Nothing, since all that is left is in the queue.
+    UnderWay,
+    /// Run this shell script, which prints a line for each job.
+    Script(String),
+}
+
+/// Works out what is left to do.
+pub fn prepare(
+    settings: &Settings,
+    program: &Path,
+    notify: &(dyn Fn(Event) + Sync),
+) -> Result<Submission> {
+    check_for_cluster(settings)?;
+    let (run, output) = (Run::open(settings, Access::Shared, None, notify)?, &settings.output);
+    // Before the step files are looked at, so that a task which ends in between counts as done.
+    let earlier = Started::read(output)?;
+    let jobs = earlier.as_ref().map_or(Ok(Vec::new()), |earlier| earlier.jobs(output))?;
+    let started = Started::new(settings, Some(queue::array_size()))?;
+    let work_of = |it: &Settings| {
+        let mut work = it.clone();
+        (work.slurm, work.threads) = Default::default();
+        work
+    };
+    let earlier = earlier.map(|it| it.settings).filter(|_| !jobs.is_empty());
+    if earlier.as_ref().is_some_and(|it| work_of(it) != work_of(settings)) {
+        return Err(Error::Busy(output.clone()));
+    }
+    // With another partition or time, only the tasks that are running are left as they are.
+    let is_redirected = earlier.is_some_and(|it| it != *settings);
+
+    let steps = progress(&run);
+    let Some(current) = steps.iter().position(|(_, done)| done.contains(&false)) else {
+        return Ok(Submission::Finished);
+    };
+    let (task, done) = &steps[current];
+    let (own, others): (Vec<&Job>, Vec<&Job>) = jobs
+        .iter()
+        .partition(|job| job.step == task.to_string() && (job.is_running || !is_redirected));
+    let undone = |done: &[bool]| Vec::from_iter((0..done.len()).filter(|&shard| !done[shard]));
+    let mut failed = undone(done);
+    failed.retain(|&shard| !own.iter().any(|job| job.shard == shard));
+    if failed.is_empty()
+        && !is_redirected
+        && jobs.iter().any(|job| job.step == Task::Merge.to_string())
+    {
+        return Ok(Submission::UnderWay);
+    }
+
+    // The later steps wait for jobs that have failed, so they are replaced.
+    let mut script = Script::new(&started, program, &own, &others)?;
+    script.add_step(*task, &failed)?;
+    for (task, done) in &steps[current + 1..] {
+        script.add_step(*task, &undone(done))?;
+    }
+    Ok(Submission::Script(script.finish()))
+}
+
+/// Runs the script of a submission, and returns what it printed.
+pub fn submit(script: &str, output: &Path) -> Result<String> {
+    if !queue::exists() {
+        return Err(Error::Outside(
+            "this machine has no Slurm; --print-script shows what would be submitted".into(),
+        ));
+    }
+    let path = output.join(FOLDER).join("submit.sh");
+    fs::write(&path, script).at(&path)?;
+    queue::ask(Command::new("sh").arg(path))
+}

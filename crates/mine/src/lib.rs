@@ -1,0 +1,11 @@
+//! `diglot mine`: from sites to a corpus, in steps that can be resumed and run apart.
+//!
+//! `steps` has the steps, and runs them on one machine. `cluster` submits them to Slurm.
+
+pub mod cluster;
+mod queue;
+mod steps;
+mod summary;
+
+pub use steps::{Task, mine, run_task};
+pub use summary::{Corpus, Summary};

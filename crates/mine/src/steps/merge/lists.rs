@@ -1,0 +1,111 @@
+//! What a site's owner would want to mend, as files and in the report.
+
+use std::io;
+
+use diglot_address::marked_language;
+use diglot_core::{Draft, Flags, Lang, Reason, SentencePair};
+use diglot_export::report::List;
+use diglot_export::write_row;
+use diglot_job::{At, Result};
+use diglot_measure::recall::Bare;
+use diglot_store::OutputFolder;
+use foldhash::HashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::steps::settle::Settled;
+
+/// The name of each list's file, its title, its meaning and its columns.
+const LISTS: [(&str, &str, &str, &[&str]); 4] = [
+    (
+        "no-translation",
+        "Pages with no translation",
+        "No twin was found, or none that was good enough.",
+        &["url", "reason", "detail"],
+    ),
+    (
+        "untranslated",
+        "Twins left untranslated",
+        "The site labels these pages as translations, but their text is in the other language.",
+        &["url", "detail"],
+    ),
+    (
+        "figures",
+        "Figures that disagree",
+        "The two sides hold different numbers. Some only spell a number out.",
+        &["src_text", "trg_text", "src_url", "trg_url"],
+    ),
+    (
+        "two-ways",
+        "Sentences translated in two ways",
+        "One site gives these sentences translations that differ in more than case or punctuation.",
+        &["src_text", "trg_text", "count", "trg_url"],
+    ),
+];
+
+pub(super) struct Lists(Vec<(Draft, List)>);
+
+impl Lists {
+    pub fn create(output: &mut OutputFolder, corpus: &str) -> Result<Self> {
+        let create = |(name, title, meaning, columns)| {
+            let name = format!("lists/{corpus}.{name}.tsv");
+            let mut file = output.draft(&name)?;
+            write_row(&mut file, columns).at(output.path())?;
+            Ok((file, List::new(title, meaning, name, columns)))
+        };
+        LISTS.into_iter().map(create).collect::<Result<_>>().map(Self)
+    }
+
+    pub fn add_site(&mut self, site: &Settled, langs: [Lang; 2]) -> io::Result<()> {
+        let [alone, untranslated, figures, two_ways] = &mut self.0[..] else { return Ok(()) };
+        let add = |(file, list): &mut (Draft, List), cells: &[&str]| {
+            list.add(cells);
+            write_row(file, cells)
+        };
+        // A page of the site's German part that was left in English needs no French twin.
+        let is_elsewhere = |url| {
+            marked_language(url, &langs)
+                .is_some_and(|it| !langs.iter().any(|lang| lang.same_language(it)))
+        };
+        for loss in &site.losses {
+            match loss.reason {
+                Reason::NoTwin | Reason::WeakTwin if is_elsewhere(&loss.place) => {}
+                Reason::NoTwin | Reason::WeakTwin | Reason::RejectedTwin => {
+                    add(alone, &[&loss.place, loss.reason.name(), &loss.detail])?
+                }
+                Reason::Untranslated => add(untranslated, &[&loss.place, &loss.detail])?,
+                _ => {}
+            }
+        }
+        // `--drop numbers-differ` keeps them from the corpus, and the owner still wants them.
+        let aligned =
+            site.pairs.iter().filter(|it| matches!(it.fate.dropped, None | Some(Reason::Flagged)));
+        for pair in aligned.map(|it| &it.pair).filter(|it| it.flags.contains(Flags::NUMBERS_DIFFER))
+        {
+            add(figures, &[&pair.src, &pair.trg, pair.urls()[0], pair.urls()[1]])?;
+        }
+        for pair in translated_twice(site) {
+            add(two_ways, &[&pair.src, &pair.trg, &pair.count.to_string(), pair.urls()[1]])?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> (Vec<Draft>, Vec<List>) {
+        self.0.into_iter().unzip()
+    }
+}
+
+/// The written pairs whose source has another translation too, by source and the commonest first.
+fn translated_twice(site: &Settled) -> Vec<&SentencePair> {
+    let hashed = site.written().map(|it| (xxh3_64(it.pair.src.as_bytes()), &it.pair));
+    let hashed: Vec<(u64, &SentencePair)> = hashed.collect();
+    let mut counts: HashMap<u64, u32> = HashMap::default();
+    counts.reserve(hashed.len());
+    hashed.iter().for_each(|&(hash, _)| *counts.entry(hash).or_default() += 1);
+    let mut pairs: Vec<_> = hashed.iter().filter(|it| counts[&it.0] > 1).map(|it| it.1).collect();
+    pairs.sort_by(|a, b| a.src.cmp(&b.src).then(b.count.cmp(&a.count)));
+    let differ = |ways: &&[&SentencePair]| {
+        let first = Bare::new(&ways[0].trg);
+        ways[1..].iter().any(|other| Bare::new(&other.trg) != first)
+    };
+    pairs.chunk_by(|a, b| a.src == b.src).filter(differ).flatten().copied().collect()
+}

@@ -1,0 +1,192 @@
+//! The mine step: each site yields page pairs and sentence pairs. No threshold applies yet, so that
+//! changing one costs only a merge.
+
+use std::sync::Arc;
+
+use diglot_align::{Knowledge, Lexicon, Mined};
+use diglot_core::{Contender, Document, Lang, Loss, text_id};
+use diglot_job::filter::Filter;
+use diglot_job::{Error, Event, Result};
+use diglot_store::record::{contenders_chunk, lexicon_chunk, read_contenders, read_lexicon};
+use diglot_store::{Chunk, Span, StepFile, Work};
+use foldhash::HashSet;
+
+use super::learn::{self, Lessons, Pool};
+use super::plan::Plan;
+use super::settle::{Settled, Yield};
+use super::shard::{self, SiteStep, Store, for_each_corpus};
+use super::site::Site;
+use super::{Run, split};
+
+/// The chunks of each piece and corpus, which load separately.
+#[derive(Clone, Copy)]
+enum Stored {
+    Yield,
+    Ids,
+    Lexicon,
+    Contenders,
+}
+
+const CHUNKS: usize = 4;
+
+fn step<'a>(run: &'a Run, plan: &'a Plan) -> SiteStep<'a> {
+    let depends_on = plan.is_pooled(run).then(|| learn::pool_file(run, plan).key);
+    SiteStep { run, plan, name: "mine", depends_on }
+}
+
+/// The file of each shard, or none where it has no site.
+pub(super) fn shard_files(run: &Run, plan: &Plan) -> Vec<Option<StepFile>> {
+    let step = step(run, plan);
+    plan.shards().map(|shard| step.file(shard)).collect()
+}
+
+pub(super) fn files(run: &Run, plan: &Plan) -> Vec<StepFile> {
+    shard_files(run, plan).into_iter().flatten().collect()
+}
+
+pub(super) fn shards(
+    run: &Run,
+    plan: &Plan,
+    shards: impl Iterator<Item = usize> + Clone,
+) -> Result<()> {
+    let step = step(run, plan);
+    let is_due = |&shard: &usize| step.file(shard).is_some_and(|file| !file.exists());
+    let due: Vec<usize> = shards.clone().filter(is_due).collect();
+    let pool =
+        (plan.is_pooled(run) && !due.is_empty()).then(|| Pool::open(run, plan)).transpose()?;
+    let taught =
+        due.iter().filter(|_| pool.is_some()).filter_map(|&shard| learn::file(run, plan, shard));
+    let lessons = Lessons::open(taught.collect())?;
+    step.run(shards, |site, store| {
+        let pool = pool.as_ref().filter(|_| site.can_pair()).map(|pool| (pool, &lessons));
+        let mine = |documents| mine_piece(run, site, documents, pool, store);
+        let Some(limit) = site.limit else {
+            return Ok(vec![mine(site.documents(&run.work, Some)?)?]);
+        };
+        let pieces = split::pieces(run, site, limit)?;
+        let (name, count) = (site.name(), pieces.len());
+        (run.notify)(Event::Warning(&format!(
+            "{name} is too big for --memory, and is mined in {count} pieces"
+        )));
+        let load = |urls: &HashSet<String>| {
+            site.documents(&run.work, |page| urls.contains(&page.url).then_some(page))
+        };
+        pieces.iter().map(|urls| mine(load(urls)?)).collect()
+    })
+}
+
+fn mine_piece(
+    run: &Run,
+    site: &Site,
+    documents: Vec<Document>,
+    pool: Option<(&Pool, &Lessons)>,
+    store: Store,
+) -> Result<Vec<Span>> {
+    let mut spans = Vec::new();
+    for_each_corpus(run, site, documents, |corpus, documents, options| {
+        let own = pool.map(|(_, lessons)| lessons.of(site.name(), corpus)).transpose()?;
+        let pool = pool.zip(own.as_ref()).map(|((pool, _), own)| (&pool.0[corpus], own));
+        let Mined { harvest, contenders, recapture, losses, lexicon } =
+            diglot_align::mine(documents, options, Knowledge { pool, ..run.outside.knowledge() })
+                .map_err(Error::Outside)?;
+        let found = Yield { pages: documents.len() as u64, harvest, recapture, losses };
+        let (large, small) = rayon::join(
+            || Chunk::new(&found),
+            || {
+                let ids = found
+                    .harvest
+                    .units
+                    .iter()
+                    .map(|unit| text_id([&unit.texts[0], &unit.texts[1]]));
+                [
+                    Chunk::new(&Vec::from_iter(ids)),
+                    lexicon_chunk(&lexicon),
+                    contenders_chunk(&contenders),
+                ]
+            },
+        );
+        for chunk in [large].into_iter().chain(small) {
+            spans.push(store(chunk)?);
+        }
+        Ok(())
+    })?;
+    Ok(spans)
+}
+
+/// A mined site, or one piece of a site that was split.
+pub(super) struct Piece<'a> {
+    pub site: Arc<Site>,
+    /// Its number from 0, and how many its site has.
+    pub number: (usize, usize),
+    work: &'a Work,
+    file: &'a StepFile,
+    spans: Vec<Span>,
+}
+
+/// The pieces in the mined shards of a work folder, in the order of the output.
+pub(super) fn pieces<'a>(work: &'a Work, files: &'a [StepFile]) -> Result<Vec<Piece<'a>>> {
+    let of_site = |(file, entry): (usize, shard::Entry)| {
+        let (site, count, file) = (Arc::new(entry.site), entry.pieces.len(), &files[file]);
+        let numbered = entry.pieces.into_iter().enumerate();
+        numbered.map(move |(number, spans)| Piece {
+            site: site.clone(),
+            number: (number, count),
+            work,
+            file,
+            spans,
+        })
+    };
+    Ok(shard::entries(files)?.into_iter().flat_map(of_site).collect())
+}
+
+impl Piece<'_> {
+    fn span(&self, corpus: usize, chunk: Stored) -> Span {
+        self.spans[corpus * CHUNKS + chunk as usize]
+    }
+
+    pub fn name(&self) -> String {
+        match self.number {
+            (_, 1) => self.site.name().to_owned(),
+            (number, count) => format!("{} ({} of {count})", self.site.name(), number + 1),
+        }
+    }
+
+    pub fn settle(&self, corpus: usize, filter: &Filter, langs: [Lang; 2]) -> Result<Settled> {
+        Ok(Settled::new(
+            self.file.get(self.span(corpus, Stored::Yield))?,
+            self.ids(corpus)?,
+            filter,
+            langs,
+        ))
+    }
+
+    /// The ids of the units, in their order. They stand apart, so that repeats can be found without
+    /// loading any text.
+    pub fn ids(&self, corpus: usize) -> Result<Vec<u64>> {
+        self.file.get(self.span(corpus, Stored::Ids))
+    }
+
+    pub fn lexicon(&self, corpus: usize) -> Result<Lexicon> {
+        read_lexicon(self.file, self.span(corpus, Stored::Lexicon))
+    }
+
+    pub fn contenders(&self, corpus: usize) -> Result<Vec<Contender>> {
+        read_contenders(self.file, self.span(corpus, Stored::Contenders))
+    }
+
+    /// Its contenders and its lexicon, as the record holds them.
+    pub fn chunks(&self, corpus: usize) -> Result<[Chunk; 2]> {
+        let chunk = |which| self.file.chunk(self.span(corpus, which));
+        Ok([chunk(Stored::Contenders)?, chunk(Stored::Lexicon)?])
+    }
+
+    /// The site's documents at the addresses that are wanted.
+    pub fn documents(&self, is_wanted: impl Fn(&str) -> bool + Sync) -> Result<Vec<Document>> {
+        self.site.documents(self.work, |page| is_wanted(&page.url).then_some(page))
+    }
+
+    /// The site's records that are not pages, which go with its first piece.
+    pub fn dropped_records(&self) -> Result<Vec<Loss>> {
+        if self.number.0 == 0 { self.site.dropped_records(self.work) } else { Ok(Vec::new()) }
+    }
+}

@@ -1,0 +1,28 @@
+//! A run of `mine`, a module a step: fetch, read, plan, learn, mine and merge.
+//!
+//! `whole` takes them in turn. `task` runs any one of them on one shard, for a cluster.
+
+mod fetch;
+mod finished;
+mod given;
+mod learn;
+mod merge;
+mod mine;
+mod plan;
+mod read;
+mod run;
+mod settle;
+mod shard;
+mod site;
+mod spill;
+mod split;
+mod started;
+mod task;
+mod versions;
+mod whole;
+
+pub(crate) use self::run::Run;
+pub(crate) use self::started::Started;
+pub use self::task::{Task, run_task};
+pub(crate) use self::task::{check_for_cluster, progress};
+pub use self::whole::mine;

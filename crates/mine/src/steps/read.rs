@@ -1,0 +1,114 @@
+//! The read step: each input, or each bundle of them, becomes a spill.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use diglot_job::input::stamp;
+use diglot_job::reader::{Reader, boilerplate_model};
+use diglot_job::{Event, Result, Settings, hash};
+use diglot_store::{Chunk, StepFile, Writer};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Run;
+use super::spill::{Index, Part, STEP, sort_by_site};
+
+/// So many inputs have a spill each. As many again come in twos, then in fours, and so on.
+const SINGLE_INPUTS: usize = 1024;
+
+/// The inputs of each spill. A bundle ends where a name's hash says so, so that a new input changes
+/// only its own bundle.
+fn bundles(inputs: &[PathBuf]) -> Vec<&[PathBuf]> {
+    let mut position = 0;
+    let ends_bundle = |input: &PathBuf| {
+        position += 1;
+        let size = usize::div_ceil(position, SINGLE_INPUTS).next_power_of_two() as u64;
+        xxh3_64(input.as_os_str().as_encoded_bytes()).is_multiple_of(size)
+    };
+    inputs.split_inclusive(ends_bundle).collect()
+}
+
+/// What reads the inputs of a run, and names their spills.
+struct Spiller<'a> {
+    run: &'a Run<'a>,
+    reader: Reader<'a>,
+    /// A hash of what every spill depends on besides its inputs.
+    choices: u128,
+}
+
+impl<'a> Spiller<'a> {
+    fn new(run: &'a Run) -> Result<Self> {
+        let Settings { langs, boilerplate_model: chosen, .. } = run.settings;
+        let model = boilerplate_model(chosen.as_deref())?;
+        let checksum = chosen.as_ref().map(|_| model.checksum());
+        let reader = Reader::new(&run.threads, langs, &run.files, Some(model));
+        Ok(Self { run, choices: hash(&(langs, checksum, format!("{:?}", reader.naming))), reader })
+    }
+
+    fn file(&self, bundle: &[PathBuf]) -> Result<StepFile> {
+        let stamps = bundle.iter().map(|input| stamp(input)).collect::<Result<Vec<_>>>()?;
+        Ok(self.run.work.file(STEP, &(self.choices, stamps)))
+    }
+
+    fn spill(&self, input: &Path, writer: &mut Writer, index: &mut Index) -> Result<()> {
+        let mut store = |(parts, batch): (Vec<(String, Part<Chunk>)>, Index)| {
+            for (domain, Part { pages, weight, documents, losses, listings }) in parts {
+                let mut put =
+                    |chunk: Option<Chunk>| chunk.map(|chunk| writer.put(&chunk)).transpose();
+                let (documents, losses, listings) = (put(documents)?, put(losses)?, put(listings)?);
+                index.parts.push((domain, Part { pages, weight, documents, losses, listings }));
+            }
+            (self.run.notify)(Event::Advanced(batch.tally.languages.values().sum()));
+            index.alternates.extend(batch.alternates);
+            index.tally.add_batch(batch.tally);
+            self.run.settings.hooks.check().and(index.tally.check(self.run.settings))
+        };
+        let consume = |batch| store(batch).map_or_else(ControlFlow::Break, ControlFlow::Continue);
+        self.reader.read(input, sort_by_site, consume)?.break_value().map_or(Ok(()), Err)
+    }
+}
+
+/// The spills that the inputs have, or will have once they are read.
+pub(super) fn files(run: &Run) -> Result<Vec<StepFile>> {
+    let spiller = Spiller::new(run)?;
+    bundles(&run.files).into_iter().map(|bundle| spiller.file(bundle)).collect()
+}
+
+/// Reads the bundles at the wanted positions that no earlier run has read, and returns their spills.
+pub(super) fn some(run: &Run, is_wanted: impl Fn(usize) -> bool) -> Result<Vec<StepFile>> {
+    let spiller = Spiller::new(run)?;
+    let read = |bundle: &[PathBuf]| {
+        let file = spiller.file(bundle)?;
+        if file.exists() {
+            (run.notify)(Event::Reused);
+        } else {
+            file.write(|writer| {
+                let mut index = Index::default();
+                bundle.iter().try_for_each(|input| spiller.spill(input, writer, &mut index))?;
+                Ok(index)
+            })?;
+        }
+        Ok(file)
+    };
+    let bundles = bundles(&run.files).into_iter().enumerate();
+    bundles.filter(|&(position, _)| is_wanted(position)).map(|(_, bundle)| read(bundle)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn many_inputs_make_few_spills_and_a_new_one_changes_few() {
+        let mut inputs: Vec<PathBuf> =
+            (0..100_000).map(|n| format!("{n:06}.warc.gz").into()).collect();
+        let before: BTreeSet<Vec<PathBuf>> =
+            bundles(&inputs).into_iter().map(<[_]>::to_vec).collect();
+        assert!(before.len() < 5000 && before.iter().map(Vec::len).sum::<usize>() == inputs.len());
+        inputs.insert(500, "new.warc.gz".into());
+        assert!(
+            bundles(&inputs).into_iter().filter(|bundle| !before.contains(*bundle)).count() < 12
+        );
+    }
+}

@@ -1,0 +1,111 @@
+//! What every step needs.
+
+use std::path::PathBuf;
+
+use diglot_core::Origin;
+use diglot_job::filter::Filter;
+use diglot_job::outside::Outside;
+use diglot_job::reader::thread_pool;
+use diglot_job::settings::Match;
+use diglot_job::{Error, Event, Result, Settings, input, pairing};
+use diglot_store::{Access, FOLDER, Work};
+use foldhash::HashSet;
+use rayon::ThreadPool;
+
+use super::given;
+use crate::summary::Summary;
+
+/// Where in the output folder the pages of inputs that are addresses are kept.
+pub(super) const ARCHIVE: &str = "crawl.warc.gz";
+
+/// In megabytes: the budget unless the user chooses, the least one, and what diglot takes with no site.
+const DEFAULT_MEMORY: u64 = 4096;
+const MIN_MEMORY: u64 = 200;
+const BASE_MEMORY: u64 = 180;
+/// Bytes of memory for each byte that a site weighs.
+const MEMORY_PER_WEIGHT: u64 = 12;
+
+pub(crate) struct Run<'a> {
+    pub settings: &'a Settings,
+    /// The inputs that are crawled.
+    pub(super) addresses: Vec<PathBuf>,
+    /// The distinct inputs that are read, the crawl's archive last.
+    pub(super) files: Vec<PathBuf>,
+    /// The page pairs that the user gave.
+    pub(super) given: Vec<Origin>,
+    pub(super) filter: Filter,
+    pub(super) outside: Outside,
+    pub work: Work,
+    pub(super) threads: ThreadPool,
+    pub(super) notify: &'a (dyn Fn(Event) + Sync),
+}
+
+impl<'a> Run<'a> {
+    /// Loads all that the settings name, and so finds a mistake in them before any work is done.
+    /// A run that is one `shard` of many leaves the inputs of the others alone.
+    pub fn open(
+        settings: &'a Settings,
+        access: Access,
+        shard: Option<usize>,
+        notify: &'a (dyn Fn(Event) + Sync),
+    ) -> Result<Self> {
+        check(settings)?;
+        let mut seen = HashSet::default();
+        let distinct = settings.inputs.iter().filter(|&input| seen.insert(input)).cloned();
+        let (addresses, mut files): (Vec<_>, Vec<_>) =
+            distinct.partition(|it| input::address(it).is_some());
+        if shard.is_none() {
+            files.iter().try_for_each(|file| input::check(file, &settings.output))?;
+        }
+        files.extend((!addresses.is_empty()).then(|| settings.output.join(ARCHIVE)));
+
+        // Appending to one file from several machines is not safe, so each shard has its own translations.
+        let mut translations = settings.output.join(FOLDER);
+        translations.extend(shard.map(|shard| format!("shard-{shard}")));
+        let run = Self {
+            settings,
+            addresses,
+            files,
+            given: settings.pairs.as_deref().map(given::read).transpose()?.unwrap_or_default(),
+            filter: Filter::load(settings)?,
+            outside: Outside::load_in(settings, translations, notify)?,
+            work: Work::open(&settings.output, access, env!("DIGLOT_SOURCE_HASH"))?,
+            threads: thread_pool(settings.threads)?,
+            notify,
+        };
+        if !run.work.is_locked && access == Access::Alone {
+            notify(Event::Warning(
+                "this file system has no locks, so a second run in the folder would go unnoticed",
+            ));
+        }
+        Ok(run)
+    }
+
+    /// The weight of the largest site that is mined whole.
+    pub(super) fn weight_limit(&self) -> u64 {
+        let megabytes = self.settings.memory.unwrap_or(DEFAULT_MEMORY) - BASE_MEMORY;
+        megabytes.saturating_mul(1 << 20) / MEMORY_PER_WEIGHT
+    }
+
+    pub(super) fn warn(&self, summary: &mut Summary, warning: String) {
+        (self.notify)(Event::Warning(&warning));
+        summary.warnings.push(warning);
+    }
+}
+
+fn check(settings: &Settings) -> Result<()> {
+    pairing::check(settings)?;
+    Err(Error::Settings(
+        if settings.ngram.is_some() && !settings.evidence.contains(&Match::Content) {
+            "--ngram needs content in --match".to_owned()
+        } else if let Some(format) = pairing::first_repeated(&settings.formats) {
+            format!("--format names {format} twice")
+        } else if settings.memory.is_some_and(|megabytes| megabytes < MIN_MEMORY) {
+            format!("--memory must be at least {MIN_MEMORY}M")
+        } else if settings.inputs.is_empty() {
+            "there is no input to mine".to_owned()
+        } else {
+            return Ok(());
+        },
+    ))
+}

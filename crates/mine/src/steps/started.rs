@@ -1,0 +1,110 @@
+//! The run that was last started in a folder, for `status` and for the next run to see.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use diglot_core::Draft;
+use diglot_job::{At, Error, Event, Result, Settings};
+use diglot_store::FOLDER;
+use serde::{Deserialize, Serialize};
+
+use crate::queue;
+
+const FILE: &str = "started.json";
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) struct Started {
+    format: u32,
+    /// The folder that the paths of the settings are relative to.
+    pub folder: String,
+    /// The output folder as it was spelled, since the archive of a crawl is named through it.
+    pub output: String,
+    #[serde(deserialize_with = "diglot_job::settings::stored")]
+    pub settings: Settings,
+    /// If it was submitted to Slurm, the most tasks of an array.
+    pub array_size: Option<usize>,
+    pub is_finished: bool,
+}
+
+fn path(output: &Path) -> PathBuf {
+    output.join(FOLDER).join(FILE)
+}
+
+impl Started {
+    pub fn new(settings: &Settings, array_size: Option<usize>) -> Result<Self> {
+        let folder = env::current_dir().at(".".as_ref())?.to_string_lossy().into_owned();
+        let output = settings.output.to_string_lossy().into_owned();
+        Ok(Self {
+            format: 1,
+            folder,
+            output,
+            settings: settings.clone(),
+            array_size,
+            is_finished: false,
+        })
+    }
+
+    pub fn path(&self) -> PathBuf {
+        path(&self.settings.output)
+    }
+
+    /// None if no run was started there.
+    pub fn read(output: &Path) -> Result<Option<Self>> {
+        let path = &path(output);
+        if !path.exists() {
+            return Ok(None);
+        }
+        let damaged = |cause| io::Error::other(format!("the file is damaged: {cause}"));
+        let mut started: Self =
+            serde_json::from_slice(&fs::read(path).at(path)?).map_err(damaged).at(path)?;
+        started.settings.output = started.output.clone().into();
+        Ok(Some(started))
+    }
+
+    pub fn record(&self, output: &Path) -> Result<()> {
+        Ok(Draft::write_file(path(output), self.to_json().at(output)?.as_bytes())?)
+    }
+
+    pub fn to_json(&self) -> serde_json::Result<String> {
+        serde_json::to_string_pretty(self).map(|json| json + "\n")
+    }
+
+    /// For a step that some other scheduler runs. One that Slurm runs is recorded already.
+    pub(super) fn record_unless_known(settings: &Settings) -> Result<()> {
+        match Self::read(&settings.output) {
+            Ok(Some(known)) if known.settings == *settings && !known.is_finished => Ok(()),
+            _ => Self::new(settings, None)?.record(&settings.output),
+        }
+    }
+
+    pub(super) fn record_finished(settings: &Settings) -> Result<()> {
+        let started = match Self::read(&settings.output) {
+            Ok(Some(known)) => known,
+            _ => Self::new(settings, None)?,
+        };
+        Self { is_finished: true, ..started }.record(&settings.output)
+    }
+
+    /// What it has in Slurm's queue. A run that was never submitted has nothing, and Slurm is not asked.
+    pub fn jobs(&self, output: &Path) -> Result<Vec<queue::Job>> {
+        if self.array_size.is_some() && queue::exists() {
+            queue::jobs(output)
+        } else {
+            Ok(Vec::new())
+        }
+    }
+
+    /// Jobs that wait in the queue hold no lock, and still have the folder.
+    pub(super) fn refuse_if_queued(output: &Path, notify: &dyn Fn(Event)) -> Result<()> {
+        let warn = |error: &Error| notify(Event::Warning(&format!("{error}; it is written anew")));
+        match Self::read(output)
+            .inspect_err(warn)
+            .ok()
+            .flatten()
+            .map(|started| started.jobs(output))
+        {
+            Some(Ok(jobs)) if !jobs.is_empty() => Err(Error::Busy(output.to_owned())),
+            _ => Ok(()),
+        }
+    }
+}

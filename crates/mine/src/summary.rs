@@ -1,0 +1,148 @@
+//! The accounts of a run, which `summary.json` holds.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use diglot_core::{Lang, Reason};
+use diglot_crawl::SiteReport;
+use diglot_job::accounts::{Dropped, by_size, counted};
+use diglot_job::{Settings, Step};
+use diglot_measure::recall::Missed;
+use serde::Serialize;
+
+/// What a run found, and where the rest went.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The version of this layout.
+    pub format: u32,
+    /// The version of diglot.
+    pub version: &'static str,
+    /// The settings of the run.
+    pub settings: Settings,
+    /// The files written, relative to the output folder.
+    pub files: Vec<String>,
+    /// What became of each site that was crawled.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub crawl: Vec<SiteReport>,
+    /// Records in the inputs: the pages and the dropped records.
+    pub records: u64,
+    /// Records that are pages.
+    pub pages: u64,
+    /// Records that are not.
+    pub dropped: Dropped,
+    /// Sites that have a page.
+    pub sites: u64,
+    /// Pages by language tag.
+    pub languages: BTreeMap<String, u64>,
+    /// The accounts of each pair of languages.
+    pub corpora: Vec<Corpus>,
+    /// What the user was warned of.
+    pub warnings: Vec<String>,
+    /// How long each step took.
+    pub seconds: BTreeMap<Step, f64>,
+}
+
+/// The accounts of one pair of languages.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Corpus {
+    /// The name of its files, such as `en-fr`.
+    pub name: String,
+    /// All pages but those in the run's other languages: the paired and the dropped.
+    pub pages: u64,
+    /// Page pairs written.
+    pub page_pairs: u64,
+    /// Those of them that are one page, which holds both languages.
+    pub bilingual_pages: u64,
+    /// How many more page pairs there may be among the pages left unpaired.
+    pub missed: Missed,
+    /// Sentence pairs that alignment proposed: the written and the dropped.
+    pub aligned: u64,
+    /// Sentence pairs written.
+    pub sentence_pairs: u64,
+    /// The best score of a sentence pair, written or not.
+    pub best_score: Option<f32>,
+    /// Pages, sentences and sentence pairs that were dropped.
+    pub dropped: Dropped,
+    /// If there is no sentence pair, the stage that came up empty and why.
+    pub why_empty: Option<String>,
+}
+
+impl Summary {
+    pub(crate) const FORMAT: u32 = 1;
+
+    fn languages_seen(&self) -> String {
+        by_size(self.languages.iter().map(|(tag, &pages)| (tag.as_str(), pages)), 6)
+    }
+
+    /// Names the first stage that left `corpus` with nothing.
+    pub(crate) fn explain_empty(&self, corpus: &Corpus, langs: [Lang; 2]) -> Option<String> {
+        let seen =
+            |lang: Lang| self.languages.keys().flat_map(|t| t.parse()).any(|t| lang.accepts(t));
+        let languages = format!("Pages by language: {}.", self.languages_seen());
+        Some(if corpus.sentence_pairs > 0 {
+            return None;
+        } else if self.pages == 0 {
+            format!("Reading found no page in {}.", counted(self.records, "record"))
+        } else if let (0, Some(lang)) = (corpus.page_pairs, langs.iter().find(|&&l| !seen(l))) {
+            let is_list = self.pages == 1
+                && self
+                    .settings
+                    .inputs
+                    .iter()
+                    .all(|it| it.extension().is_some_and(|it| it == "txt"));
+            let hint = if is_list { " A list of inputs goes after --inputs." } else { "" };
+            format!("Language identification found no page in {lang}. {languages}{hint}")
+        } else if corpus.page_pairs == 0 {
+            let hint = if corpus.dropped.count(Reason::WeakTwin) > 0 {
+                " A lower --min-page-score keeps the weak ones."
+            } else if self.sites > 1 {
+                " If the translations are on another host, join the hosts with --site."
+            } else {
+                ""
+            };
+            format!("Page pairing found no twins. {languages}{hint}")
+        } else if corpus.best_score.is_some_and(|best| best >= self.settings.min_score) {
+            "--drop, --decisions or --exclude left out every sentence pair that scored well enough."
+                .to_owned()
+        } else if let Some(best) = corpus.best_score {
+            format!(
+                "The threshold dropped {}: the best score was {best:.3}, and --min-score is {}.",
+                counted(corpus.dropped.count(Reason::LowScore), "sentence pair"),
+                self.settings.min_score
+            )
+        } else if corpus.aligned > 0 {
+            "The rules dropped every sentence pair; --keep turns a rule off.".to_owned()
+        } else {
+            format!("Sentence alignment found no translation in the paired pages. {languages}")
+        })
+    }
+}
+
+/// A few lines for people.
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.crawl.iter().try_for_each(|site| writeln!(f, "{site}"))?;
+        write!(f, "{} on {}", counted(self.pages, "page"), counted(self.sites, "site"))?;
+        match self.pages {
+            0 => writeln!(f)?,
+            _ => writeln!(f, ": {}", self.languages_seen())?,
+        }
+        self.dropped.fmt(f)?;
+        for corpus in &self.corpora {
+            let mut pages = counted(corpus.page_pairs, "page pair");
+            if corpus.bilingual_pages > 0 {
+                pages += &format!(" ({} within one page)", corpus.bilingual_pages);
+            }
+            let sentences = counted(corpus.sentence_pairs, "sentence pair");
+            writeln!(f, "{}: {pages}, {sentences}", corpus.name)?;
+            corpus.dropped.fmt(f)?;
+            if corpus.missed.at_most > 0 {
+                writeln!(f, "  {}", corpus.missed)?;
+            }
+            corpus.why_empty.iter().try_for_each(|why| writeln!(f, "  {why}"))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,130 @@
+//! Values as the work folder stores them: serialised, compressed and checksummed.
+//!
+//! The records of released versions are made of these, so the framing must not change.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+
+use lz4_flex::block;
+use rayon::prelude::*;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+/// Bytes that are compressed together. A large value has many blocks, for the threads to share.
+const BLOCK: usize = 1 << 20;
+
+/// Maps on the threads of the caller's pool. Outside one it starts none, so that `--threads` holds.
+fn each<T: Send, U: Send>(items: Vec<T>, map: impl Fn(T) -> U + Send + Sync) -> Vec<U> {
+    match rayon::current_thread_index() {
+        Some(_) => items.into_par_iter().map(map).collect(),
+        None => items.into_iter().map(map).collect(),
+    }
+}
+
+/// A value, serialised and compressed: its length, and then each block after its own length. Any
+/// thread can make one, so the writer only copies.
+pub struct Chunk {
+    bytes: Vec<u8>,
+    checksum: u64,
+}
+
+impl Chunk {
+    /// A value whose fields are known by position, which only the same types can read again.
+    pub fn new(value: &impl Serialize) -> Self {
+        Self::compress(&postcard::to_stdvec(value).expect("plain data has a known length"))
+    }
+
+    /// A value whose fields have their names, as MessagePack.
+    pub fn named(value: &impl Serialize) -> Self {
+        Self::compress(&rmp_serde::to_vec_named(value).expect("plain data has a known length"))
+    }
+
+    fn compress(plain: &[u8]) -> Self {
+        let blocks = each(plain.chunks(BLOCK).collect(), block::compress);
+        let mut bytes =
+            Vec::with_capacity(8 + blocks.iter().map(|block| 4 + block.len()).sum::<usize>());
+        bytes.extend((plain.len() as u64).to_le_bytes());
+        for block in blocks {
+            bytes.extend((block.len() as u32).to_le_bytes());
+            bytes.extend_from_slice(&block);
+        }
+        Self { checksum: xxh3_64(&bytes), bytes }
+    }
+
+    fn decompress(&self) -> Option<Vec<u8>> {
+        let (length, mut rest) = self.bytes.split_first_chunk()?;
+        let mut plain = vec![0; u64::from_le_bytes(*length) as usize];
+        let blocks = plain.chunks_mut(BLOCK).map(|room| {
+            let (length, after) = rest.split_first_chunk()?;
+            let block;
+            (block, rest) = after.split_at_checked(u32::from_le_bytes(*length) as usize)?;
+            Some((block, room))
+        });
+        let filled = each(blocks.collect::<Option<_>>()?, |(block, room)| {
+            block::decompress_into(block, room).is_ok()
+        });
+        filled.into_iter().all(|is_filled| is_filled).then_some(plain)
+    }
+
+    /// The value that [`Self::new`] was given.
+    pub(crate) fn value<T: DeserializeOwned>(&self) -> io::Result<T> {
+        self.decompress().and_then(|plain| postcard::from_bytes(&plain).ok()).ok_or_else(damaged)
+    }
+
+    /// The value that [`Self::named`] was given. Fields that `T` lacks are passed over.
+    pub(crate) fn named_value<T: DeserializeOwned>(&self) -> io::Result<T> {
+        self.decompress().and_then(|plain| rmp_serde::from_slice(&plain).ok()).ok_or_else(damaged)
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Where it lies once it is written at `offset`.
+    pub(crate) fn span(&self, offset: u64) -> Span {
+        Span { offset, length: self.bytes.len() as u64, checksum: self.checksum }
+    }
+}
+
+/// Where a chunk lies in its file.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Span {
+    offset: u64,
+    length: u64,
+    checksum: u64,
+}
+
+impl Span {
+    pub(crate) const SIZE: usize = 24;
+
+    pub(crate) fn chunk(self, mut file: &File) -> io::Result<Chunk> {
+        let mut bytes = vec![0; self.length as usize];
+        file.seek(SeekFrom::Start(self.offset))?;
+        file.read_exact(&mut bytes).map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => damaged(),
+            _ => error,
+        })?;
+        (xxh3_64(&bytes) == self.checksum)
+            .then_some(Chunk { bytes, checksum: self.checksum })
+            .ok_or_else(damaged)
+    }
+
+    /// Where the next chunk would start.
+    pub(crate) fn end(self) -> u64 {
+        self.offset.saturating_add(self.length)
+    }
+
+    pub(crate) fn to_trailer(self) -> Vec<u8> {
+        [self.offset, self.length, self.checksum].map(u64::to_le_bytes).concat()
+    }
+
+    pub(crate) fn from_trailer(trailer: [u8; Self::SIZE]) -> Self {
+        let field = |i: usize| u64::from_le_bytes(trailer.as_chunks().0[i]);
+        Self { offset: field(0), length: field(1), checksum: field(2) }
+    }
+}
+
+pub(crate) fn damaged() -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, "the file is damaged")
+}

@@ -1,0 +1,128 @@
+//! Pages as the record holds them.
+//!
+//! The read step stores its pages in this form too, so that the record only has to copy them. A page's
+//! blocks stand in columns, since names for the fields of each would outweigh the text.
+
+use std::borrow::Cow;
+
+use diglot_core::{Block, BlockKind, Document, Link, LinkKind};
+use diglot_job::Result;
+use serde::{Deserialize, Serialize};
+
+use super::fields::Tag;
+use crate::chunk::{Chunk, Span};
+use crate::chunk_file::ChunkFile;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct PageRecord<'a> {
+    url: Cow<'a, str>,
+    date: Option<Cow<'a, str>>,
+    declared: Option<Tag>,
+    lang: Tag,
+    machine_translated: bool,
+    texts: Vec<Cow<'a, str>>,
+    /// A letter for the kind of each block, or the level of a heading.
+    kinds: String,
+    /// The languages of the blocks, each with how many in a row have it.
+    langs: Vec<(Tag, usize)>,
+    boilerplate: Vec<f32>,
+    base: Option<Cow<'a, str>>,
+    links: Vec<LinkRecord<'a>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct LinkRecord<'a> {
+    href: Cow<'a, str>,
+    kind: char,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    lang: Option<Tag>,
+}
+
+const BLOCK_KINDS: [(char, BlockKind); 13] = [
+    ('p', BlockKind::Paragraph),
+    ('l', BlockKind::ListItem),
+    ('c', BlockKind::Cell),
+    ('o', BlockKind::Other),
+    ('k', BlockKind::Code),
+    ('q', BlockKind::Quote),
+    ('t', BlockKind::Title),
+    ('1', BlockKind::Heading(1)),
+    ('2', BlockKind::Heading(2)),
+    ('3', BlockKind::Heading(3)),
+    ('4', BlockKind::Heading(4)),
+    ('5', BlockKind::Heading(5)),
+    ('6', BlockKind::Heading(6)),
+];
+const LINK_KINDS: [(char, LinkKind); 3] =
+    [('a', LinkKind::Anchor), ('i', LinkKind::Image), ('h', LinkKind::Alternate)];
+
+/// The letter of a kind. Here and in [`kind`], what the table lacks counts as its first entry.
+fn letter<K: Copy + PartialEq>(table: &[(char, K)], kind: K) -> char {
+    table.iter().find(|entry| entry.1 == kind).unwrap_or(&table[0]).0
+}
+
+fn kind<K: Copy>(table: &[(char, K)], letter: char) -> K {
+    table.iter().find(|entry| entry.0 == letter).unwrap_or(&table[0]).1
+}
+
+impl<'a> PageRecord<'a> {
+    fn new(page: &'a Document) -> Self {
+        let runs = page.blocks.chunk_by(|a, b| a.lang == b.lang);
+        let link = |Link { href, kind, lang }: &'a Link| LinkRecord {
+            href: href.into(),
+            kind: letter(&LINK_KINDS, *kind),
+            lang: lang.map(Tag),
+        };
+        Self {
+            url: Cow::from(&page.url),
+            date: page.date.as_ref().map(Cow::from),
+            declared: page.declared.map(Tag),
+            lang: Tag(page.lang),
+            machine_translated: page.machine_translated,
+            texts: page.blocks.iter().map(|block| Cow::from(&block.text)).collect(),
+            kinds: page.blocks.iter().map(|block| letter(&BLOCK_KINDS, block.kind)).collect(),
+            langs: runs.map(|run| (Tag(run[0].lang), run.len())).collect(),
+            boilerplate: page.blocks.iter().map(|block| block.boilerplate).collect(),
+            base: page.base.as_ref().map(Cow::from),
+            links: page.links.iter().map(link).collect(),
+        }
+    }
+
+    fn into_document(self) -> Document {
+        let mut langs = self.langs.iter().flat_map(|&(tag, run)| std::iter::repeat_n(tag.0, run));
+        let (mut kinds, mut boilerplate) = (self.kinds.chars(), self.boilerplate.into_iter());
+        let block = |text: Cow<str>| Block {
+            text: text.into(),
+            kind: kind(&BLOCK_KINDS, kinds.next().unwrap_or_default()),
+            lang: langs.next().unwrap_or_default(),
+            boilerplate: boilerplate.next().unwrap_or_default(),
+        };
+        let link = |link: LinkRecord| Link {
+            href: link.href.into(),
+            kind: kind(&LINK_KINDS, link.kind),
+            lang: link.lang.map(|tag| tag.0),
+        };
+        Document {
+            url: self.url.into(),
+            date: self.date.map(String::from),
+            declared: self.declared.map(|tag| tag.0),
+            lang: self.lang.0,
+            machine_translated: self.machine_translated,
+            blocks: self.texts.into_iter().map(block).collect(),
+            base: self.base.map(String::from),
+            links: self.links.into_iter().map(link).collect(),
+        }
+    }
+}
+
+/// Some pages, for a step file or the record.
+pub fn pages_chunk(pages: &[Document]) -> Chunk {
+    Chunk::named(&Vec::from_iter(pages.iter().map(PageRecord::new)))
+}
+
+/// What [`pages_chunk`] was given.
+pub fn read_pages(file: &ChunkFile, span: Span) -> Result<Vec<Document>> {
+    let pages: Vec<PageRecord> = file.get_named(span)?;
+    Ok(pages.into_iter().map(PageRecord::into_document).collect())
+}

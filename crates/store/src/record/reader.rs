@@ -1,0 +1,116 @@
+//! Opening the record of a finished run, whichever release made it.
+
+use std::io;
+use std::path::Path;
+
+use diglot_core::{Lang, Reason};
+use diglot_job::{At, Error, Result};
+use foldhash::HashMap;
+
+use super::index::{self, FORMAT, Index, SiteIndex, Version};
+use super::outcomes::{DroppedRecords, SiteRecord, read_contenders};
+use super::{read_lexicon, read_pages, v1};
+use crate::chunk_file::ChunkFile;
+
+/// A finished run, to be asked about.
+pub struct RunRecord {
+    /// The two languages of each corpus.
+    pub corpora: Vec<[Lang; 2]>,
+    /// The rules that were turned off.
+    pub keep: Vec<Reason>,
+    /// For each domain, the position and the name of its site.
+    sites: HashMap<String, (usize, String)>,
+    source: Source,
+}
+
+enum Source {
+    Record(ChunkFile, Vec<SiteIndex>),
+    V1(Box<v1::Run>),
+}
+
+impl RunRecord {
+    /// Opens the run in an output folder.
+    pub fn open(output: &Path) -> Result<Self> {
+        std::fs::metadata(output).at(output)?;
+        let file = index::file(output);
+        if file.exists() {
+            let Index { corpora, keep, sites, .. } = read_index(&file)?;
+            let corpora = corpora.iter().map(|tags| tags.map(|tag| tag.0)).collect();
+            Ok(Self::new(corpora, &keep, Source::Record(file, sites)))
+        } else if let Some(run) = v1::Run::open(output)? {
+            Ok(Self::new(run.corpora.clone(), &run.keep.clone(), Source::V1(Box::new(run))))
+        } else {
+            let cause = "holds no finished run of `diglot mine` with its work folder";
+            Err(io::Error::other(cause)).at(output)
+        }
+    }
+
+    fn new(corpora: Vec<[Lang; 2]>, keep: &[String], source: Source) -> Self {
+        let all: Vec<&[String]> = match &source {
+            Source::Record(_, sites) => sites.iter().map(|site| &site.domains[..]).collect(),
+            Source::V1(run) => run.domains().collect(),
+        };
+        let sites = all.into_iter().enumerate().flat_map(|(position, domains)| {
+            domains.iter().map(move |domain| (domain.clone(), (position, domains[0].clone())))
+        });
+        let keep = keep.iter().filter_map(|name| Reason::from_name(name.trim())).collect();
+        Self { corpora, keep, sites: sites.collect(), source }
+    }
+
+    /// The position of the corpus in `langs`, or of the first if none are named.
+    pub fn corpus(&self, langs: &[Lang]) -> Result<usize> {
+        let is_named = |pair: &[Lang; 2]| langs.iter().all(|lang| pair.contains(lang));
+        self.corpora.iter().position(is_named).ok_or_else(|| {
+            let all: Vec<_> = self.corpora.iter().map(|[a, b]| format!("{a},{b}")).collect();
+            Error::Settings(format!("--langs must name a corpus of the run: {}", all.join(" or ")))
+        })
+    }
+
+    /// The name of the site that an address belongs to, whether or not the run has that site.
+    pub fn home(&self, url: &str) -> String {
+        let domain = diglot_address::site(url);
+        self.sites.get(&domain).map_or(domain, |(_, name)| name.clone())
+    }
+
+    /// Whether the run has a site of this name.
+    pub fn has(&self, site: &str) -> bool {
+        self.sites.contains_key(site)
+    }
+
+    /// All that the run made of one site in one corpus, which is nothing if it never saw the site.
+    pub fn site(&self, name: &str, corpus: usize) -> Result<SiteRecord> {
+        match (self.sites.get(name), &self.source) {
+            (None, _) => Ok(SiteRecord::default()),
+            (Some(&(site, _)), Source::Record(file, sites)) => {
+                read_site(file, &sites[site], corpus)
+            }
+            (Some(&(site, _)), Source::V1(run)) => run.site(site, corpus),
+        }
+    }
+}
+
+fn read_index(file: &ChunkFile) -> Result<Index> {
+    let chunk = file.index_chunk()?;
+    match chunk.named_value().at(file.path())? {
+        Version { format: FORMAT } => chunk.named_value().at(file.path()),
+        Version { format } => {
+            file.fault(io::Error::other(format!("a run of format {format} needs a newer diglot")))
+        }
+    }
+}
+
+fn read_site(file: &ChunkFile, index: &SiteIndex, corpus: usize) -> Result<SiteRecord> {
+    let mut site = SiteRecord::default();
+    for &span in &index.pages {
+        site.pages.extend(read_pages(file, span)?);
+    }
+    if let Some(span) = index.dropped {
+        DroppedRecords(site.dropped) = file.get_named(span)?;
+    }
+    for part in index.parts.iter().filter(|part| part.corpus == corpus) {
+        site.outcomes.push(file.get_named(part.outcomes)?);
+        site.contenders.extend(read_contenders(file, part.contenders)?);
+        site.lexicon.add(&read_lexicon(file, part.lexicon)?);
+    }
+    Ok(site)
+}
