@@ -4,8 +4,9 @@ use diglot_core::{Bead, Document, Evidence, Harvest, Loss, PagePair, SentencePai
 
 use crate::Options;
 use crate::beads::WeighedBead;
+use crate::knowledge::Knowledge;
 use crate::lexicon::Example;
-use crate::outside::{Knowledge, OutsideError};
+use crate::outside::OutsideError;
 use crate::pairs::{Aligned, gather, harvest};
 use crate::rows::Rows;
 use crate::text::{Corpus, Passage, SRC, TRG};
@@ -62,15 +63,14 @@ pub fn align(
     let mut alignments = learner.aligner.align(&lines);
     learner.deepen(&lines, &mut alignments)?;
 
-    let finish =
-        |((&documents, lines), matches): ((&[&Document; 2], Example), Vec<WeighedBead>)| {
-            let [src_url, trg_url] = documents.map(|document| document.url.clone());
-            let pair = PagePair { src_url, trg_url, score: 1.0, evidence: Evidence::GIVEN };
-            let aligned = Aligned { documents, lines, matches: &matches, pair, apart: Vec::new() };
-            let beads = aligned.beads(&corpus);
-            let Harvest { units, pages } = harvest(&corpus, vec![aligned], &options.keep);
-            let (sentence_pairs, losses) = gather(&units, &[&pages[0]], |_, pair| pair);
-            Alignment { beads, sentence_pairs, losses }
-        };
+    let finish = |((&documents, lines), beads): ((&[&Document; 2], Example), Vec<WeighedBead>)| {
+        let [src_url, trg_url] = documents.map(|document| document.url.clone());
+        let pair = PagePair { src_url, trg_url, score: 1.0, evidence: Evidence::GIVEN };
+        let aligned = Aligned { documents, lines, beads: &beads, pair, apart: Vec::new() };
+        let beads = aligned.scored_beads(&corpus);
+        let Harvest { units, pages } = harvest(&corpus, vec![aligned], &options.keep);
+        let (sentence_pairs, losses) = gather(&units, &[&pages[0]], |_, pair| pair);
+        Alignment { beads, sentence_pairs, losses }
+    };
     Ok(pairs.iter().zip(lines.iter().copied()).zip(alignments).map(finish).collect())
 }

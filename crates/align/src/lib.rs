@@ -8,6 +8,7 @@
 mod beads;
 mod calibration;
 mod documents;
+mod knowledge;
 mod lexicon;
 mod mine;
 mod odds;
@@ -22,9 +23,10 @@ mod text;
 mod training;
 
 pub use documents::{Alignment, Segments, align};
+pub use knowledge::Knowledge;
 pub use lexicon::{Lexicon, Linked};
 pub use mine::{Mined, learn, mine};
 pub use options::{DEFAULT_MIN_PAGE_SCORE, DEFAULT_MIN_SCORE, Options};
-pub use outside::{Encoder, Knowledge, OutsideError, Translator};
+pub use outside::{Encoder, OutsideError, Translator};
 pub use pairs::{RULES, gather, pair_score};
 pub use score::{Scored, score};

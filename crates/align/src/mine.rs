@@ -7,9 +7,10 @@ use diglot_core::{
 };
 
 use crate::Options;
+use crate::knowledge::Knowledge;
 use crate::lexicon::Lexicon;
 use crate::odds::probability;
-use crate::outside::{Knowledge, OutsideError};
+use crate::outside::OutsideError;
 use crate::pages::{Paired, Part, Site, Twins, pair_pages};
 use crate::pairs::{Aligned, harvest};
 use crate::text::{SRC, TRG};
@@ -62,10 +63,10 @@ pub fn mine(
     losses.sort();
 
     let lines: Vec<_> = twins.iter().map(|twins| site.lines(twins.pages)).collect();
-    let mut alignments = twins.iter_mut().map(|twins| std::mem::take(&mut twins.matches)).collect();
+    let mut alignments = twins.iter_mut().map(|twins| std::mem::take(&mut twins.beads)).collect();
     learner.deepen(&lines, &mut alignments)?;
     let aligned = twins.iter().zip(lines).zip(&alignments).zip(apart).map(
-        |(((twins, lines), matches), apart)| {
+        |(((twins, lines), beads), apart)| {
             let documents = standing(&site, twins);
             let [src_url, trg_url] = documents.map(|document| document.url.clone());
             let pair = PagePair {
@@ -74,7 +75,7 @@ pub fn mine(
                 score: twins.score(),
                 evidence: twins.proposal.evidence,
             };
-            Aligned { documents, lines, matches, pair, apart }
+            Aligned { documents, lines, beads, pair, apart }
         },
     );
     let aligned: Vec<Aligned> = aligned.collect();

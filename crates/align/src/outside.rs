@@ -1,9 +1,4 @@
-//! Knowledge from outside the site. It is all optional, and it all feeds the same comparisons.
-//!
-//! A lexicon adds to the counts that the site teaches. A translator adds its words to each sentence
-//! of one side. An encoder adds the cosine of a bead's two sides to the evidence of its words.
-
-use crate::lexicon::Lexicon;
+//! Translators and encoders, as the aligner sees them.
 
 /// Why a translator or an encoder failed.
 pub type OutsideError = Box<dyn std::error::Error + Send + Sync>;
@@ -18,22 +13,6 @@ pub trait Translator: Sync {
 pub trait Encoder: Sync {
     /// A vector for each text, in order, all of one length. They need not be normalised.
     fn encode(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, OutsideError>;
-}
-
-/// Whatever is known of a language pair before the site is read.
-#[derive(Clone, Copy, Default)]
-pub struct Knowledge<'a> {
-    /// Word translations from a dictionary or an earlier run.
-    pub lexicon: Option<&'a Lexicon>,
-    /// What all the sites of a run taught, and this site's own share of that. The share is left
-    /// out, so that a site is not taught its own mistakes.
-    pub pool: Option<(&'a Lexicon, &'a Lexicon)>,
-    /// A translator. Which way it goes is found by trying it.
-    pub translator: Option<&'a dyn Translator>,
-    /// An encoder that is cheap enough to run on every sentence.
-    pub encoder: Option<&'a dyn Encoder>,
-    /// A dearer one, which is asked only where the alignment is in doubt.
-    pub deep_encoder: Option<&'a dyn Encoder>,
 }
 
 /// Passes on a list that has an answer for each question.

@@ -5,9 +5,10 @@ use diglot_core::{BeadText, Block, Flags, Reason};
 use crate::Options;
 use crate::beads::WeighedBead;
 use crate::calibration::{Belief, Calibration};
+use crate::knowledge::Knowledge;
 use crate::lexicon::Example;
 use crate::odds::probability;
-use crate::outside::{Knowledge, OutsideError};
+use crate::outside::OutsideError;
 use crate::pairs::{BeadLines, judge};
 use crate::rows::Rows;
 use crate::text::{Corpus, Passage, SRC, TRG};
@@ -56,18 +57,17 @@ pub fn score(
     let examples: Vec<Example> = (0..count).map(|number| example([number; 2])).collect();
     let mut learner = Learner::new(&corpus, knowledge);
     learner.expect(&examples);
-    let (mut matches, mut log_odds) = weigh(&mut learner, &examples, None);
+    let (mut beads, mut log_odds) = weigh(&mut learner, &examples, None);
     for _ in 0..ROUNDS {
         // Only the plainly wrong are left out, since at first little is known.
         let lesson =
             |(found, odds): (WeighedBead, f32)| vec![WeighedBead { margin: odds + 2.0, ..found }];
-        let lessons: Vec<Vec<WeighedBead>> =
-            matches.into_iter().zip(log_odds).map(lesson).collect();
-        (matches, log_odds) = weigh(&mut learner, &examples, Some(&lessons));
+        let lessons: Vec<Vec<WeighedBead>> = beads.into_iter().zip(log_odds).map(lesson).collect();
+        (beads, log_odds) = weigh(&mut learner, &examples, Some(&lessons));
     }
     let candidate =
         |(&sides, found): (_, &WeighedBead)| BeadLines { sides, evidence: Some(found.evidence) };
-    let candidates: Vec<BeadLines> = examples.iter().zip(&matches).map(candidate).collect();
+    let candidates: Vec<BeadLines> = examples.iter().zip(&beads).map(candidate).collect();
     let judged = judge(&corpus, &candidates, &options.keep).into_iter().zip(log_odds);
     let scored = |((unit, flags), odds): ((BeadText, _), _)| Scored {
         score: probability(odds),

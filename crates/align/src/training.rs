@@ -3,8 +3,9 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::beads::{Aligner, Model, Opinions, Scale, WeighedBead};
+use crate::knowledge::Knowledge;
 use crate::lexicon::{Counts, Example, Lexicon, Table};
-use crate::outside::{Encoder, Knowledge, OutsideError};
+use crate::outside::{Encoder, OutsideError};
 use crate::text::{Corpus, Embeddings, SRC, TRG, add_translations, cosine};
 
 /// A bead teaches the lexicon only if no other reading comes within this many nats of it.
@@ -123,8 +124,8 @@ fn examples<'e>(
 ) -> Vec<Example<'e>> {
     let mut taught = HashSet::default();
     let mut examples = Vec::new();
-    for (&pair, matches) in pairs.iter().zip(alignments) {
-        for found in matches.iter().filter(|found| found.margin >= SURE_MARGIN) {
+    for (&pair, beads) in pairs.iter().zip(alignments) {
+        for found in beads.iter().filter(|found| found.margin >= SURE_MARGIN) {
             let sides = found.sides(pair);
             let hashes = sides.map(|lines| corpus.sentence(&lines[0]).hash);
             let foreign = sides.into_iter().flatten().any(|line| line.foreign);

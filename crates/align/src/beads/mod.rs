@@ -3,8 +3,10 @@
 //! Rare shared words give anchors, the anchors give a band, a search through the band gives the
 //! best alignment in order, and what that leaves over may still have been moved.
 
+mod aligner;
 mod anchors;
 mod band;
+mod bead;
 mod chain;
 mod form;
 mod model;
@@ -13,59 +15,22 @@ mod scale;
 mod scorer;
 mod search;
 
-use std::ops::Range;
-
-use foldhash::HashMap;
 use rayon::prelude::*;
 
+pub use self::aligner::Aligner;
+pub use self::bead::{Lines, Opinions, WeighedBead};
 pub use self::model::Model;
 pub use self::scale::Scale;
 use self::{anchors::Anchor, anchors::Anchors, band::Band, scorer::Scorer, search::Search};
-use crate::lexicon::{Example, Table};
+use crate::lexicon::Example;
 use crate::rows::Rows;
-use crate::text::{Corpus, Line, SRC, TRG};
+use crate::text::Line;
 
 /// Cells that one pass over a corpus may search beyond those it must. Small inputs get a wide band for nothing.
 const SPARE_CELLS: usize = 150_000;
 
-/// The positions of a bead's source lines and target lines.
-pub type Lines = [Range<usize>; 2];
-
-/// Further evidence, in nats, on some of the possible beads of a pair of documents.
-pub type Opinions = HashMap<Lines, f32>;
-
-/// A bead with both sides, and the evidence for it, in nats.
-#[derive(Clone, Debug)]
-pub struct WeighedBead {
-    pub lines: Lines,
-    /// How much likelier the wording is as a translation than as unrelated text.
-    pub lexical: f32,
-    /// The same for wording, lengths and structure together.
-    pub evidence: f32,
-    /// How much better the alignment is with this bead than the best one without it.
-    pub margin: f32,
-    /// Whether it breaks the order of the rest.
-    pub moved: bool,
-}
-
-impl WeighedBead {
-    /// The lines that it joins, out of the two documents.
-    pub fn sides<'a>(&self, documents: Example<'a>) -> Example<'a> {
-        [SRC, TRG].map(|side| &documents[side][self.lines[side].clone()])
-    }
-}
-
-/// What is known of a language pair, which is all that aligning needs.
-pub struct Aligner<'a> {
-    pub corpus: &'a Corpus<'a>,
-    pub table: Table,
-    pub model: Model,
-    /// What the cosine of the corpus's embeddings proves, if it has any.
-    pub scale: Scale,
-}
-
 impl Aligner<'_> {
-    /// The matches of each pair of documents, in the order of the source.
+    /// The beads of each pair of documents, in the order of the source.
     pub fn align(&self, pairs: &[Example]) -> Vec<Vec<WeighedBead>> {
         self.align_with(pairs, &[])
     }

@@ -160,9 +160,9 @@ impl Model {
     ) -> Self {
         let mut beads: Vec<Example> = Vec::new();
         let (mut gaps, mut gap_lines) = (0, 0);
-        for (&pair, matches) in pairs.iter().zip(alignments) {
+        for (&pair, alignment) in pairs.iter().zip(alignments) {
             let mut next = [0, 0];
-            for found in matches.iter().filter(|found| !found.moved) {
+            for found in alignment.iter().filter(|found| !found.moved) {
                 let skipped: usize = (0..2).map(|side| found.lines[side].start - next[side]).sum();
                 gaps += usize::from(skipped > 0);
                 gap_lines += skipped;
@@ -182,8 +182,8 @@ impl Model {
         let shapes = SHAPES.map(|(shape, prior)| {
             ln(share(count(&|bead| bead.map(<[Line]>::len) == shape), prior))
         });
-        let matches: usize = alignments.iter().map(Vec::len).sum();
-        let open = (gaps as f32 + PRIOR_BEADS * 0.04) / (matches as f32 + PRIOR_BEADS);
+        let aligned: usize = alignments.iter().map(Vec::len).sum();
+        let open = (gaps as f32 + PRIOR_BEADS * 0.04) / (aligned as f32 + PRIOR_BEADS);
         let extend = (gap_lines - gaps + 4) as f32 / (gap_lines + 10) as f32;
 
         let lines = || pairs.iter().flat_map(|pair| pair.iter().copied().flatten());

@@ -20,7 +20,7 @@ const ADVANTAGE: f32 = 2.5;
 /// A bead with less evidence than this leaves its lines open to a second look.
 const DOUBTFUL: f32 = 4.0;
 
-/// The matches in order, mended with those that were moved, in the order of the source.
+/// The beads in order, mended with those that were moved, in the order of the source.
 pub fn recover(
     scorer: &mut Scorer,
     anchors: &mut Anchors,
@@ -34,15 +34,15 @@ pub fn recover(
         let left_over = anchors.find(pair, |side, line| claims.held_by(side, line) < DOUBTFUL);
         claims.plant(&left_over);
     }
-    let mut matches: Vec<WeighedBead> = claims.matches.into_iter().flatten().collect();
-    matches.sort_by_key(|found| found.lines[SRC].start);
-    matches
+    let mut beads: Vec<WeighedBead> = claims.beads.into_iter().flatten().collect();
+    beads.sort_by_key(|found| found.lines[SRC].start);
+    beads
 }
 
-/// Which match holds each line.
+/// Which bead holds each line.
 struct Claims<'s, 'a> {
     scorer: &'s mut Scorer<'a>,
-    matches: Vec<Option<WeighedBead>>,
+    beads: Vec<Option<WeighedBead>>,
     holders: [Vec<Option<usize>>; 2],
     cells: Vec<Cell>,
 }
@@ -50,26 +50,26 @@ struct Claims<'s, 'a> {
 impl<'s, 'a> Claims<'s, 'a> {
     fn new(scorer: &'s mut Scorer<'a>, in_order: Vec<WeighedBead>) -> Self {
         let holders = [SRC, TRG].map(|side| vec![None; scorer.len(side)]);
-        let mut claims = Self { scorer, matches: Vec::new(), holders, cells: Vec::new() };
+        let mut claims = Self { scorer, beads: Vec::new(), holders, cells: Vec::new() };
         in_order.into_iter().for_each(|found| claims.claim(found));
         claims
     }
 
-    /// The evidence of the match that holds a line; zero if none does.
+    /// The evidence of the bead that holds a line; zero if none does.
     fn held_by(&self, side: usize, line: usize) -> f32 {
-        let holder = self.holders[side][line].and_then(|number| self.matches[number].as_ref());
+        let holder = self.holders[side][line].and_then(|number| self.beads[number].as_ref());
         holder.map_or(0.0, |found| found.evidence.max(0.0))
     }
 
     fn claim(&mut self, found: WeighedBead) {
         for side in [SRC, TRG] {
             for line in found.lines[side].clone() {
-                if let Some(loser) = self.holders[side][line].replace(self.matches.len()) {
-                    self.matches[loser] = None;
+                if let Some(loser) = self.holders[side][line].replace(self.beads.len()) {
+                    self.beads[loser] = None;
                 }
             }
         }
-        self.matches.push(Some(found));
+        self.beads.push(Some(found));
     }
 
     /// Tries each anchor as a seed, the best first. Says whether any took.
@@ -82,7 +82,7 @@ impl<'s, 'a> Claims<'s, 'a> {
             }
         }
         seeds.sort_by(|a, b| b.evidence.total_cmp(&a.evidence));
-        let before = self.matches.len();
+        let before = self.beads.len();
         for seed in seeds {
             let lines = seed.lines.clone();
             if self.contest(seed) {
@@ -90,7 +90,7 @@ impl<'s, 'a> Claims<'s, 'a> {
                 self.grow(lines.map(|lines| lines.end), false);
             }
         }
-        self.matches.len() > before
+        self.beads.len() > before
     }
 
     fn grow(&mut self, mut edge: [usize; 2], backwards: bool) {

@@ -86,9 +86,9 @@ impl Search {
         self.gap_open = steps(scorer.aligner.model.gap_open).into();
         self.gap_extend = steps(scorer.aligner.model.gap_extend).into();
         self.run_forward(scorer, band);
-        let mut matches = self.trace(scorer, band);
-        self.run_backward(band, &mut matches);
-        matches
+        let mut beads = self.trace(scorer, band);
+        self.run_backward(band, &mut beads);
+        beads
     }
 
     /// After [`Self::best_path`], the beads of any path within `doubt` nats of the best, but for the
@@ -197,7 +197,7 @@ impl Search {
     }
 
     fn trace(&self, scorer: &Scorer, band: &Band) -> Vec<WeighedBead> {
-        let mut matches = Vec::new();
+        let mut beads = Vec::new();
         let (mut at, mut in_gap) = ([scorer.len(SRC), scorer.len(TRG)], false);
         while let Some(cell) = band.cell(at[SRC], at[TRG]).filter(|&cell| cell > 0) {
             let here = self.forward[cell];
@@ -209,7 +209,7 @@ impl Search {
                 at = [lines[SRC].start, lines[TRG].start];
                 let prior = scorer.aligner.model.shapes[usize::from(edge.shape)];
                 let (lexical, score) = (nats(edge.lexical.into()), nats(edge.score.into()));
-                matches.push(WeighedBead {
+                beads.push(WeighedBead {
                     lines,
                     lexical,
                     evidence: score - prior,
@@ -227,18 +227,18 @@ impl Search {
             in_gap = self.forward[from].gap + self.gap_extend == here.gap;
             at[side] -= 1;
         }
-        matches.reverse();
-        matches
+        beads.reverse();
+        beads
     }
 
-    /// Finds each match's margin: any path without it must cover its first line some other way.
-    fn run_backward(&mut self, band: &Band, matches: &mut [WeighedBead]) {
+    /// Finds each bead's margin: any path without it must cover its first line some other way.
+    fn run_backward(&mut self, band: &Band, beads: &mut [WeighedBead]) {
         self.backward.clear();
         self.backward.resize(band.cell_count(), Best::NONE);
         let last = band.cell_count() - 1;
         self.backward[last].any = 0;
         let mut starting = vec![None; band.rows().len()];
-        matches.iter().for_each(|found| starting[found.lines[SRC].start] = Some(&found.lines));
+        beads.iter().for_each(|found| starting[found.lines[SRC].start] = Some(&found.lines));
         let least = self.forward[last].any - i64::from(steps(MAX_MARGIN));
         let mut rivals = vec![least; band.rows().len()];
         let mut cell = band.cell_count();
@@ -268,7 +268,7 @@ impl Search {
                 }
             }
         }
-        for found in matches {
+        for found in beads {
             found.margin = nats(self.forward[last].any - rivals[found.lines[SRC].start]);
         }
     }

@@ -17,12 +17,12 @@ pub struct Fit {
 }
 
 impl Fit {
-    pub fn of(corpus: &Corpus, pages: Example, matches: &[WeighedBead]) -> Self {
+    pub fn of(corpus: &Corpus, pages: Example, beads: &[WeighedBead]) -> Self {
         let words = |lines: &[Line]| -> f32 {
             lines.iter().map(|l| l.rarity() * (corpus.words[l.sentence].len() + 2) as f32).sum()
         };
         let (mut covered, mut lexical) = ([0.0; 2], 0.0);
-        for found in matches {
+        for found in beads {
             let sides = found.sides(pages);
             let belief = probability(found.evidence - 1.5);
             (0..2).for_each(|side| covered[side] += belief * words(sides[side]));

@@ -8,15 +8,19 @@ mod judge;
 mod neighbours;
 mod ngrams;
 mod outline;
+mod page;
 mod pairing;
 mod proposals;
 mod sides;
 mod site;
 mod trial;
+mod twins;
 mod vectors;
 
-pub use pairing::{Paired, Twins, pair_pages};
-pub use site::{Part, Site};
+pub use page::Part;
+pub use pairing::{Paired, pair_pages};
+pub use site::Site;
+pub use twins::Twins;
 
 /// A source page and a target page, by number.
 type Pair = [u32; 2];

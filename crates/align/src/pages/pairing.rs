@@ -10,16 +10,18 @@ use super::confirm::Fit;
 use super::judge::{BELIEFS, ContentJudge, Likeness, ProposalJudge, judge_halves, trust};
 use super::neighbours::{all_pairs, clear_pairs, contenders, decoys, is_mutual, likeness};
 use super::outline::alike_in_outline;
+use super::page::Part;
 use super::proposals::Proposal;
-use super::site::{Part, Site};
+use super::site::Site;
 use super::trial::Trial;
+use super::twins::Twins;
 use super::vectors::Neighbours;
 use super::{Open, Pair, lot, ngrams, vectors};
 use crate::Options;
 use crate::beads::WeighedBead;
 use crate::calibration::Calibration;
 use crate::lexicon::Example;
-use crate::odds::{probability, quantile};
+use crate::odds::quantile;
 use crate::text::SRC;
 use crate::training::Learner;
 
@@ -33,20 +35,6 @@ const SETTLED_SHARE: f32 = 0.02;
 const CONFIRMED: f32 = 4.0;
 /// Decoys that are aligned to learn what a wrong pair looks like.
 const MAX_DECOYS: usize = 400;
-
-/// A pair of pages with its alignment.
-pub struct Twins {
-    pub pages: Pair,
-    pub proposal: Proposal,
-    pub log_odds: f32,
-    pub matches: Vec<WeighedBead>,
-}
-
-impl Twins {
-    pub fn score(&self) -> f32 {
-        probability(self.log_odds)
-    }
-}
 
 /// The outcome of pairing.
 #[derive(Default)]
@@ -92,7 +80,7 @@ pub fn pair_pages<'a>(site: &'a Site, options: &Options, learner: &mut Learner<'
         known.extend(halves.iter().filter(|_| halves.len() > room));
         let found = pairing.learn_from_content(&known, &trial.open);
         let alignments = pairing.align(&twins.iter().map(|twins| twins.pages).collect::<Vec<_>>());
-        twins.iter_mut().zip(alignments).for_each(|(twins, new)| twins.matches = new);
+        twins.iter_mut().zip(alignments).for_each(|(twins, new)| twins.beads = new);
         (if trial.released == 0 { found.clone() } else { pairing.neighbours(&open) }, found)
     } else {
         (pairing.neighbours(&open), pairing.neighbours(&trial.open))
@@ -135,8 +123,8 @@ impl<'a> Pairing<'_, 'a> {
     }
 
     fn fits(&self, pairs: &[Pair], alignments: &[Vec<WeighedBead>]) -> Vec<Fit> {
-        let fit = |(&pair, matches): (&Pair, &Vec<WeighedBead>)| {
-            Fit::of(&self.site.corpus, self.site.lines(pair), matches)
+        let fit = |(&pair, beads): (&Pair, &Vec<WeighedBead>)| {
+            Fit::of(&self.site.corpus, self.site.lines(pair), beads)
         };
         pairs.par_iter().zip(alignments).map(fit).collect()
     }
@@ -174,11 +162,11 @@ impl<'a> Pairing<'_, 'a> {
         let alignments = self.align(&pairs);
         let fits = self.fits(&pairs, &alignments);
         let judge = ProposalJudge::fit(&fits);
-        let judged = pairs.into_iter().zip(alignments).zip(&fits).map(|((pages, matches), fit)| {
+        let judged = pairs.into_iter().zip(alignments).zip(&fits).map(|((pages, beads), fit)| {
             let mut proposal = self.site.proposals[&pages];
             let content = if use_content { judge.evidence(fit) } else { 0.0 };
             proposal.evidence.set(Evidence::CONTENT, content > 0.0);
-            Twins { pages, proposal, log_odds: trust(&proposal) + content, matches }
+            Twins { pages, proposal, log_odds: trust(&proposal) + content, beads }
         });
         (judged.collect(), judge)
     }
@@ -237,12 +225,12 @@ impl<'a> Pairing<'_, 'a> {
         let judge = ContentJudge { calibration, by_proposal, left_over };
 
         let judged =
-            pairs.into_iter().zip(alignments).zip(likenesses).map(|((pages, matches), like)| {
+            pairs.into_iter().zip(alignments).zip(likenesses).map(|((pages, beads), like)| {
                 let mut proposal = self.site.proposals.get(&pages).copied().unwrap_or_default();
                 let log_odds = judge.log_odds(&proposal, &like);
                 let proposed = !proposal.evidence.is_empty();
                 proposal.evidence.set(Evidence::CONTENT, !proposed || log_odds > trust(&proposal));
-                Twins { pages, proposal, log_odds, matches }
+                Twins { pages, proposal, log_odds, beads }
             });
         (judged.collect(), judge)
     }
@@ -254,11 +242,11 @@ impl<'a> Pairing<'_, 'a> {
         let proposal = Proposal { evidence: Evidence::CONTENT, ..Proposal::default() };
         let judged = halves.iter().zip(alignments).zip(fits);
         judged
-            .map(|((&pages, matches), fit)| Twins {
+            .map(|((&pages, beads), fit)| Twins {
                 pages,
                 proposal,
                 log_odds: judge_halves(&fit),
-                matches,
+                beads,
             })
             .collect()
     }

@@ -6,7 +6,7 @@ use diglot_address::{Twin, canonical, resolve, twins};
 use diglot_core::{Document, Evidence, Lang, LinkKind};
 use foldhash::HashMap;
 
-use super::site::{DistinctPage, Part};
+use super::page::{DistinctPage, Part};
 use crate::Options;
 use crate::text::{SRC, TRG};
 

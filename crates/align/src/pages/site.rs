@@ -6,6 +6,7 @@ use diglot_core::{Document, Lang, Loss, Reason};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::page::{DistinctPage, Part};
 use super::proposals::{Proposal, propose};
 use super::sides::{Placement, declared_side, sides};
 use crate::Options;
@@ -23,23 +24,6 @@ pub struct Site<'a> {
     pub proposals: BTreeMap<[u32; 2], Proposal>,
     /// The documents that are on neither side.
     pub losses: Vec<Loss>,
-}
-
-/// One text, with every document that has it.
-pub struct DistinctPage<'a> {
-    /// Never empty. The first has the best claim to stand for the rest.
-    pub copies: Vec<&'a Document>,
-    pub part: Part,
-}
-
-/// How much of its document a page is. A bilingual document is a page on each side.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Part {
-    Whole,
-    /// The half on the document's own side, with the number of the other half.
-    Main(u32),
-    /// The other half, which is paired with the main one or not at all.
-    Spare,
 }
 
 impl<'a> Site<'a> {

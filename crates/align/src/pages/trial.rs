@@ -50,9 +50,9 @@ impl Trial {
             is_proposed && twins.log_odds >= 0.0 && lot(twins.pages) <= lot(last.pages)
         });
         let near = contenders(found);
-        let is_found = |Twins { pages, matches, .. }: &&Twins| {
+        let is_found = |Twins { pages, beads, .. }: &&Twins| {
             let likeness =
-                likeness(found, *pages, 0, Fit::of(&site.corpus, site.lines(*pages), matches));
+                likeness(found, *pages, 0, Fit::of(&site.corpus, site.lines(*pages), beads));
             judge.log_odds(&Proposal::default(), &likeness) >= 0.0 && near.contains(pages)
         };
         Recapture {

@@ -12,9 +12,9 @@ pub fn pair_score(log_odds: f32, page_score: f32) -> f32 {
     probability(log_odds - 2.07 * (1.0 - page_score).sqrt())
 }
 
-/// The log odds that the match at `position` is right, if the pages are twins.
+/// The log odds that the bead at `position` is right, if the pages are twins.
 pub fn log_odds(corpus: &Corpus, aligned: &Aligned, position: usize) -> f32 {
-    let found = &aligned.matches[position];
+    let found = &aligned.beads[position];
     let sides = found.sides(aligned.lines);
     let words = |side: usize| sides[side].iter().flat_map(|line| corpus.own_words(line));
     let lacks_a_number = |side: usize| {
@@ -24,7 +24,7 @@ pub fn log_odds(corpus: &Corpus, aligned: &Aligned, position: usize) -> f32 {
     let lacking = [SRC, TRG].map(lacks_a_number);
     // A neighbour that joins on seamlessly vouches for that end of the bead.
     let support = |neighbour: Option<usize>, is_before: bool| {
-        let Some(other) = neighbour.and_then(|position| aligned.matches.get(position)) else {
+        let Some(other) = neighbour.and_then(|position| aligned.beads.get(position)) else {
             return 0.5;
         };
         let [first, second] = if is_before { [other, found] } else { [found, other] };

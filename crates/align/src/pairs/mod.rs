@@ -1,65 +1,29 @@
-//! From the matches of aligned documents to the sentence pairs of a corpus, with every drop counted.
+//! From the beads of aligned documents to the sentence pairs of a corpus, with every drop counted.
 //!
 //! [`harvest`] does all that needs the corpus. [`gather`] is cheap, and applies the user's choices.
 
+mod aligned;
 mod confidence;
 mod gather;
 mod rivals;
 mod rules;
 
-use diglot_core::{
-    AlignedPages, Bead, BeadText, Document, Flags, Harvest, Loss, PagePair, PlacedBead, Reason,
-};
+use diglot_core::{AlignedPages, Bead, BeadText, Flags, Harvest, PlacedBead, Reason};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+pub use self::aligned::Aligned;
 use self::confidence::log_odds;
 pub use self::confidence::pair_score;
 pub use self::gather::gather;
 pub use self::rules::RULES;
 use crate::DEFAULT_MIN_PAGE_SCORE;
-use crate::beads::WeighedBead;
 use crate::lexicon::Example;
 use crate::text::{Corpus, SRC, TRG, numbers};
 
-/// Two aligned documents.
-pub struct Aligned<'a> {
-    pub documents: [&'a Document; 2],
-    pub lines: Example<'a>,
-    pub matches: &'a [WeighedBead],
-    pub pair: PagePair,
-    /// See [`AlignedPages::apart`].
-    pub apart: Vec<Loss>,
-}
-
 impl Aligned<'_> {
-    /// Every line in one bead, with its match unless it is one-sided, in the order of the source.
-    fn all_beads(&self) -> Vec<([std::ops::Range<usize>; 2], Option<usize>)> {
-        let mut omitted = self.lines.map(|lines| vec![true; lines.len()]);
-        for found in self.matches {
-            (0..2).for_each(|side| omitted[side][found.lines[side].clone()].fill(false));
-        }
-        let omissions = |beads: &mut Vec<_>, from: [usize; 2]| {
-            let run = |side: usize| {
-                (from[side]..omitted[side].len()).take_while({
-                    let omitted = &omitted[side];
-                    move |&line| omitted[line]
-                })
-            };
-            beads.extend(run(SRC).map(|i| ([i..i + 1, 0..0], None)));
-            beads.extend(run(TRG).map(|j| ([0..0, j..j + 1], None)));
-        };
-        let mut beads = Vec::with_capacity(self.matches.len());
-        omissions(&mut beads, [0, 0]);
-        for (position, found) in self.matches.iter().enumerate() {
-            beads.push((found.lines.clone(), Some(position)));
-            omissions(&mut beads, [found.lines[SRC].end, found.lines[TRG].end]);
-        }
-        beads
-    }
-
     /// The beads with their scores.
-    pub fn beads(&self, corpus: &Corpus) -> Vec<Bead> {
+    pub fn scored_beads(&self, corpus: &Corpus) -> Vec<Bead> {
         let score = |at| pair_score(log_odds(corpus, self, at), self.pair.score);
         let beads = self.all_beads().into_iter();
         beads.map(|([src, trg], at)| Bead { src, trg, score: at.map_or(0.0, score) }).collect()
@@ -88,7 +52,7 @@ pub fn harvest<'a>(corpus: &Corpus, documents: Vec<Aligned<'a>>, keep: &[Reason]
         let is_sure = aligned.pair.score >= DEFAULT_MIN_PAGE_SCORE;
         let by_machine = aligned.documents.iter().any(|document| document.machine_translated);
         let beads = aligned.all_beads().into_iter().map(|(lines, position)| {
-            let found = position.map(|position| &aligned.matches[position]);
+            let found = position.map(|position| &aligned.beads[position]);
             let mut flags = Flags::empty();
             flags.set(Flags::MACHINE_TRANSLATED, by_machine);
             flags.set(Flags::MOVED, found.is_some_and(|found| found.moved));

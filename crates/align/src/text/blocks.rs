@@ -6,7 +6,7 @@ use diglot_core::{BlockKind, Lang, split_sentences, text_length};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::corpus::{Passage, Sentence};
+use super::lines::{Passage, Sentence};
 use super::tokens::for_each_token;
 use crate::rows::Rows;
 

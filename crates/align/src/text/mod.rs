@@ -3,12 +3,14 @@
 mod blocks;
 mod corpus;
 mod embeddings;
+mod lines;
 mod terms;
 mod tokens;
 mod translation;
 
-pub use corpus::{Corpus, Line, Passage};
+pub use corpus::Corpus;
 pub use embeddings::{Embeddings, Vector, cosine, dot};
+pub use lines::{Line, Passage};
 pub use terms::{NO_TERM, TermId, TermKind, Vocabulary, WordId};
 pub use tokens::{for_each_token, normalise, numbers};
 pub use translation::add_translations;

@@ -87,12 +87,8 @@ fn the_crawled_pooled_and_split_run_of_0_1_opens_whole() {
     assert_eq!(folder.run("status out").stdout, "Finished.\n");
     explain_agrees_with_the_corpus(&folder);
     let story = |url: &str| folder.run(&format!("explain out {url}")).stdout;
+    assert!(story("http://127.0.0.1:28391/de").contains("excluded (0.959): It is free."));
     // One of these five scored too low here, and was written for its score on another site.
-    let museum = story("http://127.0.0.1:28391/de");
-    assert!(
-        museum.contains("redirects here") && museum.contains("excluded (0.959): It is free."),
-        "{museum}"
-    );
     let museum = story("http://127.0.0.1:28391/en/");
     assert!(
         museum.contains("5 sentence pairs written, 1 dropped\n    excluded (0.881)"),

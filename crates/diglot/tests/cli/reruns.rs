@@ -59,8 +59,8 @@ fn a_rerun_redoes_only_what_changed() {
     assert_eq!(folder.rows("en-fr.tsv").len(), 3);
     assert_eq!(
         fs::read_dir(folder.path("out/work")).unwrap().count(),
-        7,
-        "lock, ledger, start, manifest, read, plan and mine"
+        8,
+        "lock, ledger, start, record, marker, read, plan and mine"
     );
 }
 
