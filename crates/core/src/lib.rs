@@ -7,6 +7,7 @@ mod abbreviations;
 mod capture;
 mod document;
 mod draft;
+pub mod encoding;
 mod harvest;
 mod identity;
 mod lang;

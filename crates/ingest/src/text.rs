@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
-use encoding_rs::{Decoder, UTF_8, UTF_16BE, UTF_16LE};
+use diglot_core::encoding::{self, SAMPLE};
+use encoding_rs::{Decoder, Encoding, UTF_8};
 
 use crate::limits::Allowance;
 use crate::stream::decompress;
@@ -12,11 +13,14 @@ use crate::tape::Tape;
 
 const CHUNK: usize = 1 << 16;
 
-/// Text from a file in UTF-8 or UTF-16, compressed or not. Undecodable bytes become U+FFFD.
+/// Text from a file in any encoding, compressed or not. Undecodable bytes become U+FFFD.
 pub struct Text {
     tape: Tape<'static>,
     /// None once the input has ended.
     decoder: Option<Decoder>,
+    /// Whether all has been ASCII so far, which leaves the encoding open.
+    is_ascii: bool,
+    declared: Option<&'static Encoding>,
     decoded: String,
     position: usize,
     /// Whether lines end in a bare carriage return, which is then read as `\n`.
@@ -31,16 +35,18 @@ impl Text {
         let allowance = Allowance::new();
         let tape = decompress(Tape::new(allowance.earning(file)), &allowance);
         let mut tape = tape.unwrap_or_else(|plain| *plain);
-        // A byte order mark overrules this guess.
-        let encoding = match tape.peek(4) {
-            [0, 1..=255, 0, ..] => UTF_16BE,
-            [1..=255, 0, _, 0] => UTF_16LE,
-            _ => UTF_8,
-        };
         let opening = tape.peek(CHUNK);
         let bare_returns = opening.contains(&b'\r') && !opening.contains(&b'\n');
-        let decoded = String::with_capacity(CHUNK);
-        Ok(Self { tape, decoder: Some(encoding.new_decoder()), decoded, position: 0, bare_returns })
+        let declared = encoding::declared_in_xml(opening);
+        Ok(Self {
+            tape,
+            decoder: Some(UTF_8.new_decoder_without_bom_handling()),
+            is_ascii: true,
+            declared,
+            decoded: String::with_capacity(CHUNK),
+            position: 0,
+            bare_returns,
+        })
     }
 
     /// A whole file.
@@ -54,6 +60,11 @@ impl BufRead for Text {
         while self.position == self.decoded.len()
             && let Some(decoder) = &mut self.decoder
         {
+            if self.is_ascii && !self.tape.peek(CHUNK).is_ascii() {
+                let encoding =
+                    encoding::choose(self.tape.peek(CHUNK + SAMPLE), self.declared, || None);
+                (*decoder, self.is_ascii) = (encoding.new_decoder_with_bom_removal(), false);
+            }
             self.decoded.clear();
             self.position = 0;
             let bytes = self.tape.peek(CHUNK);
@@ -68,7 +79,9 @@ impl BufRead for Text {
                 self.decoder = None;
                 self.tape.take_fault().map_or(Ok(()), Err)?;
             } else if self.decoded.contains('\0') {
-                return Err(io::Error::other("this is not text in UTF-8 or UTF-16"));
+                return Err(io::Error::other(
+                    "this is not text, or is UTF-16 with no byte order mark",
+                ));
             }
         }
         Ok(&self.decoded.as_bytes()[self.position..])

@@ -28,6 +28,24 @@ fn beads_count_empty_lines_and_list_unmatched_ones() {
 }
 
 #[test]
+fn lines_in_windows_1252_give_the_pairs_of_utf_8() {
+    let lines = |line: fn(u32) -> String| (101..126).map(line).collect::<String>();
+    let french = lines(|n| format!("La salle {n} du musée a été rénovée en {}.\n", 1800 + n));
+    let folder = Folder::new();
+    folder.write(
+        "en.txt",
+        lines(|n| format!("Room {n} of the museum was renovated in {}.\n", 1800 + n)),
+    );
+    let pairs = |french: Vec<u8>| {
+        folder.write("fr.txt", french);
+        folder.run("align en.txt fr.txt --langs en,fr --lines").pairs()
+    };
+    let narrow = pairs(french.chars().map(|c| u8::try_from(c).unwrap()).collect());
+    assert_eq!(narrow.len(), 25);
+    assert_eq!(narrow, pairs(french.into()));
+}
+
+#[test]
 fn an_empty_side_is_named() {
     let folder = with_lines(&EN, &[]);
     for flag in ["", "--lines"] {

@@ -4,6 +4,7 @@ mod containers;
 mod damage;
 mod layouts;
 mod public;
+mod text;
 
 use std::fs;
 use std::io::Write;
