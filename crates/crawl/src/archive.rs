@@ -10,6 +10,7 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
+use diglot_core::Headers;
 use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
@@ -23,19 +24,6 @@ const VARIANT: &str = "Diglot-Accept-Language";
 
 /// One WARC record, not compressed.
 pub struct Record(pub Vec<u8>);
-
-fn split_head(bytes: &[u8]) -> (String, &[u8]) {
-    let end =
-        bytes.windows(4).position(|four| four == b"\r\n\r\n").map_or(bytes.len(), |at| at + 4);
-    (String::from_utf8_lossy(&bytes[..end]).into_owned(), &bytes[end..])
-}
-
-fn fields(head: &str) -> impl Iterator<Item = (&str, &str)> {
-    head.lines()
-        .skip(1)
-        .filter_map(|line| line.split_once(':'))
-        .map(|(name, value)| (name, value.trim()))
-}
 
 impl Record {
     fn new(kind: &str, fields: &str, block: &[u8]) -> Self {
@@ -100,9 +88,7 @@ impl Record {
     }
 
     pub fn field(&self, name: &str) -> Option<String> {
-        fields(&split_head(&self.0).0)
-            .find(|(it, _)| it.eq_ignore_ascii_case(name))
-            .map(|(_, value)| value.to_owned())
+        Headers::split(&self.0).0.get(name).map(str::to_owned)
     }
 
     pub fn date(&self) -> Option<SystemTime> {
@@ -110,10 +96,11 @@ impl Record {
     }
 
     pub fn response(&self) -> Response {
-        let (head, body) = split_head(split_head(&self.0).1);
+        let (head, body) = Headers::split(Headers::split(&self.0).1);
         Response {
-            status: head.split(' ').nth(1).and_then(|status| status.parse().ok()).unwrap_or(0),
-            headers: fields(&head)
+            status: head.status().unwrap_or(0),
+            headers: head
+                .iter()
                 .map(|(name, value)| (name.to_ascii_lowercase(), value.to_owned()))
                 .collect(),
             body: body.strip_suffix(b"\r\n\r\n").unwrap_or(body).to_vec(),
@@ -144,7 +131,7 @@ impl Archive {
         while !reader.fill_buf()?.is_empty() {
             match Record::unzip(&mut reader) {
                 Ok(record)
-                    if end > 0 || split_head(&record.0).1.starts_with(SOFTWARE.as_bytes()) =>
+                    if end > 0 || Headers::split(&record.0).1.starts_with(SOFTWARE.as_bytes()) =>
                 {
                     let [url, variant] = ["WARC-Target-URI", VARIANT]
                         .map(|name| record.field(name).unwrap_or_default());

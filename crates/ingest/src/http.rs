@@ -6,11 +6,10 @@
 use std::io::Read;
 
 use diglot_address::resolve;
-use diglot_core::{Body, Capture, Cause, Loss, Reason};
+use diglot_core::{Body, Capture, Cause, Headers, Loss, Reason};
 use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 
 use crate::gzip;
-use crate::headers::{self, Headers, MAX_HEADERS};
 use crate::limits::{MAX_LAYERS, MAX_RECORD, too_large};
 use crate::media::Wanted;
 use crate::stream::ZSTD_MAGIC;
@@ -23,11 +22,8 @@ pub(crate) fn open<'a>(url: &str, response: &'a [u8]) -> Result<(Headers, &'a [u
         return Ok((Headers::default(), response));
     }
     loop {
-        let head = &rest[..rest.len().min(MAX_HEADERS)];
-        let (head, body) = rest.split_at(headers::length(head).unwrap_or(head.len()));
-        let headers = Headers::parse(head);
-        let status = headers.first_line().split_whitespace().nth(1).and_then(|s| s.parse().ok());
-        match status {
+        let (headers, body) = Headers::split(rest);
+        match headers.status() {
             Some(100..200) if body.starts_with(b"HTTP/") => rest = body,
             Some(200 | 203) => return Ok((headers, body)),
             Some(status) => return Err(refusal(url, status, headers.get("Location"))),

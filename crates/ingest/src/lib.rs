@@ -7,7 +7,6 @@ mod bitextor;
 mod bundle;
 mod folder;
 mod gzip;
-mod headers;
 mod http;
 mod httrack;
 pub mod index;

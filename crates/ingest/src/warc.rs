@@ -5,10 +5,9 @@
 
 use std::io::{self, BufRead, ErrorKind};
 
-use diglot_core::{Capture, Loss, Reason};
+use diglot_core::{Capture, Headers, Loss, Reason};
 use memchr::{memchr, memmem};
 
-use crate::headers::{self, Headers, MAX_HEADERS};
 use crate::http;
 use crate::limits::{MAX_RECORD, too_large};
 use crate::sink::{Damage, Flow, Sink};
@@ -103,14 +102,14 @@ impl Layout {
     fn open(self, input: &mut Tape) -> Option<(Headers, usize)> {
         let (headers, size) = match self {
             Self::Warc if self.begins(input.peek(MAGIC.len())) => {
-                let size = input.find(MAX_HEADERS, headers::length)?;
+                let size = input.find(Headers::MAX_LENGTH, Headers::length)?;
                 let head = input.peek(size);
                 // Headers that break off run into those of the next record.
                 self.find(&head[1..]).is_none().then(|| (Headers::parse(head), size))?
             }
             Self::Warc => return None,
             Self::Arc => {
-                let size = input.find(MAX_HEADERS, |bytes| memchr(b'\n', bytes))? + 1;
+                let size = input.find(Headers::MAX_LENGTH, |bytes| memchr(b'\n', bytes))? + 1;
                 (arc_headers(input.peek(size))?, size)
             }
         };
