@@ -31,5 +31,5 @@ pub use length::text_length;
 pub use loss::{Cause, Loss, Reason, Stage};
 pub use pair::{Bead, Contender, Evidence, Flags, Origin, PagePair, Recapture, SentencePair};
 pub use scan::{find_byte, find_byte_or_spaces, find_char};
-pub use sentences::split_sentences;
-pub use words::{for_each_word, is_letter, is_mark};
+pub use sentences::{ends_sentence, split_sentences};
+pub use words::{for_each_word, is_letter, is_mark, is_unspaced};

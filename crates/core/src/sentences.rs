@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use crate::abbreviations::List;
-use crate::words::is_unspaced;
+use crate::words::needs_dictionary;
 use crate::{Lang, find_char, is_mark};
 
 /// Languages that write "third" as `3.`.
@@ -63,6 +63,28 @@ enum Stop {
     ThaiSpace,
 }
 
+impl Stop {
+    /// The stop that `c` is in any language.
+    fn of(c: char) -> Option<Self> {
+        match c {
+            '.' => Some(Self::Point),
+            '!' | '?' | '…' | '‼' | '⁇' | '⁈' | '⁉' | '\u{37e}' | '؟' | '།' => {
+                Some(Self::Spaced)
+            }
+            '。' | '｡' | '．' | '！' | '？' | '।' | '॥' | '។' | '៕' | '။' | '።' | '፧' | '۔'
+            | '։' | '᱾' | '᙮' => Some(Self::Firm),
+            _ => None,
+        }
+    }
+}
+
+/// Whether a line closes with a stop or a colon, before any quotation marks and brackets. This is
+/// for rejoining wrapped lines, whose language is not yet known.
+pub fn ends_sentence(line: &str) -> bool {
+    let line = line.trim_end_matches(['"', '\'', '”', '’', '»', ')', '）', '」', ' ', '\u{a0}']);
+    line.ends_with(|c| matches!(c, ':' | '：') || Stop::of(c).is_some())
+}
+
 /// The sentences of `text` by the rules of `lang`, as trimmed byte ranges that cover all but
 /// white space. A line break counts as a space.
 pub fn split_sentences(text: &str, lang: Lang) -> impl Iterator<Item = Range<usize>> {
@@ -91,15 +113,7 @@ struct Splitter {
 
 impl Splitter {
     fn stop(&self, c: char) -> Option<Stop> {
-        match c {
-            '.' => Some(Stop::Point),
-            '!' | '?' | '…' | '‼' | '⁇' | '⁈' | '⁉' | '\u{37e}' | '؟' | '།' => {
-                Some(Stop::Spaced)
-            }
-            '。' | '｡' | '．' | '！' | '？' | '।' | '॥' | '។' | '៕' | '။' | '።' | '፧' | '۔'
-            | '։' | '᱾' | '᙮' => Some(Stop::Firm),
-            _ => self.extra.filter(|&(extra, _)| extra == c).map(|(_, stop)| stop),
-        }
+        Stop::of(c).or_else(|| self.extra.filter(|&(extra, _)| extra == c).map(|(_, stop)| stop))
     }
 
     fn next_stop(&self, text: &str, from: usize) -> Option<(usize, Stop)> {
@@ -121,7 +135,7 @@ impl Splitter {
             };
             from = text.len() - after.len();
             let ending = &text[at..from];
-            if !after.is_empty() && self.ends_sentence(stop, before, ending, after) {
+            if !after.is_empty() && self.breaks_at(stop, before, ending, after) {
                 return text[..from].trim_end();
             }
         }
@@ -161,7 +175,7 @@ impl Splitter {
         (!after.starts_with(char::is_alphanumeric)).then_some(after)
     }
 
-    fn ends_sentence(&self, stop: Stop, before: &str, ending: &str, after: &str) -> bool {
+    fn breaks_at(&self, stop: Stop, before: &str, ending: &str, after: &str) -> bool {
         let next = after.trim_start();
         let spaced = next.len() < after.len();
         if next.starts_with([',', ';', ':', '!', '?', '、', '，', '،']) || !has_word(before) {
@@ -172,8 +186,8 @@ impl Splitter {
             Stop::Firm => !runs_on(before, ending, next),
             Stop::Spaced if !spaced => {
                 ending.starts_with(['!', '?'])
-                    && before.ends_with(is_unspaced)
-                    && next.starts_with(|c| is_unspaced(c) || "「『“".contains(c))
+                    && before.ends_with(needs_dictionary)
+                    && next.starts_with(|c| needs_dictionary(c) || "「『“".contains(c))
                     && !runs_on(before, ending, next)
             }
             Stop::Point if !spaced => false,
@@ -280,7 +294,7 @@ fn runs_on(before: &str, ending: &str, next: &str) -> bool {
     let is_quoted = ending.ends_with(['」', '』', '）', ')', '”', '"']);
     // `ところ` starts like the particle `と`, but opens a sentence.
     let is_quoted = is_quoted && !next.starts_with("ところ");
-    let is_decimal = ending == "．" && next.starts_with(|c: char| !is_unspaced(c));
+    let is_decimal = ending == "．" && next.starts_with(|c: char| !needs_dictionary(c));
     let is_khmer_etc = ending == "។" && (next.starts_with("ល។") || before.ends_with("។ល"));
     (is_quoted && next.starts_with(['と', 'っ', 'の', 'を', 'が', 'は', 'に', 'で', '的']))
         || is_decimal

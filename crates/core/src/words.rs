@@ -106,7 +106,7 @@ fn class_at(text: &str, at: usize) -> Option<(Class, usize)> {
 fn classify(c: char) -> Class {
     let category = category(c);
     if GeneralCategoryGroup::Letter.contains(category) {
-        if is_unspaced(c) { Class::Unspaced } else { Class::Spaced }
+        if needs_dictionary(c) { Class::Unspaced } else { Class::Spaced }
     } else if GeneralCategoryGroup::Number.contains(category) {
         Class::Spaced
     } else if GeneralCategoryGroup::Mark.contains(category)
@@ -118,10 +118,19 @@ fn classify(c: char) -> Class {
     }
 }
 
-/// Whether `c` lies in a block of Thai, Lao, Burmese, Khmer, kana or Han.
-pub(crate) fn is_unspaced(c: char) -> bool {
-    matches!(c,
-        '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '々'
-        | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}'
-        | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}')
+/// Whether `c` belongs to writing that puts no spaces between words, so that a line break beside it
+/// stands for none: Thai, Lao, Tibetan, Burmese, Khmer, and Chinese and Japanese with their
+/// punctuation and full-width forms.
+pub fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{2e80}'..='\u{312f}'
+        | '\u{3190}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{ff00}'..='\u{ff9f}'
+        | '\u{20000}'..='\u{3ffff}')
+}
+
+/// Whether `c` is part of a word whose ends only a dictionary can find. Tibetan marks its
+/// syllables, and punctuation and full-width Latin are read like their narrow forms.
+pub(crate) fn needs_dictionary(c: char) -> bool {
+    let is_exempt =
+        matches!(c, '\u{f00}'..='\u{fff}' | '\u{3000}'..='\u{303f}' | '\u{ff00}'..='\u{ff65}');
+    is_unspaced(c) && (!is_exempt || c == '々')
 }

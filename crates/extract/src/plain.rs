@@ -1,6 +1,6 @@
 //! Plain text, in which a line is a block unless the text was wrapped to a width.
 
-use diglot_core::BlockKind;
+use diglot_core::{BlockKind, ends_sentence, is_unspaced};
 
 use crate::blocks::Blocks;
 
@@ -62,16 +62,7 @@ fn is_list_item(line: &str) -> bool {
     matches!(word, "-" | "*" | "+" | "•") || word.strip_suffix(['.', ')']).is_some_and(is_number)
 }
 
-fn ends_sentence(line: &str) -> bool {
-    let line = line.trim_end_matches(['"', '\'', '”', '’', '»', ')', '」']);
-    line.ends_with(['.', '!', '?', ':', '…', '。', '！', '？', '؟', '۔', '।', '։', '።', '។'])
-}
-
+/// Chinese and Japanese characters are two columns wide, and those of South-East Asia one.
 fn columns(text: &str) -> usize {
-    text.chars().map(|c| if is_unspaced(c) { 2 } else { 1 }).sum()
-}
-
-/// Chinese and Japanese characters, which are two columns wide and wrap with no space.
-fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{2e80}'..='\u{9fff}' | '\u{ff01}'..='\u{ff60}')
+    text.chars().map(|c| if c >= '\u{2e80}' && is_unspaced(c) { 2 } else { 1 }).sum()
 }

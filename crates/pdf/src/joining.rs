@@ -1,8 +1,9 @@
 //! Joins the lines of a paragraph into one text.
 
+use diglot_core::is_unspaced;
 use foldhash::HashMap;
 
-use crate::lines::{Line, is_unspaced};
+use crate::lines::Line;
 
 const HYPHENS: [char; 2] = ['-', '\u{2010}'];
 

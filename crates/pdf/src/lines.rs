@@ -2,6 +2,7 @@
 //!
 //! Distances are in ems, that is, in units of the font size. `y` is a baseline and grows downwards.
 
+use diglot_core::is_unspaced;
 use unicode_normalization::UnicodeNormalization;
 
 const WORD_GAP: f32 = 0.14;
@@ -192,13 +193,6 @@ fn reads_from_right(text: impl Iterator<Item = char>) -> bool {
 fn is_right_to_left(c: char) -> bool {
     matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}')
         && !c.is_numeric()
-}
-
-/// Whether its script has no spaces between words: Chinese, Japanese, Thai, Lao, Khmer or Burmese.
-pub(crate) fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{2e80}'..='\u{312f}'
-        | '\u{3190}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{ff00}'..='\u{ff9f}'
-        | '\u{20000}'..='\u{3ffff}')
 }
 
 pub(crate) const BULLETS: [char; 10] = ['•', '◦', '▪', '■', '□', '●', '○', '‣', '►', '∗'];

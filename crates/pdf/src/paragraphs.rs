@@ -1,8 +1,10 @@
 //! The lines of a column become paragraphs, list items and cells.
 
+use diglot_core::{ends_sentence, is_unspaced};
+
 use crate::joining::without_leader;
 use crate::layout::Style;
-use crate::lines::{BULLETS, Line, is_list_label, is_unspaced};
+use crate::lines::{BULLETS, Line, is_list_label};
 
 /// How far back a line looks for the paragraph above it: the cells of one row.
 const OPEN: usize = 16;
@@ -111,9 +113,4 @@ impl Paragraph {
 
 fn opens_item(text: &str) -> bool {
     text.starts_with(BULLETS) || text.split_once(' ').is_some_and(|(word, _)| is_list_label(word))
-}
-
-fn ends_sentence(text: &str) -> bool {
-    let text = text.trim_end_matches([')', '"', '”', '’', '»', '」', '）', ' ', '\u{a0}']);
-    text.ends_with(['.', '!', '?', ':', '…', '。', '！', '？', '：', '؟', '।'])
 }

@@ -7,8 +7,9 @@ use std::thread;
 use std::time::Duration;
 
 use diglot_core::Reason;
+use diglot_core::is_unspaced;
 
-use crate::lines::{Glyph, Line, is_unspaced, lines};
+use crate::lines::{Glyph, Line, lines};
 use crate::protocol::Failure;
 
 /// The lines of each page.
