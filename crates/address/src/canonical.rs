@@ -1,7 +1,8 @@
 //! One spelling for all the ways of writing an address.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
+use percent_encoding::{percent_decode_str, percent_encode_byte};
 use url::{ParseError, Url};
 
 /// Parameters that identify a visitor or a campaign, not a page. So does any `utm_*`.
@@ -123,37 +124,17 @@ fn unescape(part: &str) -> String {
     if !part.contains(['%', ' ']) {
         return part.to_owned();
     }
-    let bytes = percent_decode(part);
+    let bytes: Vec<u8> = percent_decode_str(part).collect();
     let mut text = String::with_capacity(bytes.len());
-    let escape = |text: &mut String, byte: u8| _ = write!(text, "%{byte:02X}");
     for chunk in bytes.utf8_chunks() {
         for c in chunk.valid().chars() {
             if c.is_ascii_control() || " %/\\?#&=+".contains(c) {
-                escape(&mut text, c as u8);
+                text.push_str(percent_encode_byte(c as u8));
             } else {
                 text.push(c);
             }
         }
-        chunk.invalid().iter().for_each(|&byte| escape(&mut text, byte));
+        text.extend(chunk.invalid().iter().copied().map(percent_encode_byte));
     }
     text
-}
-
-pub(crate) fn percent_decode(part: &str) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(part.len());
-    let mut rest = part.as_bytes();
-    while let [first, tail @ ..] = rest {
-        let digit = |i: usize| char::from(*tail.get(i)?).to_digit(16);
-        match (first, digit(0).zip(digit(1))) {
-            (b'%', Some((high, low))) => {
-                bytes.push((high * 16 + low) as u8);
-                rest = &tail[2..];
-            }
-            _ => {
-                bytes.push(*first);
-                rest = tail;
-            }
-        }
-    }
-    bytes
 }

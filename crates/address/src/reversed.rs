@@ -4,7 +4,9 @@
 use std::fmt::Write;
 use std::net::Ipv4Addr;
 
-use crate::canonical::{is_listed, percent_decode};
+use percent_encoding::{percent_decode_str, percent_encode_byte};
+
+use crate::canonical::is_listed;
 
 const SESSION_NAMES: &str = "sid phpsessid sessionid";
 const ADVERT_NAMES: &str = "KEY RAW MTC ADID KWID CAMPGID ADGRPID";
@@ -24,11 +26,11 @@ pub fn reversed(url: &str) -> String {
     let bare = spelling.len();
     for segment in path.split('/').map(without_session).filter(|segment| !segment.is_empty()) {
         spelling.push('/');
-        for byte in percent_decode(&segment.replace('+', " ")) {
+        for byte in percent_decode_str(&segment.replace('+', " ")) {
             if byte.is_ascii_graphic() && !b"%/?#".contains(&byte) {
                 spelling.push(byte.into());
             } else {
-                _ = write!(spelling, "%{byte:02x}");
+                spelling += &percent_encode_byte(byte).to_ascii_lowercase();
             }
         }
     }

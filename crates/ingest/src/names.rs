@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use diglot_address::is_host;
+use percent_encoding::percent_encode_byte;
 
 /// How many folder names the addresses of files begin with.
 ///
@@ -87,12 +88,12 @@ pub(crate) fn escape(bytes: &[u8]) -> String {
     for chunk in bytes.utf8_chunks() {
         for c in chunk.valid().chars() {
             if c.is_ascii_control() || c == '#' || c == '\\' {
-                name += &format!("%{:02X}", c as u8);
+                name += percent_encode_byte(c as u8);
             } else {
                 name.push(c);
             }
         }
-        name.extend(chunk.invalid().iter().map(|byte| format!("%{byte:02X}")));
+        name.extend(chunk.invalid().iter().copied().map(percent_encode_byte));
     }
     name
 }
