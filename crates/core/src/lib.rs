@@ -17,6 +17,7 @@ mod length;
 mod loss;
 mod pair;
 mod scan;
+mod score;
 mod sentences;
 mod words;
 
@@ -31,5 +32,6 @@ pub use length::text_length;
 pub use loss::{Cause, Loss, Reason, Stage};
 pub use pair::{Bead, Contender, Evidence, Flags, Origin, PagePair, Recapture, SentencePair};
 pub use scan::{find_byte, find_byte_or_spaces, find_char};
+pub use score::round_score;
 pub use sentences::{ends_sentence, split_sentences};
 pub use words::{for_each_word, is_letter, is_mark, is_unspaced};

@@ -2,10 +2,17 @@
 
 use std::io::{self, Write};
 
+use diglot_core::round_score;
+
 /// Writes `{id:016x}`.
 pub(crate) fn id(out: &mut impl Write, id: u64) -> io::Result<()> {
     let digit = |place: usize| b"0123456789abcdef"[(id >> (60 - 4 * place)) as usize & 0xf];
     out.write_all(&std::array::from_fn::<u8, 16, _>(digit))
+}
+
+/// A score from 0 to 1 as a whole number.
+pub(crate) fn thousandths(score: f32) -> u16 {
+    (round_score(score) * 1000.0).round() as u16
 }
 
 /// Writes `{score:.3}`.
@@ -13,7 +20,7 @@ pub(crate) fn score(out: &mut impl Write, score: f32) -> io::Result<()> {
     if score.is_sign_negative() || !(0.0..=1.0).contains(&score) {
         return write!(out, "{score:.3}");
     }
-    let thousandths = (f64::from(score) * 1000.0).round_ties_even() as u32;
+    let thousandths = thousandths(score);
     let [one, tenth, hundredth, thousandth] =
         [1000, 100, 10, 1].map(|unit| b'0' + (thousandths / unit % 10) as u8);
     out.write_all(&[one, b'.', tenth, hundredth, thousandth])

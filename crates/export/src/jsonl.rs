@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use diglot_core::SentencePair;
+use diglot_core::{SentencePair, round_score};
 use serde::ser::{SerializeMap, Serializer};
 
 use crate::escape::clean;
@@ -35,7 +35,7 @@ pub(crate) fn write<'a>(
         ("trg_date", trg_date),
     ];
     texts.iter().try_for_each(|(name, text)| row.serialize_entry(name, &clean(text)))?;
-    row.serialize_entry("score", &((f64::from(pair.score) * 1000.0).round() / 1000.0))?;
+    row.serialize_entry("score", &round_score(pair.score))?;
     row.serialize_entry("count", &pair.count)?;
     row.serialize_entry("origins", &pair.origins)?;
     extra.into_iter().try_for_each(|(name, text)| row.serialize_entry(name, &clean(text)))?;

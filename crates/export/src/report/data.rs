@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::findings::{PageView, PairView};
 use super::{BeadView, CorpusReport, Report};
+use crate::figures::thousandths;
 use crate::tsv::list;
 
 /// Id, source, target, score in thousandths, flags and why it was dropped. Rows are arrays, since
@@ -42,10 +43,6 @@ struct Pages<'a> {
     dropped: &'static str,
     beads: Vec<Row<'a>>,
     bead_count: usize,
-}
-
-fn thousandths(score: f32) -> u16 {
-    (score * 1000.0).round() as u16
 }
 
 fn name(dropped: Option<Reason>) -> &'static str {
