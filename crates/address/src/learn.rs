@@ -10,7 +10,7 @@ use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 
 use crate::pattern::{Edit, Pattern, Word, split};
-use crate::twins::Twin;
+use crate::twin::Twin;
 
 /// A key that more addresses than this have on either side tells nothing.
 const MAX_SHARERS: usize = 4;

@@ -9,6 +9,7 @@ mod pattern;
 mod reversed;
 mod site;
 mod sitemap;
+mod twin;
 mod twins;
 
 pub use canonical::{canonical, resolve};
@@ -16,4 +17,5 @@ pub use marker::{language_code, marked_language};
 pub use reversed::reversed;
 pub use site::{is_host, site};
 pub use sitemap::Sitemap;
-pub use twins::{Twin, twins};
+pub use twin::Twin;
+pub use twins::twins;

@@ -4,7 +4,9 @@ use diglot_core::Lang;
 
 use crate::canonical::is_listed;
 use crate::marker::language_word;
-use crate::twins::DOCUMENT_TYPES;
+
+/// Extensions that a translation need not share with its original.
+pub(crate) const DOCUMENT_TYPES: &str = "html htm pdf docx odt epub md txt";
 
 /// Comparing two addresses is quadratic in their words, so only this many are read.
 const MAX_WORDS: usize = 48;

@@ -9,10 +9,9 @@ use foldhash::HashMap;
 use crate::canonical::{Address, is_listed};
 use crate::learn::learn;
 use crate::marker::{LANGUAGE_PARAMETERS, language_word, subdomain};
+use crate::pattern::DOCUMENT_TYPES;
 use crate::site::public_suffix;
-
-/// Extensions that a translation need not share with its original.
-pub(crate) const DOCUMENT_TYPES: &str = "html htm pdf docx odt epub md txt";
+use crate::twin::Twin;
 
 /// Every combination of markers gives a key, so their number is capped.
 const MAX_MARKERS: usize = 4;
@@ -23,17 +22,6 @@ const MAX_CANDIDATES: usize = 8;
 /// Stands for a marker too weak to be simply dropped: `report_e` matches `report_f`, but
 /// `vitamin-e` does not match `vitamin`.
 const WEAK: char = '\0';
-
-/// A source and a target whose addresses suggest that they translate each other.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Twin {
-    /// A position among the sources.
-    pub source: usize,
-    /// A position among the targets.
-    pub target: usize,
-    /// Log odds beside those of a pair that differs only in known markers, so zero at best.
-    pub strength: f32,
-}
 
 /// The twins among one site's addresses, by known markers and then by the site's own patterns.
 ///

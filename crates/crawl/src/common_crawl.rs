@@ -10,9 +10,9 @@ use serde::Deserialize;
 use url::Url;
 
 use crate::archive::Record;
-use crate::crawler::{Crawl, MAX_PAGE_BYTES};
 use crate::fetch::{Request, Response};
 use crate::options::{Ending, SiteReport, seconds};
+use crate::shared::{Crawl, MAX_PAGE_BYTES};
 
 /// The share of the delay between index queries that is kept between records, as cdx_toolkit does.
 const RECORD_DELAY: f64 = 0.55;

@@ -13,44 +13,14 @@ use crate::archive::Archive;
 use crate::common_crawl;
 use crate::fetch::Fetcher;
 use crate::live::LiveSite;
-use crate::options::{CrawlSettings, Ending, Host, SiteReport, seconds};
+use crate::options::{CrawlSettings, Host, SiteReport};
+use crate::shared::Crawl;
 
-pub(crate) const MAX_PAGE_BYTES: u64 = 64 << 20;
 const MAX_THREADS: usize = 32;
 /// Sites under way at once. The others wait their turn, and take no memory.
 const MAX_OPEN_SITES: usize = 256;
 /// How soon a waiting thread notices that the crawl was stopped.
 const POLL: Duration = Duration::from_millis(100);
-
-/// What every site's crawl shares.
-pub(crate) struct Crawl<'a> {
-    pub settings: &'a CrawlSettings,
-    pub host: &'a dyn Host,
-    pub fetcher: Fetcher,
-    pub archive: Archive,
-}
-
-impl Crawl<'_> {
-    /// When a site that starts now must end.
-    pub fn deadline(&self) -> Option<Instant> {
-        self.settings.max_seconds.map(|limit| Instant::now() + seconds(limit))
-    }
-
-    pub fn bytes_left(&self, report: &SiteReport) -> u64 {
-        ((self.settings.max_mb * 1e6) as u64).saturating_sub(report.bytes)
-    }
-
-    /// The limit that a site has reached, if any.
-    pub fn limit(&self, report: &SiteReport, deadline: Option<Instant>) -> Option<Ending> {
-        let limits = [
-            (self.host.is_stopped(), Ending::Interrupted),
-            (report.pages >= self.settings.max_pages, Ending::PageLimit),
-            (self.bytes_left(report) == 0, Ending::ByteLimit),
-            (deadline.is_some_and(|deadline| Instant::now() >= deadline), Ending::TimeLimit),
-        ];
-        limits.into_iter().find_map(|(is_reached, ending)| is_reached.then_some(ending))
-    }
-}
 
 /// Crawls the sites of the `seeds` into a WARC file, carrying on from what it already holds.
 ///

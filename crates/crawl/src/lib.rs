@@ -16,6 +16,7 @@ mod live;
 mod options;
 mod robots;
 mod secrets;
+mod shared;
 mod swaps;
 
 pub use crawler::crawl;

@@ -8,13 +8,13 @@ use diglot_address::{resolve, site};
 use url::Url;
 
 use crate::archive::Record;
-use crate::crawler::{Crawl, MAX_PAGE_BYTES};
 use crate::explorer::Explorer;
 use crate::fetch::{Request, Response};
 use crate::frontier::{Purpose, Visit};
 use crate::options::{Ending, Finding, SiteReport, seconds};
 use crate::robots::{self, Rules};
 use crate::secrets::redact;
+use crate::shared::{Crawl, MAX_PAGE_BYTES};
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 const ATTEMPTS: u32 = 3;

@@ -8,10 +8,10 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use diglot_core::{Body, Capture};
 
+use crate::compression::decompress;
 use crate::limits::{Allowance, too_large};
 use crate::lines::{self, Refusal};
 use crate::sink::{Damage, Flow, Sink};
-use crate::stream::decompress;
 use crate::tape::Tape;
 
 /// Whether `head` opens with LETT's columns: language, media type, encoding, address, HTML.

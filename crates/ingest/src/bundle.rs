@@ -9,9 +9,9 @@ use zip::ZipArchive;
 
 use crate::limits::MAX_RECORD;
 use crate::sink::{Damage, Flow, Sink};
-use crate::stream::{self, Source};
+use crate::source::Source;
 use crate::tape::Tape;
-use crate::{httrack, names};
+use crate::{httrack, names, stream};
 
 pub(crate) const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 

@@ -9,10 +9,10 @@ use diglot_address::resolve;
 use diglot_core::{Body, Capture, Cause, Headers, Loss, Reason};
 use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 
+use crate::compression::ZSTD_MAGIC;
 use crate::gzip;
 use crate::limits::{MAX_LAYERS, MAX_RECORD, too_large};
 use crate::media::Wanted;
-use crate::stream::ZSTD_MAGIC;
 
 /// Parts a response into headers and body, if it carries the page that was asked for.
 pub(crate) fn open<'a>(url: &str, response: &'a [u8]) -> Result<(Headers, &'a [u8]), Loss> {

@@ -9,7 +9,7 @@ use parquet::record::Field;
 use parquet::schema::types::Type;
 use serde::Deserialize;
 
-use crate::Text;
+use crate::text::Text;
 
 /// No row of an index is longer.
 const MAX_LINE: u64 = 1 << 20;

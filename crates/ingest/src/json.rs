@@ -7,12 +7,12 @@ use memchr::memmem;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use crate::Item;
+use crate::item::Item;
 use crate::limits::{MAX_RECORD, too_large};
 use crate::lines::{self, Place, Refusal};
 use crate::media::Wanted;
 use crate::sink::{Damage, Flow, Sink};
-use crate::stream::Source;
+use crate::source::Source;
 use crate::tape::Tape;
 
 #[derive(Deserialize)]

@@ -5,11 +5,13 @@
 
 mod bitextor;
 mod bundle;
+mod compression;
 mod folder;
 mod gzip;
 mod http;
 mod httrack;
 pub mod index;
+mod item;
 mod json;
 mod limits;
 mod lines;
@@ -18,6 +20,7 @@ mod names;
 pub mod pairs;
 mod revisits;
 mod sink;
+mod source;
 mod stream;
 pub mod table;
 mod tape;
@@ -28,31 +31,12 @@ use std::io;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use diglot_core::{Capture, Loss};
-
+pub use crate::item::Item;
 pub use crate::json::first_string;
 pub use crate::media::Wanted;
 pub use crate::names::Naming;
 use crate::sink::Sink;
 pub use crate::text::Text;
-
-/// What reading an input yields.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Item {
-    /// A record that may hold text.
-    Capture(Capture),
-    /// A JSON record as it was written, unchecked. Only [`Wanted::Verbatim`] yields these.
-    Json {
-        /// Its text.
-        bytes: Vec<u8>,
-        /// Its file, and its line or byte.
-        place: String,
-    },
-    /// A record that holds no text, or that could not be read.
-    Loss(Loss),
-    /// Something that the user should hear about the input.
-    Warning(String),
-}
 
 /// An input that could not be read at all.
 #[derive(Debug, thiserror::Error)]

@@ -5,7 +5,7 @@ use std::io::BufRead;
 use diglot_core::{Capture, Loss, Reason};
 use memchr::memchr2;
 
-use crate::Item;
+use crate::item::Item;
 use crate::limits::{MAX_RECORD, too_large};
 use crate::sink::{Damage, Flow, Sink};
 use crate::tape::Tape;

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 
 use diglot_core::{Capture, Loss, Reason};
 
-use crate::Item;
 use crate::httrack::Mirror;
+use crate::item::Item;
 use crate::media::Wanted;
 use crate::revisits::Originals;
 

@@ -6,38 +6,20 @@ use std::path::Path;
 
 use diglot_core::{Body, Capture, Reason};
 use encoding_rs::Encoding;
-use lzma_rust2::XzReader;
 use zip::ZipArchive;
 
 use crate::bundle::{self, ZIP_MAGIC};
-use crate::limits::{Allowance, MAX_LAYERS, MAX_RECORD, MAX_WINDOW_LOG, too_large};
+use crate::compression::decompress;
+use crate::limits::{Allowance, MAX_LAYERS, MAX_RECORD, too_large};
 use crate::media::Wanted;
 use crate::sink::{Flow, Sink};
+use crate::source::Source;
 use crate::tape::Tape;
 use crate::warc::{self, Layout};
-use crate::{bitextor, gzip, httrack, json, lines, media};
+use crate::{bitextor, httrack, json, lines, media};
 
 /// How many bytes a format is told by.
 const HEAD: usize = 4096;
-
-pub(crate) const ZSTD_MAGIC: &[u8] = b"\x28\xb5\x2f\xfd";
-const XZ_MAGIC: &[u8] = b"\xfd7zXZ\0";
-
-/// Where a stream comes from.
-#[derive(Clone, Copy)]
-pub(crate) struct Source<'a> {
-    /// Its name in messages.
-    pub place: &'a str,
-    /// Its address, should it prove to be a single document.
-    pub url: &'a str,
-    /// Whether the user named it, rather than a folder that holds it.
-    pub named: bool,
-    /// Whether it is an entry of a zip or tar file.
-    pub packed: bool,
-    /// How many layers of compression and archives are around it.
-    pub layers: usize,
-    pub allowance: &'a Allowance,
-}
 
 /// Fails only if the file cannot be opened.
 pub(crate) fn read_file(path: &Path, url: &str, named: bool, sink: &mut Sink) -> io::Result<Flow> {
@@ -131,43 +113,6 @@ pub(crate) fn read(input: Tape, source: Source, sink: &mut Sink) -> Flow {
         let text = encoding.decode(input.peek(MAX_RECORD)).0;
         json::read(&mut Tape::new(text.as_bytes()), place, sink)
     }
-}
-
-/// The content of a compressed stream, or else the stream as it was.
-pub(crate) fn decompress<'a>(
-    mut input: Tape<'a>,
-    allowance: &Allowance,
-) -> Result<Tape<'a>, Box<Tape<'a>>> {
-    let head = input.peek(8);
-    // A zstd file may open with a frame to be skipped.
-    let is_zstd =
-        head.starts_with(ZSTD_MAGIC) || matches!(head, [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..]);
-    if head.starts_with(gzip::MAGIC) {
-        Ok(Tape::resuming(allowance.spending(gzip::Members::new(input))))
-    } else if head.starts_with(XZ_MAGIC) {
-        let decoder = XzReader::new_mem_limit(input, true, 1 << (MAX_WINDOW_LOG - 10));
-        Ok(Tape::new(allowance.spending(decoder)))
-    } else if is_zstd && let Ok(decoder) = zstd_decoder(&mut input) {
-        Ok(Tape::new(allowance.spending(zstd::stream::zio::Reader::new(input, decoder))))
-    } else {
-        Err(Box::new(input))
-    }
-}
-
-/// A `.warc.zst` file keeps its dictionary, which may itself be compressed, in its first frame.
-fn zstd_decoder(input: &mut Tape) -> io::Result<zstd::stream::raw::Decoder<'static>> {
-    const MAX_DICTIONARY: u32 = 16 << 20;
-    let mut dictionary = Vec::new();
-    if let &[0x5d, 0x2a, 0x4d, 0x18, a, b, c, d] = input.peek(8) {
-        let size = u32::from_le_bytes([a, b, c, d]).min(MAX_DICTIONARY);
-        dictionary = input.peek(8 + size as usize)[8..].to_vec();
-        if dictionary.starts_with(ZSTD_MAGIC) {
-            dictionary = zstd::bulk::decompress(&dictionary, MAX_DICTIONARY as usize)?;
-        }
-    }
-    let mut decoder = zstd::stream::raw::Decoder::with_dictionary(&dictionary)?;
-    decoder.set_parameter(zstd::stream::raw::DParameter::WindowLogMax(MAX_WINDOW_LOG))?;
-    Ok(decoder)
 }
 
 fn read_zip(input: &mut Tape, source: Source, sink: &mut Sink) -> Flow {

@@ -7,8 +7,8 @@ use std::path::Path;
 use diglot_core::encoding::{self, SAMPLE};
 use encoding_rs::{Decoder, Encoding, UTF_8};
 
+use crate::compression::decompress;
 use crate::limits::Allowance;
-use crate::stream::decompress;
 use crate::tape::Tape;
 
 const CHUNK: usize = 1 << 16;

@@ -1,6 +1,6 @@
 //! From the lines of all pages to the blocks of the document.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use diglot_core::{Block, BlockKind};
 
@@ -9,34 +9,9 @@ use crate::joining::Spellings;
 use crate::lines::{BULLETS, Line};
 use crate::margins;
 use crate::paragraphs::{Paragraph, paragraphs};
-
-/// How the body text is set.
-#[derive(Clone, Copy)]
-pub(crate) struct Style {
-    pub size: f32,
-    /// The distance between the baselines of a paragraph, in ems.
-    pub leading: f32,
-}
+use crate::style::Style;
 
 impl Style {
-    fn of(pages: &[Vec<Line>]) -> Self {
-        let size = mode(pages.iter().flatten().map(|line| (line.size, line.text.len())));
-        let size = size.unwrap_or(10.0);
-        let steps = pages.iter().flat_map(|lines| {
-            lines.iter().enumerate().filter_map(move |(at, line)| {
-                let is_under = |next: &&Line| {
-                    next.row > line.row && next.left < line.right && line.left < next.right
-                };
-                let step = (lines[at..].iter().take(8).find(is_under)?.y - line.y) / line.size;
-                // A line that ends a sentence may end a paragraph, and then the step is larger.
-                let goes_on =
-                    !line.text.ends_with(['.', ':', '。']) && (line.size - size).abs() < 0.5;
-                (goes_on && (0.9..2.6).contains(&step)).then_some((step, line.text.len()))
-            })
-        });
-        Self { size, leading: mode(steps).unwrap_or(1.25) }
-    }
-
     fn is_small(self, paragraph: &Paragraph) -> bool {
         paragraph.first().size < 0.93 * self.size
     }
@@ -46,15 +21,6 @@ impl Style {
         let size = paragraph.first().size;
         (size > 1.12 * self.size && paragraph.lines.len() <= 4).then(|| (2.0 * size).round() as u32)
     }
-}
-
-/// The value of greatest weight, to the nearest twentieth.
-fn mode(values: impl Iterator<Item = (f32, usize)>) -> Option<f32> {
-    let mut weights = BTreeMap::<u32, usize>::new();
-    for (value, weight) in values {
-        *weights.entry((20.0 * value).round() as u32).or_default() += weight;
-    }
-    weights.into_iter().max_by_key(|&(_, weight)| weight).map(|(value, _)| value as f32 / 20.0)
 }
 
 /// Footnotes and running heads come last. Pages break at other places in a translation, so only

@@ -15,6 +15,7 @@ mod paragraphs;
 mod pdftotext;
 mod protocol;
 mod reader;
+mod style;
 mod worker;
 
 pub use protocol::{Failure, Text};

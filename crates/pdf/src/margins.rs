@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
-use crate::layout::Style;
 use crate::lines::Line;
+use crate::style::Style;
 
 /// How many rows a head or a foot can have.
 const ROWS: usize = 3;

@@ -3,8 +3,8 @@
 use diglot_core::{ends_sentence, is_unspaced};
 
 use crate::joining::without_leader;
-use crate::layout::Style;
 use crate::lines::{BULLETS, Line, is_list_label};
+use crate::style::Style;
 
 /// How far back a line looks for the paragraph above it: the cells of one row.
 const OPEN: usize = 16;

@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::features::{scale, share};
 use super::layout::{Layout, Place};
+use super::scaling::{scale, share};
 use crate::html::Tag;
 
 /// Enclosing containers that are described, from the inside out. Mere wrappers do not count.

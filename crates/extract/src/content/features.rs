@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::containers::{Containers, LEVELS, Mass};
 use super::cues::Sums;
 use super::layout::{Layout, Place};
+use super::scaling::{scale, share};
 
 /// Numbers for each block. The first [`CUE_FEATURES`] are left for [`fill_cues`].
 pub const FEATURES: usize = CUE_FEATURES + 21 + 9 + 14 + 4 * LEVELS;
@@ -64,15 +65,6 @@ impl Texture {
         }
         texture
     }
-}
-
-/// Close to the base-two logarithm of `1 + x`, over ten, and the same on every processor.
-pub fn scale(x: f32) -> f32 {
-    ((x + 1.0).to_bits() - 1f32.to_bits()) as f32 / (10 << 23) as f32
-}
-
-pub fn share(part: f32, whole: f32) -> f32 {
-    part / whole.max(1.0)
 }
 
 /// A row of [`FEATURES`] for each block of the body, given the page's title.

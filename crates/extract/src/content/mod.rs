@@ -11,6 +11,7 @@ pub(crate) mod layout;
 pub mod leaves;
 mod model;
 mod repetition;
+mod scaling;
 
 use diglot_core::{Block, BlockKind, Document, Reason};
 use diglot_nn::Sequence;

@@ -2,9 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::design::Design;
-use super::{Failure, MAX_TEAMS, Model};
-
 /// Pages that more teams found say nothing about the missed ones, and would only strain the fit.
 const MAX_FREQUENCY: usize = 20;
 
@@ -103,33 +100,10 @@ impl Captures {
         Self { teams: active.len(), histories: histories.collect() }
     }
 
-    /// Sets a model up for fitting: on histories, or beyond [`MAX_TEAMS`] on frequencies alone.
-    pub fn design(&self, model: Model) -> Result<Design, Failure> {
-        match self.found().iter().filter(|&&pages| pages > 0).count() {
-            0 => Err(Failure::Empty),
-            1 => Err(Failure::OneTeam),
-            _ if self.frequencies()[0] == self.seen() => Err(Failure::NoOverlap),
-            _ if !Model::all(self.teams).contains(&model) => Err(Failure::Inapplicable),
-            _ if self.teams > MAX_TEAMS => self.counts_only().design(model),
-            _ => Ok(Design::of_histories(model, self)),
-        }
-    }
-
     /// The same pages, without who found them.
     pub fn counts_only(&self) -> Frequencies {
         let mut counts = self.frequencies();
         counts.truncate(MAX_FREQUENCY);
         Frequencies { teams: Some(self.teams), counts, seen: self.seen() }
-    }
-}
-
-impl Frequencies {
-    /// Sets M0 or a form of Mh up for fitting.
-    pub fn design(&self, model: Model) -> Result<Design, Failure> {
-        match (model, self.counts.len()) {
-            _ if self.counts.first() == Some(&self.seen) => Err(Failure::NoOverlap),
-            (Model::M0, 2..) | (Model::Mh(_), 3..) => Ok(Design::of_frequencies(model, self)),
-            _ => Err(Failure::Inapplicable),
-        }
     }
 }

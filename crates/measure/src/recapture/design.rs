@@ -1,7 +1,7 @@
 //! A model as a regression, and the number of pages that its coefficients imply.
 
 use super::poisson::{Cell, Regression, ln_factorial, x_ln_x};
-use super::{Captures, Estimate, Failure, Frequencies, Heterogeneity, Model};
+use super::{Captures, Estimate, Failure, Frequencies, Heterogeneity, MAX_TEAMS, Model};
 
 /// An intercept whose last step was longer than this is on its way to infinity.
 const DRIFTING: f64 = 0.05;
@@ -39,9 +39,34 @@ pub struct Fit {
     pub coefficients: Vec<(String, f64)>,
 }
 
+impl Captures {
+    /// Sets a model up for fitting: on histories, or beyond [`MAX_TEAMS`] on frequencies alone.
+    pub fn design(&self, model: Model) -> Result<Design, Failure> {
+        match self.found().iter().filter(|&&pages| pages > 0).count() {
+            0 => Err(Failure::Empty),
+            1 => Err(Failure::OneTeam),
+            _ if self.frequencies()[0] == self.seen() => Err(Failure::NoOverlap),
+            _ if !Model::all(self.teams()).contains(&model) => Err(Failure::Inapplicable),
+            _ if self.teams() > MAX_TEAMS => self.counts_only().design(model),
+            _ => Ok(Design::of_histories(model, self)),
+        }
+    }
+}
+
+impl Frequencies {
+    /// Sets M0 or a form of Mh up for fitting.
+    pub fn design(&self, model: Model) -> Result<Design, Failure> {
+        match (model, self.counts.len()) {
+            _ if self.counts.first() == Some(&self.seen) => Err(Failure::NoOverlap),
+            (Model::M0, 2..) | (Model::Mh(_), 3..) => Ok(Design::of_frequencies(model, self)),
+            _ => Err(Failure::Inapplicable),
+        }
+    }
+}
+
 impl Design {
     /// A cell for each set of teams, also those that found nothing.
-    pub(super) fn of_histories(model: Model, captures: &Captures) -> Self {
+    fn of_histories(model: Model, captures: &Captures) -> Self {
         let teams = captures.teams();
         let members = |set: usize| (0..teams).filter(|team| set >> team & 1 == 1).collect();
         let histories: Vec<Vec<usize>> = (1..1 << teams).map(members).collect();
@@ -67,7 +92,7 @@ impl Design {
     }
 
     /// A cell for each number of teams, offset by how many sets of teams have that size.
-    pub(super) fn of_frequencies(model: Model, frequencies: &Frequencies) -> Self {
+    fn of_frequencies(model: Model, frequencies: &Frequencies) -> Self {
         let cells = frequencies.counts.iter().zip(1..).map(|(&count, k)| {
             let orders = |t: usize| ln_factorial(t as f64) - ln_factorial(t as f64 - k as f64);
             (k, count, frequencies.teams.map_or(0.0, orders) - ln_factorial(k as f64))
