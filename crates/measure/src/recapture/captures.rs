@@ -72,11 +72,6 @@ impl Captures {
         self.tally(|history| history.first().copied())
     }
 
-    /// How many pages each team found that no later team did.
-    pub fn found_last(&self) -> Vec<u64> {
-        self.tally(|history| history.last().copied())
-    }
-
     /// How many pages were found by one team, by two, and so on.
     pub fn frequencies(&self) -> Vec<u64> {
         self.tally(|history| [history.len() - 1])

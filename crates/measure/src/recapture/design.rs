@@ -136,11 +136,6 @@ impl Design {
         self
     }
 
-    /// Lets Chao's terms be negative, which no mixture of pages could make them.
-    pub fn keeping_negative_eta(self) -> Self {
-        Self { etas: 0, ..self }
-    }
-
     /// Fits, dropping the first negative η and fitting again until none is left. Also returns the
     /// names of the terms that remain.
     pub(super) fn regress(&self) -> Result<(Regression, Vec<String>), Failure> {

@@ -47,20 +47,17 @@ impl Checker {
     fn histories(&mut self, case: &Value) {
         let histories = case["histories"].as_object().unwrap();
         let captures = captures(histories.iter().map(|(it, n)| (&**it, n.as_u64().unwrap())));
-        let descriptive = json!({
-            "fi": captures.frequencies(),
-            "ui": captures.found_first(),
-            "vi": captures.found_last(),
-            "ni": captures.found(),
-        });
-        assert_eq!(descriptive, case["descriptive"]);
+        for (name, counts) in [
+            ("fi", captures.frequencies()),
+            ("ui", captures.found_first()),
+            ("ni", captures.found()),
+        ] {
+            assert_eq!(json!(counts), case["descriptive"][name]);
+        }
         assert_eq!(section(case, "closedp_t").len(), Model::all(captures.teams()).len());
         let design = |model| captures.design(model).unwrap();
         for (model, what, expected) in section(case, "closedp_t") {
             self.fit(&design(model), expected, &what);
-        }
-        for (model, what, expected) in section(case, "closedp_t_keep_negative_eta") {
-            self.fit(&design(model).keeping_negative_eta(), expected, &what);
         }
         for (model, what, expected) in section(case, "closedp_bc") {
             let corrected = captures.corrected(model);
