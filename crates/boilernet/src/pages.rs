@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::files::{Result, fault, read};
 
-pub struct Page {
+pub struct TrainingPage {
     /// What a split calls it: its file's name, or its record's `id` or else `url`.
     pub name: String,
     /// Pages of one site share a template, so they must not stand on both sides of a split.
@@ -27,7 +27,7 @@ struct Record {
 }
 
 /// The pages of a file, or of the files in a folder. A bad record is a warning.
-pub fn of_input(input: &Path, warn: &dyn Fn(String)) -> Result<Vec<Page>> {
+pub fn of_input(input: &Path, warn: &dyn Fn(String)) -> Result<Vec<TrainingPage>> {
     let mut files: Vec<PathBuf> = vec![input.to_owned()];
     if input.is_dir() {
         let entries = fs::read_dir(input).map_err(|cause| fault(input, cause))?;
@@ -45,7 +45,7 @@ pub fn of_input(input: &Path, warn: &dyn Fn(String)) -> Result<Vec<Page>> {
         } else {
             let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
             let html = diglot_extract::decode_page(&read(file)?);
-            pages.push(Page { site: name.clone(), name, html, text: None });
+            pages.push(TrainingPage { site: name.clone(), name, html, text: None });
         }
     }
     if pages.is_empty() {
@@ -65,7 +65,7 @@ fn is_records(file: &Path) -> bool {
     file.file_name().is_some_and(|name| name.to_string_lossy().contains(".json"))
 }
 
-fn records(file: &Path, warn: &dyn Fn(String)) -> Result<Vec<Page>> {
+fn records(file: &Path, warn: &dyn Fn(String)) -> Result<Vec<TrainingPage>> {
     let text = diglot_ingest::Text::read_all(file).map_err(|cause| fault(file, cause))?;
     let lines = text.split('\n').zip(1..).filter(|(line, _)| !line.trim().is_empty());
     let pages = lines.filter_map(|(line, number)| {
@@ -75,7 +75,7 @@ fn records(file: &Path, warn: &dyn Fn(String)) -> Result<Vec<Page>> {
         let Record { id, url, html, text } = serde_json::from_str(line).inspect_err(skip).ok()?;
         let id = id.map(|id| id.as_str().map_or_else(|| id.to_string(), str::to_owned));
         let name = id.or(url.clone()).unwrap_or_else(|| format!("{}:{number}", file.display()));
-        Some(Page {
+        Some(TrainingPage {
             site: url.map_or_else(|| name.clone(), |url| site(&url)),
             name,
             html,

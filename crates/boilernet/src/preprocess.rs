@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::dataset::{BlockPage, Dataset, Split};
 use crate::files::{self, Result, fault};
 use crate::gold_text;
-use crate::pages::{self, Page};
+use crate::pages::{self, TrainingPage};
 
 /// What a model will label.
 #[derive(Clone, Debug)]
@@ -75,7 +75,7 @@ pub fn preprocess(preparation: &Preparation, warn: &(dyn Fn(String) + Sync)) -> 
     let splits = match &preparation.split_dir {
         Some(folder) => split_by_lists(&pages, folder)?,
         None => {
-            let is_dev = |page: &&Page| {
+            let is_dev = |page: &&TrainingPage| {
                 ((xxh3_64(page.site.as_bytes()) % 1000) as f32) < 1000.0 * preparation.holdout
             };
             let (dev, train) = pages.iter().partition(is_dev);
@@ -108,8 +108,11 @@ fn count<'l>(pages: usize, labels: impl Iterator<Item = &'l f32> + Clone) -> [us
     [pages, labels.clone().count(), labels.filter(|&&label| label > 0.5).count()]
 }
 
-fn split_by_lists<'p>(pages: &'p [Page], folder: &Path) -> Result<[Vec<&'p Page>; 3]> {
-    let mut by_name: HashMap<&str, Vec<&Page>> = HashMap::default();
+fn split_by_lists<'p>(
+    pages: &'p [TrainingPage],
+    folder: &Path,
+) -> Result<[Vec<&'p TrainingPage>; 3]> {
+    let mut by_name: HashMap<&str, Vec<&TrainingPage>> = HashMap::default();
     pages.iter().for_each(|page| by_name.entry(&page.name).or_default().push(page));
     let [train, dev, test] = Split::ALL.map(|split| {
         let list = folder.join(format!("{}_set.txt", split.name()));
@@ -134,18 +137,18 @@ fn split_by_lists<'p>(pages: &'p [Page], folder: &Path) -> Result<[Vec<&'p Page>
 
 /// Prepares each page that can be.
 fn each<T: Send>(
-    pages: &[&Page],
+    pages: &[&TrainingPage],
     warn: &(dyn Fn(String) + Sync),
-    prepare: impl Fn(&Page) -> std::result::Result<T, String> + Sync,
+    prepare: impl Fn(&TrainingPage) -> std::result::Result<T, String> + Sync,
 ) -> Vec<T> {
-    let prepare = |page: &&Page| {
+    let prepare = |page: &&TrainingPage| {
         prepare(page).map_err(|cause| warn(format!("skipped {}: {cause}", page.name))).ok()
     };
     pages.par_iter().filter_map(prepare).collect()
 }
 
 /// Counted on the training pages alone, so that the others measure what is unseen.
-fn vocabulary(pages: &[&Page], sizes: [usize; 2]) -> Vocabulary {
+fn vocabulary(pages: &[&TrainingPage], sizes: [usize; 2]) -> Vocabulary {
     let items = each(pages, &|_| {}, |page| {
         let tree = content::parse(&page.html)?;
         let leaves = leaves::leaves(&tree);
@@ -163,10 +166,10 @@ fn vocabulary(pages: &[&Page], sizes: [usize; 2]) -> Vocabulary {
 
 fn encode(
     vocabulary: Vocabulary,
-    splits: [Vec<&Page>; 3],
+    splits: [Vec<&TrainingPage>; 3],
     warn: &(dyn Fn(String) + Sync),
 ) -> Dataset {
-    let encode = |page: &Page| -> std::result::Result<Sequence, String> {
+    let encode = |page: &TrainingPage| -> std::result::Result<Sequence, String> {
         let tree = content::parse(&page.html)?;
         let mut leaves = leaves::leaves(&tree);
         if let Some(text) = &page.text {
@@ -179,7 +182,7 @@ fn encode(
     Dataset::Leaves(vocabulary, splits)
 }
 
-fn block_page(page: &Page) -> std::result::Result<BlockPage, String> {
+fn block_page(page: &TrainingPage) -> std::result::Result<BlockPage, String> {
     let (blocks, description) = Description::of(&page.html)?;
     let labels: Vec<bool> = match &page.text {
         Some(text) => gold_text::labels(blocks.iter().map(|block| &*block.text), text),

@@ -21,7 +21,7 @@ const ATTEMPTS: u32 = 9;
 
 /// A line of the index. All its values are strings.
 #[derive(Deserialize)]
-struct Row {
+struct IndexLine {
     url: String,
     status: Option<String>,
     #[serde(rename = "mime-detected")]
@@ -32,7 +32,7 @@ struct Row {
     length: String,
 }
 
-impl Row {
+impl IndexLine {
     fn is_wanted(&self, langs: &[Lang]) -> bool {
         let wants =
             |lang: Lang| langs.is_empty() || langs.iter().any(|wanted| wanted.same_language(lang));
@@ -100,7 +100,7 @@ pub fn fetch_site(
             let rows = reply
                 .body
                 .split(|&byte| byte == b'\n')
-                .filter_map(|line| serde_json::from_slice::<Row>(line).ok());
+                .filter_map(|line| serde_json::from_slice::<IndexLine>(line).ok());
             for row in rows {
                 if !row.is_wanted(crawl.host.langs()) {
                     snapshot.report.skipped += 1;
@@ -131,7 +131,7 @@ impl Snapshot<'_> {
     }
 
     /// Says whether to go on.
-    fn copy(&mut self, row: &Row) -> io::Result<bool> {
+    fn copy(&mut self, row: &IndexLine) -> io::Result<bool> {
         if self.is_at_limit() {
             return Ok(false);
         }

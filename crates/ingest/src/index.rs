@@ -16,7 +16,7 @@ const MAX_LINE: u64 = 1 << 20;
 
 /// A capture, as an index lists it.
 #[derive(Debug, Default, Deserialize)]
-pub struct Row {
+pub struct Entry {
     /// Its address.
     pub url: String,
     /// Its HTTP status.
@@ -27,7 +27,7 @@ pub struct Row {
 
 /// Hands each row of an index to `sink`, and returns how many lines were no rows. `None` if the
 /// file is no index.
-pub fn read(path: &Path, sink: &mut dyn FnMut(Row)) -> io::Result<Option<u64>> {
+pub fn read(path: &Path, sink: &mut dyn FnMut(Entry)) -> io::Result<Option<u64>> {
     let mut magic = Vec::new();
     if path != "-" {
         File::open(path)?.take(4).read_to_end(&mut magic)?;
@@ -56,12 +56,12 @@ pub fn read(path: &Path, sink: &mut dyn FnMut(Row)) -> io::Result<Option<u64>> {
 }
 
 /// A line of CDX with its `legend`, or else of CDXJ or of the index server's JSON.
-fn parse(line: &str, legend: Option<&[String]>) -> Option<Row> {
+fn parse(line: &str, legend: Option<&[String]>) -> Option<Entry> {
     if let Some(legend) = legend {
         let field = |letter| {
             line.split(' ').nth(legend.iter().position(|it| it == letter)?).map(str::to_owned)
         };
-        return Some(Row { url: field("a")?, status: field("s"), languages: None });
+        return Some(Entry { url: field("a")?, status: field("s"), languages: None });
     }
     let (key, json) = line.split_at(line.find("{\"")?);
     let is_index = if key.is_empty() {
@@ -72,7 +72,7 @@ fn parse(line: &str, legend: Option<&[String]>) -> Option<Row> {
     serde_json::from_str(json).ok().filter(|_| is_index)
 }
 
-fn read_table(file: File, sink: &mut dyn FnMut(Row)) -> parquet::errors::Result<()> {
+fn read_table(file: File, sink: &mut dyn FnMut(Entry)) -> parquet::errors::Result<()> {
     let reader = SerializedFileReader::new(file)?;
     let schema = reader.metadata().file_metadata().schema();
     let is_needed = |name: &str| matches!(name, "url" | "fetch_status" | "content_languages");
@@ -86,7 +86,7 @@ fn read_table(file: File, sink: &mut dyn FnMut(Row)) -> parquet::errors::Result<
     for record in reader
         .get_row_iter(Some(Type::group_type_builder(schema.name()).with_fields(columns).build()?))?
     {
-        let mut row = Row::default();
+        let mut row = Entry::default();
         for (name, field) in record?.into_columns() {
             match (&*name, field) {
                 (_, Field::Null) => {}

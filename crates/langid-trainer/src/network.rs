@@ -5,7 +5,7 @@ use fastrand::Rng;
 use crate::features::BUCKETS;
 use crate::model::{GAIN, MAGIC, WIDTH};
 
-type Row = [f32; WIDTH];
+type Vector = [f32; WIDTH];
 
 /// Every example moves the output weights, so they learn more slowly than the rows.
 const OUTPUT_RATE: f32 = 0.01;
@@ -18,8 +18,8 @@ const NEGLIGIBLE: f32 = 1e-4;
 
 /// Feature rows, summed and fed to a softmax.
 pub struct Network {
-    rows: Vec<Row>,
-    weights: Vec<Row>,
+    rows: Vec<Vector>,
+    weights: Vec<Vector>,
     odds: Vec<f32>,
 }
 
@@ -79,14 +79,14 @@ impl Network {
     }
 }
 
-fn add_scaled(sum: &mut Row, row: &Row, scale: f32) {
+fn add_scaled(sum: &mut Vector, row: &Vector, scale: f32) {
     for (sum, value) in sum.iter_mut().zip(row) {
         *sum += value * scale;
     }
 }
 
 /// Sums in separate lanes, since the compiler may not reorder floating-point additions itself.
-fn dot(a: &Row, b: &Row) -> f32 {
+fn dot(a: &Vector, b: &Vector) -> f32 {
     let mut lanes = [0.0; 4];
     for (a, b) in a.as_chunks::<4>().0.iter().zip(b.as_chunks::<4>().0) {
         lanes = std::array::from_fn(|i| lanes[i] + a[i] * b[i]);

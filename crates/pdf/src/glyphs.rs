@@ -23,7 +23,7 @@ pub(crate) fn parse(pdf: &[u8]) -> Result<(Vec<Vec<Line>>, Vec<u32>), Failure> {
     }
     let (mut pages, mut turned, mut bad_pages, mut has_image) = (vec![], vec![], vec![], false);
     for (number, id) in document.get_pages() {
-        let mut page = Page::default();
+        let mut page = GlyphCollector::default();
         let read = catch_unwind(AssertUnwindSafe(|| {
             let content = TextContent::of_page(&document, id)?;
             has_image |= content.has_image;
@@ -52,14 +52,14 @@ pub(crate) fn parse(pdf: &[u8]) -> Result<(Vec<Vec<Line>>, Vec<u32>), Failure> {
 }
 
 #[derive(Default)]
-struct Page {
+struct GlyphCollector {
     /// Glyphs that run right, up, left and down, each turned upright.
     by_direction: [Vec<Glyph>; 4],
     /// How many glyphs stand for no known character.
     unknown: usize,
 }
 
-impl Page {
+impl GlyphCollector {
     /// Makes `content` the document's only page, and collects its glyphs.
     fn draw(&mut self, document: &mut Document, content: TextContent) -> Option<()> {
         // Generation 1 of object 0 cannot be in use, and the same holds for those after it.
@@ -85,7 +85,7 @@ impl Page {
 
 type Done = Result<(), OutputError>;
 
-impl OutputDev for Page {
+impl OutputDev for GlyphCollector {
     fn output_character(
         &mut self,
         m: &Transform,

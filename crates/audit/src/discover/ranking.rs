@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use diglot_address::{marked_language, site, twins};
 use diglot_core::Lang;
-use diglot_ingest::index::Row;
+use diglot_ingest::index::Entry;
 
 /// Addresses that wait to be compared. An index is sorted by site, so twins are seldom parted.
 const MAX_WAITING: usize = 500_000;
@@ -44,7 +44,7 @@ impl Ranking {
     }
 
     /// Adds a row of an index, whose address may have to tell its language.
-    pub fn add_row(&mut self, row: Row) {
+    pub fn add_row(&mut self, row: Entry) {
         let found = row.languages.as_ref().and_then(|codes| codes.split(',').next()?.parse().ok());
         if let (true, Some(lang)) =
             (is_page(&row), found.or_else(|| marked_language(&row.url, &self.langs)))
@@ -106,6 +106,6 @@ impl Ranking {
 }
 
 /// Whether a row of an index is of a page that answered.
-pub(crate) fn is_page(row: &Row) -> bool {
+pub(crate) fn is_page(row: &Entry) -> bool {
     matches!(row.status.as_deref(), None | Some("200"))
 }

@@ -39,7 +39,7 @@ pub(super) fn funnel(
     let mut pages: HashMap<String, bool> = urls().map(|url| (canonical(url), false)).collect();
     let mut ranking = Ranking::new(langs);
     for path in indexes {
-        let mut note = |row: index::Row| {
+        let mut note = |row: index::Entry| {
             let Some(is_listed) = domains.get_mut(&site(&row.url)) else { return };
             *is_listed = true;
             if is_page(&row) {

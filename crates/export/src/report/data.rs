@@ -12,7 +12,7 @@ use crate::tsv::list;
 
 /// Id, source, target, score in thousandths, flags and why it was dropped. Rows are arrays, since
 /// there are many thousands.
-type Row<'a> = (String, &'a str, &'a str, u16, String, &'static str);
+type PairCells<'a> = (String, &'a str, &'a str, u16, String, &'static str);
 
 #[derive(Serialize)]
 struct Data<'a> {
@@ -29,19 +29,19 @@ struct Corpus<'a> {
     threshold: u16,
     urls: Vec<&'a str>,
     /// Each with two positions in `urls`, and whether it would be written without decisions.
-    pairs: Vec<(Row<'a>, [usize; 2], bool)>,
+    pairs: Vec<(PairCells<'a>, [usize; 2], bool)>,
     pair_count: u64,
-    pages: Vec<Pages<'a>>,
+    pages: Vec<PagePairData<'a>>,
     page_count: u64,
 }
 
 #[derive(Serialize)]
-struct Pages<'a> {
+struct PagePairData<'a> {
     urls: [&'a str; 2],
     score: u16,
     evidence: String,
     dropped: &'static str,
-    beads: Vec<Row<'a>>,
+    beads: Vec<PairCells<'a>>,
     bead_count: usize,
 }
 
@@ -69,23 +69,26 @@ fn corpus(corpus: &CorpusReport) -> Corpus<'_> {
         (row, places, fate.undecided.is_none())
     });
     let pairs = pairs.collect();
-    let pages = corpus.pages.iter().map(|(PageView { pair, dropped, beads }, bead_count)| Pages {
-        urls: [&pair.src_url, &pair.trg_url],
-        score: thousandths(pair.score),
-        evidence: list(pair.evidence.names()),
-        dropped: name(*dropped),
-        beads: Vec::from_iter(beads.iter().map(|BeadView { id, texts, score, flags, dropped }| {
-            (
-                format!("{id:016x}"),
-                &*texts[0],
-                &*texts[1],
-                thousandths(*score),
-                list(flags.names()),
-                name(*dropped),
-            )
-        })),
-        bead_count: *bead_count,
-    });
+    let pages =
+        corpus.pages.iter().map(|(PageView { pair, dropped, beads }, bead_count)| PagePairData {
+            urls: [&pair.src_url, &pair.trg_url],
+            score: thousandths(pair.score),
+            evidence: list(pair.evidence.names()),
+            dropped: name(*dropped),
+            beads: Vec::from_iter(beads.iter().map(
+                |BeadView { id, texts, score, flags, dropped }| {
+                    (
+                        format!("{id:016x}"),
+                        &*texts[0],
+                        &*texts[1],
+                        thousandths(*score),
+                        list(flags.names()),
+                        name(*dropped),
+                    )
+                },
+            )),
+            bead_count: *bead_count,
+        });
     Corpus {
         langs: corpus.langs.map(|lang| lang.to_string()),
         threshold: thousandths(corpus.min_score),

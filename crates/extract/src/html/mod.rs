@@ -30,7 +30,7 @@ pub(crate) fn read<'h>(
     blocks: &mut Blocks,
     document: &mut Document,
 ) -> Result<Layout<'h>, Refusal> {
-    let mut page = Page {
+    let mut parser = Parser {
         layout: Layout::new(),
         tokens: Tokenizer::new(html),
         elements: Elements::new(),
@@ -38,22 +38,22 @@ pub(crate) fn read<'h>(
         blocks,
         has_title: false,
     };
-    while let Some(token) = page.tokens.next() {
+    while let Some(token) = parser.tokens.next() {
         match token {
-            Token::Text(text) => page.text(&unescape(text)),
-            Token::Start { tag, self_closing } => page.start(tag, self_closing),
-            Token::End(Tag::BR) => page.start(Tag::BR, false),
-            Token::End(tag) => page.end(tag),
+            Token::Text(text) => parser.text(&unescape(text)),
+            Token::Start { tag, self_closing } => parser.start(tag, self_closing),
+            Token::End(Tag::BR) => parser.start(Tag::BR, false),
+            Token::End(tag) => parser.end(tag),
         }
-        if page.elements.len() > MAX_DEPTH {
+        if parser.elements.len() > MAX_DEPTH {
             return Err(Refusal::new(Reason::OverLimit, format!("nested {MAX_DEPTH} deep")));
         }
     }
-    page.metadata.end_anchor();
-    Ok(page.layout)
+    parser.metadata.end_anchor();
+    Ok(parser.layout)
 }
 
-struct Page<'h, 'a> {
+struct Parser<'h, 'a> {
     tokens: Tokenizer<'h>,
     layout: Layout<'h>,
     elements: Elements,
@@ -62,7 +62,7 @@ struct Page<'h, 'a> {
     has_title: bool,
 }
 
-impl Page<'_, '_> {
+impl Parser<'_, '_> {
     fn start(&mut self, tag: Tag, self_closing: bool) {
         let parent = *self.elements.current();
         if self.elements.start(tag, self_closing) {

@@ -11,10 +11,10 @@ const MAX_ROWS: usize = 16;
 const BAND_CHANCE: f64 = 0.25;
 
 /// One hash function for each band: an odd factor, and a mask that is applied first.
-type Row = [[u32; BANDS]; 2];
+type BandHashers = [[u32; BANDS]; 2];
 
 /// The hash functions that suit a threshold.
-pub struct MinHash(Vec<Row>);
+pub struct MinHash(Vec<BandHashers>);
 
 /// What is kept in memory of a set. Similar sets are likely to agree on a band.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +52,7 @@ impl MinHash {
 }
 
 #[multiversion(targets("x86_64+avx2", "x86_64+sse4.1"))]
-fn minima(row: &Row, hashes: &[u32]) -> [u32; BANDS] {
+fn minima(row: &BandHashers, hashes: &[u32]) -> [u32; BANDS] {
     let mut minima = [0; BANDS];
     for (least, (&factor, &mask)) in minima.iter_mut().zip(row[0].iter().zip(&row[1])) {
         *least = u32::MAX;
