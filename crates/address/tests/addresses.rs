@@ -105,10 +105,9 @@ fn twins_differ_only_in_their_markers() {
 }
 
 #[test]
+#[ignore = "needs the benchmark data"]
 fn known_patterns_are_found() {
-    let Some(data) = std::env::var_os("DIGLOT_BENCH_DATA") else {
-        return eprintln!("skipped: DIGLOT_BENCH_DATA is not set");
-    };
+    let data = std::env::var_os("DIGLOT_BENCH_DATA").expect("DIGLOT_BENCH_DATA is not set");
     let table = std::fs::read_to_string(std::path::Path::new(&data).join("urls/patterns.tsv"));
     let (mut found, mut wrong) = (0, 0);
     for row in table.unwrap().lines().skip(1) {

@@ -59,10 +59,9 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "needs the benchmark data"]
     fn public_test_files_are_read_rightly() {
-        let Some(data) = std::env::var_os("DIGLOT_BENCH_DATA") else {
-            return eprintln!("skipped: DIGLOT_BENCH_DATA is not set");
-        };
+        let data = std::env::var_os("DIGLOT_BENCH_DATA").expect("DIGLOT_BENCH_DATA is not set");
         let folder = std::path::Path::new(&data).join("formats/robots");
         let rules =
             |file: &str, agent| Rules::new(agent, 200, &std::fs::read(folder.join(file)).unwrap());

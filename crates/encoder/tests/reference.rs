@@ -49,15 +49,13 @@ fn distilbert_in_bf16_with_mean_pooling() {
 }
 
 #[test]
+#[ignore = "needs the model hub, and downloads 480 MB"]
 fn minilm_from_the_hub() {
     struct Remote(Model);
     impl Source for Remote {
         fn find(&self, file: &str) -> Result<Option<PathBuf>, Error> {
             Ok(self.0.file(file, &mut |_| ()).unwrap())
         }
-    }
-    if std::env::var_os("DIGLOT_TEST_DOWNLOADS").is_none() {
-        return eprintln!("Skipped: set DIGLOT_TEST_DOWNLOADS to download 480 MB.");
     }
     let name = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
     assert_agrees(&Remote(Hub::from_env().model(name).unwrap()), "minilm");

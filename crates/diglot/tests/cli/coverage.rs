@@ -161,10 +161,9 @@ fn names_stay_text_on_the_page_and_in_a_terminal() {
 }
 
 #[test]
+#[ignore = "needs the benchmark data"]
 fn the_table_is_that_of_hash2rcap() {
-    let Some(data) = env::var_os("DIGLOT_BENCH_DATA") else {
-        return eprintln!("skipped: DIGLOT_BENCH_DATA is not set");
-    };
+    let data = env::var_os("DIGLOT_BENCH_DATA").expect("DIGLOT_BENCH_DATA is not set");
     let read = |name| fs::read_to_string(PathBuf::from(&data).join("cdr").join(name)).unwrap();
     assert_eq!(
         holding(read("hashes.txt")).run("coverage list --table").stdout,

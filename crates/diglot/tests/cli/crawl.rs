@@ -260,10 +260,9 @@ fn after_an_interruption_or_a_kill_nothing_is_fetched_again() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "needs nginx"]
 fn nginx_is_crawled_over_tls_with_the_systems_roots() {
-    if Command::new("nginx").arg("-v").output().is_err() {
-        return eprintln!("skipped: nginx is not installed");
-    }
+    Command::new("nginx").arg("-v").output().expect("nginx is not installed");
     let folder = Folder::new();
     let shell = |script: &str| {
         Command::new("sh").args(["-c", script]).current_dir(folder.path("")).output().unwrap()
@@ -309,10 +308,9 @@ fn nginx_is_crawled_over_tls_with_the_systems_roots() {
 }
 
 #[test]
+#[ignore = "needs the benchmark data"]
 fn common_crawls_recorded_replies_give_its_pages() {
-    let Some(data) = std::env::var_os("DIGLOT_BENCH_DATA") else {
-        return eprintln!("skipped: DIGLOT_BENCH_DATA is not set");
-    };
+    let data = std::env::var_os("DIGLOT_BENCH_DATA").expect("DIGLOT_BENCH_DATA is not set");
     let recorded = std::path::PathBuf::from(data).join("formats/commoncrawl-index");
     let rows = fs::read_to_string(recorded.join("api-rows.jsonl")).unwrap();
     let row = rows.lines().find(|row| row.contains("34323482")).unwrap().to_owned();

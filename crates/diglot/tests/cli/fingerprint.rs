@@ -98,10 +98,9 @@ fn a_bad_line_costs_only_itself() {
 }
 
 #[test]
+#[ignore = "needs the benchmark data"]
 fn hashes_are_crawl_evals_but_for_its_faults() {
-    let Some(data) = std::env::var_os("DIGLOT_BENCH_DATA") else {
-        return eprintln!("skipped: DIGLOT_BENCH_DATA is not set");
-    };
+    let data = std::env::var_os("DIGLOT_BENCH_DATA").expect("DIGLOT_BENCH_DATA is not set");
     let read = |name| std::fs::read_to_string(PathBuf::from(&data).join("cdr").join(name)).unwrap();
     let ours = Folder::new().run_with_input("fingerprint -", read("crawl.jsonl").as_bytes()).stdout;
     let theirs = read("hashes.txt");

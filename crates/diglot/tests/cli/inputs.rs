@@ -31,10 +31,9 @@ fn documents_of_different_types_pair_by_name() {
 }
 
 #[test]
+#[ignore = "needs the benchmark data"]
 fn an_archive_and_two_kinds_of_mirror_give_the_same_pairs() {
-    let Some(data) = std::env::var_os("DIGLOT_BENCH_DATA") else {
-        return eprintln!("skipped: DIGLOT_BENCH_DATA is not set");
-    };
+    let data = std::env::var_os("DIGLOT_BENCH_DATA").expect("DIGLOT_BENCH_DATA is not set");
     let mine = |input: &str| {
         let folder = Folder::new();
         let mut command = folder.command("mine --langs en,fr -o out");

@@ -5,20 +5,43 @@ use std::process::Command;
 
 use roxmltree::{Document, NS_XML_URI, Node};
 
-use crate::support::{EN, FR, Folder, PT, alternate, page, twin, twins, zipped};
+use crate::support::{DE, EN, FR, Folder, PT, alternate, example_site, page, twin, twins, zipped};
 
-/// Checks a TMX against the DTD, which is not ours to ship, where that and xmllint are at hand.
+/// Checks that a TMX is well-formed XML.
 pub fn validate(folder: &Folder, name: &str) {
     Document::parse(&folder.output(name)).unwrap();
-    let Some(data) = std::env::var_os("DIGLOT_BENCH_DATA") else {
-        return eprintln!("DTD check skipped: DIGLOT_BENCH_DATA is not set");
-    };
+}
+
+#[test]
+#[ignore = "needs xmllint, and the benchmark data for the DTD, which is not ours to ship"]
+fn every_kind_of_memory_follows_the_dtd() {
+    let data = std::env::var_os("DIGLOT_BENCH_DATA").expect("DIGLOT_BENCH_DATA is not set");
     let dtd = Path::new(&data).join("formats/tmx/tmx14.dtd");
-    let mut xmllint = Command::new("xmllint");
-    xmllint.args(["--noout", "--nonet", "--dtdvalid"]).arg(dtd).arg(folder.path("out").join(name));
-    match xmllint.output() {
-        Ok(done) => assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr)),
-        Err(error) => eprintln!("DTD check skipped: xmllint: {error}"),
+    let odd = "The sign at the door shows \u{b} &amp; &lt; ]]&gt; \u{1}\u{ffff}🙂 25 stars.";
+    let mut records = [twins("a.example"), vec![twin("a.example", "de", &DE[..2])]].concat();
+    records[1]["timestamp"] = "2024-05-06T07:08:09Z".into();
+    records.push(twin("b.example", "en", &[EN[0], odd, EN[1]]));
+    records.push(twin(
+        "b.example",
+        "fr",
+        &[FR[0], "Le panneau à la porte montre 25 étoiles.", FR[1]],
+    ));
+    let example = format!("{} --langs en,fr", example_site().display());
+    for (args, name) in [
+        ("in.jsonl --langs fr,en --min-score 0", "fr-en.tmx"),
+        ("in.jsonl --langs en,fr --min-score 1", "en-fr.tmx"),
+        ("in.jsonl --langs en,fr,de", "multilingual.tmx"),
+        (&example, "en-fr.tmx"),
+    ] {
+        let folder = Folder::with(&records);
+        folder.mine(args);
+        let mut xmllint = Command::new("xmllint");
+        xmllint
+            .args(["--noout", "--nonet", "--dtdvalid"])
+            .arg(&dtd)
+            .arg(folder.path("out").join(name));
+        let done = xmllint.output().expect("xmllint is not installed");
+        assert!(done.status.success(), "{args}: {}", String::from_utf8_lossy(&done.stderr));
     }
 }
 

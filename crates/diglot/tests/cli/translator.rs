@@ -101,10 +101,9 @@ fn what_was_translated_before_a_failure_is_not_sent_again() {
 }
 
 #[test]
+#[ignore = "needs apertium"]
 fn apertium_moves_no_word_across_a_line_end() {
-    if std::process::Command::new("apertium").arg("-l").output().is_err() {
-        return eprintln!("skipped: apertium is not installed");
-    }
+    std::process::Command::new("apertium").arg("-l").output().expect("apertium is not installed");
     let folder = site(SPANISH, ENGLISH);
     let mut records = fs::read_to_string(folder.path("in.jsonl")).unwrap();
     records += &json!({"url": "http://a.example/x", "lang": "es", "text": "La casa\n\nblanca"})

@@ -9,10 +9,9 @@ use sha2::{Digest, Sha256};
 use crate::items;
 
 #[test]
+#[ignore = "needs the benchmark data"]
 fn decoded_bodies_are_those_that_warcio_finds() {
-    let Some(data) = env::var_os("DIGLOT_BENCH_DATA") else {
-        return eprintln!("skipped: DIGLOT_BENCH_DATA is not set");
-    };
+    let data = env::var_os("DIGLOT_BENCH_DATA").expect("DIGLOT_BENCH_DATA is not set");
     let folder = PathBuf::from(data).join("formats");
     let table = fs::read_to_string(folder.join("expected-records.tsv")).unwrap();
     let rows: Vec<Vec<&str>> =

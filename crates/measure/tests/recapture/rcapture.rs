@@ -91,10 +91,9 @@ impl Checker {
 }
 
 #[test]
+#[ignore = "needs the benchmark data"]
 fn estimates_are_those_of_rcapture() {
-    let Some(data) = env::var_os("DIGLOT_BENCH_DATA") else {
-        return eprintln!("skipped: DIGLOT_BENCH_DATA is not set");
-    };
+    let data = env::var_os("DIGLOT_BENCH_DATA").expect("DIGLOT_BENCH_DATA is not set");
     let mut checker = Checker::default();
     for entry in fs::read_dir(PathBuf::from(data).join("rcapture")).unwrap() {
         let path = entry.unwrap().path();
