@@ -1,91 +1,182 @@
-//! Small text tables, as editors and spreadsheets save them.
+//! Text tables, as tools, editors and spreadsheets save them.
 //!
-//! The csv crate wants the separator and the encoding to be known, and lets one stray quote swallow
-//! the lines after it. Here a row is always one line.
+//! In a plain table a quote is text, and a CSV reader would let a stray one swallow the lines after
+//! it. So quoting is turned on only for tables that are seen to use it soundly.
 
-use std::io;
+use std::io::{self, Read};
+use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use csv::{ReaderBuilder, StringRecord, Terminator};
 
-/// A line that is not blank.
+use crate::text::Text;
+
+/// A record that is not blank.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Row {
-    /// Its number, from 1.
+    /// The number of its first line, from 1.
     pub line: usize,
-    /// Its cells, trimmed and unquoted, without empty ones at the end.
+    /// Its cells, trimmed, with spaces for any line breaks.
     pub cells: Vec<String>,
 }
 
-/// The rows of a table of at least `columns` columns, in UTF-8 or UTF-16.
+/// The rows of a table of any length.
+pub struct Rows<R> {
+    reader: csv::Reader<io::Chain<R, &'static [u8]>>,
+    record: StringRecord,
+    separator: u8,
+}
+
+impl<R: Read> Rows<R> {
+    /// Reads UTF-8, such as a [`Text`]. Unless `is_quoted`, quotes are text and a row is one line.
+    pub fn new(text: R, separator: u8, is_quoted: bool) -> Self {
+        // Every record then ends in one line feed, from which its line is counted back. The
+        // position that csv gives a record lies before any blank lines.
+        let reader = ReaderBuilder::new()
+            .has_headers(false)
+            .flexible(true)
+            .delimiter(separator)
+            .quoting(is_quoted)
+            .terminator(Terminator::Any(b'\n'))
+            .from_reader(text.chain(&b"\n"[..]));
+        Self { reader, record: StringRecord::new(), separator }
+    }
+
+    fn read(&mut self) -> io::Result<Option<Row>> {
+        while self.reader.read_record(&mut self.record)? {
+            // A run of spaces parts two cells, whereas two tabs enclose an empty one.
+            let cells = self
+                .record
+                .iter()
+                .map(trim)
+                .filter(|cell| self.separator != b' ' || !cell.is_empty());
+            let cells: Vec<_> = cells.map(|cell| cell.replace('\n', " ")).collect();
+            if cells.iter().any(|cell| !cell.is_empty()) {
+                let lines = 1 + self.record.as_slice().matches('\n').count();
+                return Ok(Some(Row {
+                    line: self.reader.position().line() as usize - lines,
+                    cells,
+                }));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl<R: Read> Iterator for Rows<R> {
+    type Item = io::Result<Row>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.read().transpose()
+    }
+}
+
+/// Files that were joined keep their byte order marks, and those from DOS their end marks.
+fn trim(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}'))
+}
+
+/// Whether some cells of `text` open with a quote, and each of them ends with its closing one.
+pub fn is_quoted(mut text: &str, separator: u8) -> bool {
+    let (ends, mut has_quotes) = ([char::from(separator), '\n'], false);
+    loop {
+        if let Some(inner) = text.strip_prefix('"') {
+            let Some(end) = closing_quote(inner) else { return false };
+            text = inner[end + 1..].trim_start_matches('\r');
+            // Quotes on either side of a tab belong to two sentences.
+            if inner[..end].contains('\t') || !(text.is_empty() || text.starts_with(ends)) {
+                return false;
+            }
+            has_quotes = true;
+        }
+        let Some((_, rest)) = text.split_once(ends) else { return has_quotes };
+        text = rest;
+    }
+}
+
+/// The first quote that is not doubled.
+fn closing_quote(text: &str) -> Option<usize> {
+    let mut end = text.find('"')?;
+    while text[end + 1..].starts_with('"') {
+        end += 2 + text[end + 2..].find('"')?;
+    }
+    Some(end)
+}
+
+/// The opening of a stream without its last line, which may be cut short.
+pub fn whole_lines(opening: &str) -> &str {
+    opening.rsplit_once('\n').map_or(opening, |(lines, _)| lines)
+}
+
+/// The [`rows`] of a file, or of standard input for `-`.
+pub fn read(path: &Path, columns: usize) -> io::Result<Vec<Row>> {
+    rows(&Text::read_all(path)?, columns)
+}
+
+/// The rows of a small table of at least `columns` columns, without empty cells at their ends.
 ///
 /// Cells are parted by tabs. Where more than one column is needed and there are no tabs, a
 /// semicolon, comma, bar or space will do. Blank lines and `# comments` are left out.
-pub fn rows(bytes: &[u8], columns: usize) -> io::Result<Vec<Row>> {
-    let text = decode(bytes)?.replace("\r\n", "\n").replace('\r', "\n");
-    let lines = || {
-        let lines = text.lines().map(|line| line.trim_matches(['\u{feff}', '\u{1a}'])).zip(1..);
-        lines.filter(|(line, _)| {
-            let names_separator = line.starts_with("sep=") && line.len() == 5;
-            !line.starts_with("# ") && !names_separator
-        })
-    };
-    let fits = |&separator: &char| {
-        lines().filter(|(line, _)| split(line, separator).len() >= columns).count()
-    };
-    // The last of equals wins, and a tab anywhere between cells settles it.
-    let guess = [' ', '|', ',', ';']
-        .into_iter()
-        .max_by_key(fits)
-        .filter(|_| columns > 1 && fits(&'\t') == 0);
-    let rows = lines().map(|(text, line)| Row { line, cells: split(text, guess.unwrap_or('\t')) });
-    let is_blank = |cell: &String| cell.chars().all(|c| c == ',' || c == ';');
-    Ok(rows.filter(|row| !row.cells.iter().all(is_blank)).collect())
-}
-
-fn decode(bytes: &[u8]) -> io::Result<String> {
-    let assumed = match bytes {
-        [0, _, ..] => UTF_16BE,
-        [_, 0, ..] => UTF_16LE,
-        _ => UTF_8,
-    };
-    let encoding = Encoding::for_bom(bytes).map_or(assumed, |(encoding, _)| encoding);
-    let (text, _, has_errors) = encoding.decode(bytes);
-    let is_bad = |line: &str| line.contains('\0') || (has_errors && line.contains('\u{fffd}'));
-    match text.lines().position(is_bad) {
-        Some(index) => {
-            let cause = format!(
-                "line {} is not text in UTF-8 or UTF-16; save the file as UTF-8 text",
-                index + 1
-            );
-            Err(io::Error::new(io::ErrorKind::InvalidData, cause))
+pub fn rows(text: &str, columns: usize) -> io::Result<Vec<Row>> {
+    let text = without_comments(text);
+    let parted_by = |separator| -> io::Result<Vec<Row>> {
+        let mut rows: Vec<_> = Rows::new(text.as_bytes(), separator, is_quoted(&text, separator))
+            .collect::<io::Result<_>>()?;
+        rows.retain(|row| row.cells.iter().any(|cell| cell.contains(|c| c != ',' && c != ';')));
+        for row in &mut rows {
+            while row.cells.pop_if(|cell| cell.is_empty()).is_some() {}
         }
-        None => Ok(text.into_owned()),
+        Ok(rows)
+    };
+    let fitting = |rows: &[Row]| rows.iter().filter(|row| row.cells.len() >= columns).count();
+    let mut best = parted_by(b'\t')?;
+    if fitting(&best) == 0 {
+        best = parted_by(b';')?;
+        for separator in *b",| " {
+            let rows = parted_by(separator)?;
+            if fitting(&rows) > fitting(&best) {
+                best = rows;
+            }
+        }
     }
+    Ok(best)
 }
 
-fn split(line: &str, separator: char) -> Vec<String> {
-    let (mut cells, mut rest) = (Vec::new(), Some(line));
-    while let Some(text) = rest {
-        let text = text.trim_start_matches(' ');
-        let (cell, after) = quoted(text, separator).unwrap_or_else(|| {
-            let (cell, after) = text.split_at(text.find(separator).unwrap_or(text.len()));
-            (cell.to_owned(), after)
-        });
-        cells.push(cell.trim().to_owned());
-        rest = after.strip_prefix(separator);
-    }
-    cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
-    cells
+/// Empties comments and Excel's `sep=;`, so that the other lines keep their numbers.
+fn without_comments(text: &str) -> String {
+    let text = text.replace("\r\n", "\n");
+    let lines = text.split(['\r', '\n']).map(|line| line.trim_start_matches('\u{feff}'));
+    let is_comment =
+        |line: &str| line.starts_with("# ") || (line.starts_with("sep=") && line.len() == 5);
+    lines.flat_map(|line| [if is_comment(line) { "" } else { line }, "\n"]).collect()
 }
 
-/// The cell that opens `text` and what follows it, if quotes enclose all of that cell.
-fn quoted(text: &str, separator: char) -> Option<(String, &str)> {
-    let inner = text.strip_prefix('"')?;
-    let mut end = inner.find('"')?;
-    while inner[end + 1..].starts_with('"') {
-        end += 2 + inner[end + 2..].find('"')?;
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shown(text: &str) -> Vec<String> {
+        let show = |row: Row| format!("{} {}", row.line, row.cells.join("/"));
+        rows(text, 2).unwrap().into_iter().map(show).collect()
     }
-    let after = inner[end + 1..].trim_start_matches(|c| c == ' ' && c != separator);
-    (after.is_empty() || after.starts_with(separator))
-        .then(|| (inner[..end].replace("\"\"", "\""), after))
+
+    #[test]
+    fn a_stray_quote_stays_text() {
+        assert_eq!(
+            shown("\"Go\tVa\nnow\"\tvite\nyes\toui"),
+            ["1 \"Go/Va", "2 now\"/vite", "3 yes/oui"]
+        );
+        assert_eq!(shown("\"Go,\" I said\tVa\n"), ["1 \"Go,\" I said/Va"]);
+        assert_eq!(shown("a,\"b\nc,d\n"), ["1 a/\"b", "2 c/d"]);
+    }
+
+    #[test]
+    fn a_spreadsheets_rows_keep_their_line_numbers() {
+        let text = "sep=;\r\n# \"note\r\n\r\n\"a;\"\"b\";\"c\r\nd\";;\r\n;;\r\ne;f";
+        assert_eq!(shown(text), ["4 a;\"b/c d", "7 e/f"]);
+    }
+
+    #[test]
+    fn spaces_part_cells_where_nothing_else_does() {
+        assert_eq!(shown("a,1   b\n c d\n"), ["1 a,1/b", "2 c/d"]);
+    }
 }

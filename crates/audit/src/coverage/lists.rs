@@ -5,13 +5,14 @@ use std::path::Path;
 
 use diglot_core::{Loss, Reason};
 use diglot_ingest::Text;
+use diglot_ingest::table::{self, Rows};
 use diglot_job::{At, Result};
 
 use super::sightings::Sightings;
 
 /// A list shows what it is within this many lines, titles and blank ones included.
-const OPENING: u64 = 20;
-/// No line of a list is longer, in bytes.
+const OPENING: usize = 20;
+/// No opening line of a list is longer, in bytes. That of a crawl may be.
 const MAX_LINE: u64 = 1 << 20;
 /// Fewer hexadecimal digits are more likely a word or a number than a hash.
 const MIN_HASH: usize = 16;
@@ -24,67 +25,73 @@ pub fn read(
     sightings: &mut Sightings,
     skip: &mut dyn FnMut(Loss) -> Result<()>,
 ) -> Result<bool> {
-    let mut lines = Lines { text: Text::open(path).at(path)?, line: Vec::new(), number: 0 };
+    let mut text = Text::open(path).at(path)?;
     let damaged = |number, cause| {
         Loss::new(Reason::Damaged, format!("{}, line {number}", path.display()), cause)
     };
-    let mut titles = Vec::new();
+    let (mut titles, mut opening) = (Vec::new(), 0);
     let layout = loop {
+        opening += 1;
+        let mut bytes = Vec::new();
         // What is not text may yet be a crawl.
-        let Ok(Some(line)) = lines.next() else { return Ok(false) };
-        if line.starts_with(['{', '[', '<']) || line.starts_with("WARC/") {
+        let Ok(1..) = (&mut text).take(MAX_LINE).read_until(b'\n', &mut bytes) else {
             return Ok(false);
-        } else if let Some(layout) = Layout::of(&line, sightings).at(path)? {
+        };
+        let line = String::from_utf8_lossy(&bytes);
+        let line = line.trim_matches(is_padding);
+        if line.is_empty() || line.starts_with('#') {
+            continue;
+        } else if line.starts_with(['{', '[', '<']) || line.starts_with("WARC/") {
+            return Ok(false);
+        } else if let Some(layout) = Layout::of(line, sightings).at(path)? {
             break layout;
-        } else if lines.number >= OPENING {
+        } else if opening >= OPENING {
             return Ok(false);
         }
-        titles.push(lines.number);
+        titles.push(opening);
     };
     for number in titles {
         skip(damaged(number, "it stands before the first row".to_owned()))?;
     }
-    loop {
-        match lines.next() {
-            Ok(None) => return Ok(true),
-            Ok(Some(line)) if layout.add(&line, sightings).is_some() => {}
-            Ok(Some(_)) => skip(damaged(lines.number, layout.expected()))?,
-            Err(cause) => {
-                let cause = format!("the rest cannot be read: {cause}");
-                return skip(damaged(lines.number + 1, cause)).map(|()| true);
-            }
+    let unreadable = |number, cause| damaged(number, format!("the rest cannot be read: {cause}"));
+    let is_quoted = match text.fill_buf().map(String::from_utf8_lossy) {
+        Ok(ahead) => table::is_quoted(table::whole_lines(&ahead), layout.separator),
+        Err(cause) => return skip(unreadable(opening + 1, cause)).map(|()| true),
+    };
+    let mut number = opening;
+    for row in Rows::new(text, layout.separator, is_quoted) {
+        let row = match row {
+            Ok(row) => row,
+            Err(cause) => return skip(unreadable(number + 1, cause)).map(|()| true),
+        };
+        number = opening + row.line;
+        let cells = bare(&row.cells);
+        let is_row = cells.first().is_some_and(|first| !first.starts_with('#'));
+        if is_row && layout.add(&cells, sightings).is_none() {
+            skip(damaged(number, layout.expected()))?;
         }
     }
+    Ok(true)
 }
 
-struct Lines {
-    text: Text,
-    line: Vec<u8>,
-    number: u64,
+fn is_padding(c: char) -> bool {
+    c.is_whitespace() || c == '\u{feff}' || SEPARATORS.contains(&c)
 }
 
-impl Lines {
-    /// The next line that is neither blank nor a comment.
-    fn next(&mut self) -> io::Result<Option<String>> {
-        loop {
-            self.line.clear();
-            if (&mut self.text).take(MAX_LINE).read_until(b'\n', &mut self.line)? == 0 {
-                return Ok(None);
-            }
-            self.number += 1;
-            let line = String::from_utf8_lossy(&self.line);
-            let line =
-                line.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{1a}".contains(c));
-            if !line.trim_start_matches(SEPARATORS).is_empty() && !line.starts_with('#') {
-                return Ok(Some(line.trim_matches(SEPARATORS).to_owned()));
-            }
-        }
+/// The cells without the empty ones around them. No hash, team or address has quotes of its own.
+fn bare(cells: &[String]) -> Vec<&str> {
+    let cells = cells.iter().map(|cell| cell.trim_matches('"'));
+    let mut cells: Vec<_> = cells.skip_while(|cell| cell.chars().all(is_padding)).collect();
+    while cells.pop_if(|cell| cell.chars().all(is_padding)).is_some() {}
+    if let Some(last) = cells.last_mut() {
+        *last = last.trim_end_matches(is_padding);
     }
+    cells
 }
 
 /// How a list's rows are to be read.
 struct Layout {
-    separator: char,
+    separator: u8,
     /// The teams of a table's columns. Fingerprints have none.
     columns: Option<Vec<u32>>,
 }
@@ -94,15 +101,17 @@ impl Layout {
     fn of(line: &str, sightings: &mut Sightings) -> io::Result<Option<Self>> {
         let marks = line.trim_start_matches(|c| !SEPARATORS.contains(&c)).chars();
         let mut marks = marks.take_while(|c| SEPARATORS.contains(c));
-        let separator = marks.find(|&c| c != ' ').unwrap_or(' ');
+        let separator = marks.find(|&c| c != ' ').unwrap_or(' ') as u8;
         let mut layout = Self { separator, columns: None };
-        let cells: Vec<_> = layout.cells(line).collect();
+        let mut rows = Rows::new(line.as_bytes(), separator, table::is_quoted(line, separator));
+        let Some(row) = rows.next().transpose()? else { return Ok(None) };
+        let cells = bare(&row.cells);
         let Some((first, rest @ [_, ..])) = cells.split_first() else { return Ok(None) };
         if rest.len() > 1 && rest.iter().all(|cell| flag(cell).is_some()) {
             let cause = "a capture table must open with `hash` and the teams' names";
             return Err(io::Error::other(cause));
         } else if !first.eq_ignore_ascii_case("hash") {
-            return Ok(layout.add(line, sightings).map(|()| layout));
+            return Ok(layout.add(&cells, sightings).map(|()| layout));
         } else if !rest.join(" ").eq_ignore_ascii_case("team url") {
             if let Some((_, name)) = rest.iter().enumerate().find(|(i, it)| rest[..*i].contains(it))
             {
@@ -114,20 +123,21 @@ impl Layout {
     }
 
     /// Adds nothing unless the whole line is a row.
-    fn add(&self, line: &str, sightings: &mut Sightings) -> Option<()> {
-        let (label, rest) = self.cell(line);
+    fn add(&self, cells: &[&str], sightings: &mut Sightings) -> Option<()> {
+        let (label, rest) = cells.split_first()?;
         if let Some(columns) = &self.columns {
-            let flags: Vec<_> = self.cells(rest).map(flag).collect::<Option<_>>()?;
+            let flags: Vec<_> = rest.iter().copied().map(flag).collect::<Option<_>>()?;
             (flags.len() == columns.len()).then_some(())?;
             let finders = columns.iter().zip(flags).filter(|(_, found)| *found);
             finders.for_each(|(&team, _)| sightings.add(label, team, None));
         } else {
-            let (team, url) = self.cell(rest);
+            let (team, url) = rest.split_first()?;
             let is_hash = label.len() >= MIN_HASH && label.bytes().all(|b| b.is_ascii_hexdigit());
-            (is_hash && !team.is_empty() && !url.is_empty() && flag(self.cell(url).0).is_none())
-                .then_some(())?;
+            (is_hash && !team.is_empty() && flag(url.first()?).is_none()).then_some(())?;
             let team = sightings.team(team);
-            sightings.add(label, team, Some(url.trim_matches('"')));
+            // The tools do not quote an address that holds the separator.
+            let url = url.join(char::from(self.separator).encode_utf8(&mut [0]));
+            sightings.add(label, team, Some(&url));
         }
         Some(())
     }
@@ -137,23 +147,6 @@ impl Layout {
             Some(teams) => format!("expected a hash and {} cells of 0 or 1", teams.len()),
             None => "expected a hash, a team and an address".to_owned(),
         }
-    }
-
-    /// The cell that opens `text`, unquoted, and what follows it.
-    fn cell<'a>(&self, text: &'a str) -> (&'a str, &'a str) {
-        let (cell, rest) = match text.strip_prefix('"').and_then(|text| text.split_once('"')) {
-            Some((cell, rest)) => (cell, rest.split_once(self.separator).map_or("", |it| it.1)),
-            None => text.split_once(self.separator).unwrap_or((text, "")),
-        };
-        (cell.trim(), rest.trim_start_matches(' '))
-    }
-
-    fn cells<'a>(&self, mut text: &'a str) -> impl Iterator<Item = &'a str> {
-        std::iter::from_fn(move || {
-            let (cell, rest) = (!text.is_empty()).then(|| self.cell(text))?;
-            text = rest;
-            Some(cell)
-        })
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use diglot_core::{Lang, SentencePair};
 use diglot_ingest::pairs::{self, PairReader};
-use diglot_ingest::{Text, table};
+use diglot_ingest::table;
 use diglot_job::{At, Result};
 use diglot_measure::recall::{Frequencies, words};
 use foldhash::HashSet;
@@ -39,8 +39,7 @@ pub fn draw_key(
     probes: &Path,
     out: &mut impl Write,
 ) -> anyhow::Result<Drawn> {
-    let rows =
-        Text::read_all(probes).and_then(|text| table::rows(text.as_bytes(), 1)).at(probes)?;
+    let rows = table::read(probes, 1).at(probes)?;
     let wanted: HashSet<String> = rows.iter().map(|row| row.cells[0].to_lowercase()).collect();
     if wanted.is_empty() {
         Err(io::Error::other("the file has no words")).at(probes)?;

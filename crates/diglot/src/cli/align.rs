@@ -1,7 +1,7 @@
 //! `diglot align`.
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use diglot_export::write_beads;
 use diglot_ingest::table;
@@ -118,7 +118,7 @@ fn write(
 fn read_batch(path: &Path) -> Result<(Vec<FilePair>, Vec<PathBuf>)> {
     let (mut files, mut outputs) = (Vec::new(), Vec::new());
     let mut taken = foldhash::HashSet::default();
-    for table::Row { line, cells } in table::rows(&fs::read(path).at(path)?, 3).at(path)? {
+    for table::Row { line, cells } in table::read(path, 3).at(path)? {
         let fault = |cause: &str| io::Error::other(format!("line {line}: {cause}"));
         let find = |name: &String| {
             locate(name, path).ok_or_else(|| fault(&format!("there is no {name}"))).at(path)

@@ -20,12 +20,7 @@ impl Inputs {
     /// The arguments, and then the inputs of the list.
     pub fn paths(mut self) -> Result<Vec<PathBuf>> {
         let Some(list) = &self.list else { return Ok(self.inputs) };
-        let bytes = if list == "-" {
-            io::read_to_string(io::stdin()).map(Vec::from)
-        } else {
-            std::fs::read(list)
-        };
-        let rows = table::rows(&bytes.at(list)?, 1).at(list)?;
+        let rows = table::read(list, 1).at(list)?;
         if rows.is_empty() {
             return Err(io::Error::other("the list names no input")).at(list);
         }

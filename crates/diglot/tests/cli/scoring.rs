@@ -97,3 +97,12 @@ fn a_table_is_read_as_spreadsheets_save_it() {
     let input = "\"fr\"\t\"en\"\r".to_owned() + &rows.collect::<String>();
     assert_eq!(score(input, "").pairs(), zipped(&EN, &FR));
 }
+
+#[test]
+fn quotes_in_a_plain_table_are_text() {
+    let mut pairs = zipped(&EN, &FR);
+    pairs[0][0].insert(0, '"');
+    pairs[1] = pairs[1].each_ref().map(|text| format!("\"{text}\""));
+    let input: String = pairs.iter().map(|pair| pair.join("\t") + "\n").collect();
+    assert_eq!(score(input, "--min-score 0").pairs(), pairs);
+}

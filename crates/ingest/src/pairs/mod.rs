@@ -9,6 +9,7 @@ use std::path::Path;
 use diglot_core::{Flags, Lang, Loss, Reason, SentencePair};
 
 use crate::Text;
+use crate::table::Rows;
 
 /// A pair as a file has it, not yet scored.
 pub struct ListedPair {
@@ -44,12 +45,12 @@ pub struct PairReader {
     format: Format,
     place: String,
     langs: [Lang; 2],
-    /// Lines or units read.
+    /// Units of a memory read.
     position: u64,
 }
 
 enum Format {
-    Table(Text, tsv::Layout),
+    Table(Box<Rows<Text>>, tsv::Layout),
     Memory(tmx::TranslationUnits),
 }
 
@@ -61,7 +62,7 @@ impl PairReader {
         let format = if is_tmx(&opening) {
             Format::Memory(tmx::TranslationUnits::new(text))
         } else if let Some(layout) = tsv::Layout::of(&opening, langs) {
-            Format::Table(text, layout)
+            Format::Table(Box::new(Rows::new(text, b'\t', layout.is_quoted)), layout)
         } else if opening.trim().is_empty() {
             return Err(io::Error::other("the file has no text"));
         } else {
@@ -84,7 +85,7 @@ impl PairReader {
     pub fn read(&mut self) -> io::Result<Option<Result<ListedPair, Loss>>> {
         let Self { format, place, langs, position } = self;
         Ok(match format {
-            Format::Table(text, layout) => tsv::next(text, layout, position)?
+            Format::Table(rows, layout) => tsv::next(rows, layout)?
                 .map(|row| row.map_err(|fault| Loss::new(Reason::Damaged, &*place, fault))),
             Format::Memory(units) => units.next()?.map(|unit| {
                 *position += 1;
@@ -127,7 +128,9 @@ pub fn for_each_text(path: &Path, mut each: impl FnMut(&str)) -> io::Result<()> 
         let line = line?;
         // A misread sentence would match nothing, and so get into the corpus unnoticed.
         if line.contains('\u{fffd}') {
-            return Err(io::Error::other(format!("line {number} is not text in UTF-8 or UTF-16")));
+            return Err(io::Error::other(format!(
+                "line {number} cannot be decoded; save the file as UTF-8"
+            )));
         }
         line.split(['\t', '\r']).for_each(&mut each);
     }

@@ -1,11 +1,12 @@
 //! Tables of pairs: two columns, Bitextor's, or any with a header.
 
-use std::borrow::Cow;
-use std::io::{self, BufRead};
+use std::io;
 
 use diglot_core::{Lang, Origin, is_letter};
 
 use super::{ListedPair, flag, is_address, tidy};
+use crate::table::{self, Rows};
+use crate::text::Text;
 
 /// The columns of diglot's own table that say nothing once a pair is scored again.
 const REPLACED: [&str; 2] = ["score", "id"];
@@ -21,24 +22,25 @@ pub(super) struct Layout {
     /// The other columns, with their names.
     pub extra: Vec<(usize, String)>,
     /// Whether a spreadsheet put quotes around every cell. Otherwise quotes are text.
-    quoted: bool,
+    pub is_quoted: bool,
     /// The first line that is not blank, if it is a header.
-    header: Option<String>,
+    header: Option<Vec<String>>,
 }
 
 impl Layout {
     /// Tells the layout from the opening of a table, if it is one.
     pub fn of(opening: &str, langs: [Lang; 2]) -> Option<Self> {
-        let lines = || opening.lines().filter(|line| line.contains('\t') && !is_blank(line));
-        let rows: Vec<Vec<&str>> = lines().map(|line| line.split('\t').collect()).collect();
+        let is_quoted = quotes_every_cell(opening);
+        let rows = Rows::new(opening.as_bytes(), b'\t', is_quoted).map_while(Result::ok);
+        let rows: Vec<_> = rows.map(|row| row.cells).filter(|cells| cells.len() > 1).collect();
         let first = rows.first()?;
         let names: Vec<String> =
-            first.iter().map(|cell| tidy(unquoted(cell).unwrap_or(cell)).to_lowercase()).collect();
+            first.iter().map(|cell| tidy(cell.trim_matches('"')).to_lowercase()).collect();
         let mut layout = match Self::by_names(&names, langs) {
-            Some(layout) => Self { header: lines().next().map(tidy), ..layout },
+            Some(layout) => Self { header: Some(first.clone()), ..layout },
             None => Self::by_content(&rows)?,
         };
-        layout.quoted = rows.iter().take(10).flatten().all(|cell| unquoted(cell).is_some());
+        layout.is_quoted = is_quoted;
         let Self { texts, urls, bead, flags, count, .. } = layout;
         let known = texts
             .iter()
@@ -49,7 +51,7 @@ impl Layout {
             if layout.header.is_none() {
                 layout.extra.push((column, format!("column_{}", column + 1)));
             } else if !REPLACED.contains(&names[column].as_str()) {
-                layout.extra.push((column, tidy(first[column])));
+                layout.extra.push((column, tidy(&first[column])));
             }
         }
         Some(layout)
@@ -77,11 +79,11 @@ impl Layout {
     }
 
     /// The texts are the first two columns that hold mostly neither addresses nor numbers.
-    fn by_content(rows: &[Vec<&str>]) -> Option<Self> {
+    fn by_content(rows: &[Vec<String>]) -> Option<Self> {
         let columns = |test: fn(&str) -> bool| {
             let holds = |column: &usize| {
                 let cells = rows.iter().filter_map(|row| row.get(*column));
-                2 * cells.filter(|cell| test(cell.trim())).count() > rows.len()
+                2 * cells.filter(|cell| test(cell)).count() > rows.len()
             };
             let width = rows.iter().map(Vec::len).max()?;
             (0..width).filter(holds).collect::<Vec<_>>().first_chunk().copied()
@@ -92,13 +94,8 @@ impl Layout {
         Some(Self { texts, urls, ..Self::default() })
     }
 
-    fn row(&self, line: &str) -> Option<ListedPair> {
-        let cells = line.split('\t').map(|cell| match unquoted(cell).filter(|_| self.quoted) {
-            Some(inner) => Cow::Owned(inner.replace("\"\"", "\"")),
-            None => Cow::Borrowed(cell),
-        });
-        let cells: Vec<_> = cells.collect();
-        let cell = |column: usize| cells.get(column).map_or("", |cell| cell.trim());
+    fn row(&self, cells: &[String]) -> Option<ListedPair> {
+        let cell = |column: usize| cells.get(column).map_or("", String::as_str);
         let mut row = ListedPair::new(
             [cells.get(self.texts[0])?, cells.get(self.texts[1])?].map(|text| tidy(text)),
         );
@@ -112,32 +109,27 @@ impl Layout {
     }
 }
 
-fn unquoted(cell: &str) -> Option<&str> {
-    cell.trim().strip_prefix('"')?.strip_suffix('"')
+/// A sentence may stand in quotes of its own, so it takes more than a few to show a spreadsheet.
+fn quotes_every_cell(opening: &str) -> bool {
+    let rows = Rows::new(opening.as_bytes(), b'\t', false).map_while(Result::ok);
+    let mut cells = rows.filter(|row| row.cells.len() > 1).take(10).flat_map(|row| row.cells);
+    cells.all(|cell| cell.starts_with('"') && cell.ends_with('"'))
+        && table::is_quoted(table::whole_lines(opening), b'\t')
 }
 
-fn is_blank(line: &str) -> bool {
-    line.trim().is_empty()
-}
-
-/// The next row, or what is wrong with it. `number` counts the lines read.
+/// The next row, or what is wrong with it.
 pub(super) fn next(
-    input: &mut impl BufRead,
+    rows: &mut Rows<Text>,
     layout: &Layout,
-    number: &mut u64,
 ) -> io::Result<Option<Result<ListedPair, String>>> {
-    let mut line = String::new();
-    while input.read_line(&mut line)? > 0 {
-        *number += 1;
+    for row in rows {
+        let table::Row { line, cells } = row?;
         // Joined files repeat their header.
-        let is_header =
-            |header: &String| line.len() < 2 * header.len() + 8 && *header == tidy(&line);
-        if !is_blank(&line) && !layout.header.as_ref().is_some_and(is_header) {
+        if layout.header.as_ref() != Some(&cells) {
             return Ok(Some(
-                layout.row(&line).ok_or_else(|| format!("line {number} has too few columns")),
+                layout.row(&cells).ok_or_else(|| format!("line {line} has too few columns")),
             ));
         }
-        line.clear();
     }
     Ok(None)
 }

@@ -8,7 +8,6 @@ use diglot_address::canonical;
 use diglot_core::{PagePair, text_id};
 use diglot_ingest::pairs::is_address;
 use diglot_ingest::{Text, table};
-use regex::{Captures, Regex};
 use serde::Serialize;
 
 use crate::error::{At, Result};
@@ -49,9 +48,6 @@ impl Decisions {
         if text.starts_with("PK\u{3}\u{4}") {
             return Err(io::Error::other("a workbook; save it as CSV or tab-separated text"));
         }
-        // A spreadsheet quotes a cell of several lines, such as a note. A row here is one line.
-        let quoted = Regex::new(r#"(?m)(^|[\t,;])"(?:[^"\t]|"")*""#).expect("the pattern is valid");
-        let text = quoted.replace_all(&text, |cell: &Captures| cell[0].replace(['\r', '\n'], " "));
         let version =
             text.split_once(SIGNATURE).map(|(_, rest)| rest.split(|c: char| !c.is_ascii_digit()));
         if let Some(version) =
@@ -61,7 +57,7 @@ impl Decisions {
                 "decisions of format {version} need a newer diglot"
             )));
         }
-        let rows = table::rows(text.as_bytes(), 2)?;
+        let rows = table::rows(&text, 2)?;
         let is_named = |cell: &String, name: &str| cell.eq_ignore_ascii_case(name);
         let is_header = |row: &&table::Row| row.cells.iter().any(|cell| is_named(cell, COLUMNS[0]));
         let no_header = || {

@@ -34,7 +34,7 @@ pub(super) fn read(path: &Path, langs: &[Lang], warnings: &mut Vec<String>) -> R
 fn word_list(text: &str, warn: &mut impl FnMut(&str)) -> io::Result<Lexicon> {
     let is_hunalign = text.matches(HUNALIGN).count() > text.matches('\t').count();
     let text = if is_hunalign { &text.replace(HUNALIGN, "\t") } else { text };
-    let rows = table::rows(text.as_bytes(), 2)?;
+    let rows = table::rows(text, 2)?;
     let (mut entries, mut skipped) = (Vec::new(), Vec::new());
     for row in &rows {
         match &row.cells[..] {

@@ -1,7 +1,7 @@
 //! The page pairs that the user already knows.
 
+use std::io;
 use std::path::Path;
-use std::{fs, io};
 
 use diglot_address::canonical;
 use diglot_core::{Origin, PagePair};
@@ -13,7 +13,7 @@ use foldhash::HashSet;
 /// `pages.tsv` can be corrected and given back.
 pub(super) fn read(path: &Path) -> Result<Vec<Origin>> {
     let mut pairs = Vec::new();
-    for table::Row { line, cells } in table::rows(&fs::read(path).at(path)?, 2).at(path)? {
+    for table::Row { line, cells } in table::read(path, 2).at(path)? {
         match &cells[..] {
             [src, trg, ..] if [src, trg].iter().all(|cell| cell.contains(['/', '.'])) => {
                 pairs.push(Origin { src_url: src.clone(), trg_url: trg.clone() });
