@@ -100,7 +100,7 @@ fn a_table_is_read_as_spreadsheets_save_it() {
 
 #[test]
 fn quotes_in_a_plain_table_are_text() {
-    let mut pairs = zipped(&EN, &FR);
+    let mut pairs: Vec<_> = zipped(&EN, &FR).iter().map(|it| it.map(str::to_owned)).collect();
     pairs[0][0].insert(0, '"');
     pairs[1] = pairs[1].each_ref().map(|text| format!("\"{text}\""));
     let input: String = pairs.iter().map(|pair| pair.join("\t") + "\n").collect();
