@@ -15,7 +15,9 @@ use parquet::schema::types::Type;
 const GROUP_ROWS: usize = 1 << 16;
 
 pub(crate) struct Parquet<W: Write + Send> {
-    file: SerializedFileWriter<W>,
+    /// It would turn an error of the output, such as a closed pipe, into mere words.
+    file: SerializedFileWriter<Vec<u8>>,
+    out: W,
     columns: Vec<Vec<String>>,
 }
 
@@ -35,14 +37,16 @@ impl<W: Write + Send> Parquet<W> {
         let schema = Type::group_type_builder("pairs").with_fields(fields).build()?;
         let properties =
             WriterProperties::builder().set_compression(Compression::ZSTD(ZstdLevel::default()));
-        let file = SerializedFileWriter::new(out, Arc::new(schema), Arc::new(properties.build()))?;
-        Ok(Self { file, columns: vec![Vec::new(); names.len()] })
+        let file =
+            SerializedFileWriter::new(Vec::new(), Arc::new(schema), Arc::new(properties.build()))?;
+        Ok(Self { file, out, columns: vec![Vec::new(); names.len()] })
     }
 
     pub fn write(&mut self, cells: Vec<String>) -> io::Result<()> {
         self.columns.iter_mut().zip(cells).for_each(|(column, cell)| column.push(cell));
         if self.columns[0].len() == GROUP_ROWS {
             self.write_group()?;
+            self.pass_on()?;
         }
         Ok(())
     }
@@ -73,10 +77,16 @@ impl<W: Write + Send> Parquet<W> {
         group.close().map(drop)
     }
 
+    /// Moves what has been encoded to the output.
+    fn pass_on(&mut self) -> io::Result<()> {
+        self.out.write_all(&std::mem::take(self.file.inner_mut()))
+    }
+
     pub fn finish(mut self) -> io::Result<W> {
         if !self.columns[0].is_empty() {
             self.write_group()?;
         }
-        Ok(self.file.into_inner()?)
+        self.file.finish()?;
+        self.pass_on().map(|()| self.out)
     }
 }

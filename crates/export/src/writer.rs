@@ -22,7 +22,7 @@ pub struct PairWriter<W: Write + Send> {
 enum Target<W: Write + Send> {
     Text(Vec<Compressed<W>>),
     Parquet(Box<Parquet<W>>),
-    Xlsx(Box<Xlsx>, W),
+    Xlsx(Box<Xlsx<W>>),
 }
 
 impl<W: Write + Send> PairWriter<W> {
@@ -39,7 +39,7 @@ impl<W: Write + Send> PairWriter<W> {
             || tsv::COLUMNS.into_iter().chain(tsv::DATE_COLUMNS).chain(extra()).collect::<Vec<_>>();
         let target = match format.layout {
             Layout::Parquet => Target::Parquet(Box::new(Parquet::new(files.remove(0), &dated())?)),
-            Layout::Xlsx => Target::Xlsx(Box::new(Xlsx::new(&dated())?), files.remove(0)),
+            Layout::Xlsx => Target::Xlsx(Box::new(Xlsx::new(files.remove(0), &dated())?)),
             layout => {
                 let files = files.into_iter().map(|file| Compressed::new(file, format.compression));
                 let mut files = files.collect::<io::Result<Vec<_>>>()?;
@@ -64,7 +64,7 @@ impl<W: Write + Send> PairWriter<W> {
     pub fn write(&mut self, id: u64, pair: &SentencePair, extra: &[String]) -> io::Result<()> {
         let files = match &mut self.target {
             Target::Parquet(table) => return table.write(tsv::dated_cells(id, pair, extra)),
-            Target::Xlsx(book, _) => return book.write(tsv::dated_cells(id, pair, extra)),
+            Target::Xlsx(book) => return book.write(tsv::dated_cells(id, pair, extra)),
             Target::Text(files) => files,
         };
         match self.layout {
@@ -109,7 +109,7 @@ impl<W: Write + Send> PairWriter<W> {
     pub fn finish(self) -> io::Result<Vec<W>> {
         match self.target {
             Target::Parquet(table) => Ok(vec![table.finish()?]),
-            Target::Xlsx(book, mut out) => book.save(&mut out).map(|()| vec![out]),
+            Target::Xlsx(book) => Ok(vec![book.finish()?]),
             Target::Text(mut files) => {
                 if self.layout == Layout::Tmx {
                     files[0].write_all(tmx::FOOTER)?;
