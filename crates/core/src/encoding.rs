@@ -34,6 +34,9 @@ pub fn choose(
 }
 
 fn fits(sample: &[u8], encoding: &'static Encoding, sound_per_malformed: usize) -> bool {
+    if encoding == WINDOWS_1252 {
+        return is_western(sample);
+    }
     let (text, has_errors) = encoding.decode_without_bom_handling(sample);
     if !has_errors {
         return true;
@@ -41,6 +44,13 @@ fn fits(sample: &[u8], encoding: &'static Encoding, sound_per_malformed: usize) 
     let malformed = text.matches(char::REPLACEMENT_CHARACTER).count();
     let sound = text.chars().filter(|c| !c.is_ascii()).count() - malformed;
     sound >= sound_per_malformed * malformed
+}
+
+/// No byte is malformed in Latin-1, which servers declare by default. But its accents stand among
+/// ASCII letters, whereas other scripts fill whole words.
+fn is_western(sample: &[u8]) -> bool {
+    let runs = sample.split(u8::is_ascii).map(<[u8]>::len);
+    runs.clone().filter(|&run| run > 3).sum::<usize>() * 2 <= runs.sum()
 }
 
 fn guess(sample: &[u8], top_level_domain: Option<String>) -> &'static Encoding {

@@ -22,16 +22,16 @@ fn decoded(content_type: &str, bytes: impl Into<Vec<u8>>) -> String {
 fn a_right_label_a_missing_one_and_one_that_does_not_fit_give_the_same_text() {
     for (text, encoding, wrong) in [
         (FRENCH, WINDOWS_1252, &["utf-8"][..]),
-        (RUSSIAN, WINDOWS_1251, &["utf-8"]),
+        (RUSSIAN, WINDOWS_1251, &["utf-8", "iso-8859-1"]),
         (RUSSIAN, KOI8_R, &["utf-8"]),
         (POLISH, ISO_8859_2, &["utf-8"]),
         (ARABIC, WINDOWS_1256, &["utf-8"]),
         (ARABIC, ISO_8859_6, &["utf-8"]),
-        (GREEK, ISO_8859_7, &["utf-8"]),
+        (GREEK, ISO_8859_7, &["utf-8", "iso-8859-1"]),
         (JAPANESE, SHIFT_JIS, &["utf-8", "euc-jp"]),
         (JAPANESE, EUC_JP, &["utf-8"]),
         (JAPANESE, ISO_2022_JP, &[]),
-        (CHINESE, GBK, &["utf-8"]),
+        (CHINESE, GBK, &["utf-8", "iso-8859-1"]),
         (KOREAN, EUC_KR, &["utf-8"]),
         (RUSSIAN, UTF_8, &["iso-8859-1", "windows-1251"]),
     ] {
