@@ -38,6 +38,8 @@ pub enum Cause {
     Language(Lang),
     /// It is a pair of these texts, the source first.
     Texts(Box<[String; 2]>),
+    /// The machine was at fault and not the input, so another attempt may succeed.
+    Passing,
 }
 
 impl Loss {

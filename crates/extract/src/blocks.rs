@@ -6,6 +6,9 @@ use diglot_core::{Block, BlockKind, find_byte_or_spaces};
 
 use crate::content::layout::Place;
 
+/// The most blocks in a document. One more is kept, to show that it has too many.
+pub(crate) const MAX_BLOCKS: usize = 1_000_000;
+
 /// The blocks of a document so far, and the one that is being written.
 #[derive(Default)]
 pub(crate) struct Blocks {
@@ -66,7 +69,7 @@ impl Blocks {
     /// Ends the current block.
     pub fn end(&mut self) {
         let text = self.text.trim_matches(is_blank);
-        if !text.is_empty() {
+        if !text.is_empty() && self.done.len() <= MAX_BLOCKS {
             self.done.push(Block { text: text.to_owned(), kind: self.kind, ..Block::default() });
             self.places.push(self.place);
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use diglot_address::marked_language;
 use diglot_core::{Body, Capture, Document, Lang, Loss, Reason};
 
-use crate::blocks::Blocks;
+use crate::blocks::{Blocks, MAX_BLOCKS};
 use crate::content::Model;
 use crate::decode::{decode, repair};
 use crate::format::{Binary, Markup};
@@ -54,6 +54,7 @@ impl Extractor {
         };
         let outcome = self.read(capture, &mut document);
         document.blocks = self.blocks.take();
+        let outcome = outcome.and(Refusal::if_over(MAX_BLOCKS, document.blocks.len(), "blocks"));
         outcome.map_err(|refusal| refusal.at(&capture.url))?;
         if document.blocks.iter().any(|block| block.text.len() > MAX_BLOCK) {
             return Err(Loss::new(Reason::OverLimit, &capture.url, "a block of over 16 MiB"));
@@ -93,13 +94,13 @@ impl Extractor {
                 model.iter().try_for_each(|model| model.score(&text, &layout, blocks))?;
             }
             Markup::Markdown => markdown::read(&text, wanted, blocks, document)?,
-            Markup::Plain => plain::read(&text, blocks),
+            Markup::Plain => plain::read(&text, blocks)?,
         }
         Ok(())
     }
 
     fn read_pdf(&mut self, pdf: &[u8], url: &str) -> Result<(), Refusal> {
-        let text = self.pdfs.read(pdf).map_err(|why| Refusal::new(why.reason, why.detail))?;
+        let text = self.pdfs.read(pdf)?;
         if let [first, ..] = text.bad_pages[..] {
             let count = text.bad_pages.len();
             self.warnings.push(format!(

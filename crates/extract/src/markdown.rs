@@ -7,12 +7,16 @@ use crate::blocks::Blocks;
 use crate::html;
 use crate::refusal::Refusal;
 
+/// The parser builds a tree, which may take a hundred times the text.
+const MAX_BYTES: usize = 4 << 20;
+
 pub(crate) fn read(
     text: &str,
     wanted: &[Lang],
     blocks: &mut Blocks,
     document: &mut Document,
 ) -> Result<(), Refusal> {
+    Refusal::if_over(MAX_BYTES, text.len(), "bytes of Markdown")?;
     let (front_matter, body) = split_front_matter(text).unwrap_or(("", text));
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_FOOTNOTES

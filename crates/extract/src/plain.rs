@@ -2,17 +2,22 @@
 
 use diglot_core::{BlockKind, ends_sentence, is_unspaced};
 
-use crate::blocks::Blocks;
+use crate::blocks::{Blocks, MAX_BLOCKS};
+use crate::refusal::Refusal;
 
 /// The widths, in columns, to which text is wrapped.
 const WIDTHS: std::ops::RangeInclusive<usize> = 50..=132;
 
-pub(crate) fn read(text: &str, blocks: &mut Blocks) {
+const MAX_LINES: usize = 4 * MAX_BLOCKS;
+
+pub(crate) fn read(text: &str, blocks: &mut Blocks) -> Result<(), Refusal> {
     let lines: Vec<_> = text
         .lines()
         .flat_map(|line| line.split(['\r', '\x0c', '\u{2029}']))
         .map(str::trim)
+        .take(MAX_LINES + 1)
         .collect();
+    Refusal::if_over(MAX_LINES, lines.len(), "lines")?;
     let width = wrap_width(&lines);
     for (i, line) in lines.iter().enumerate() {
         blocks.push(line, BlockKind::Paragraph);
@@ -23,6 +28,7 @@ pub(crate) fn read(text: &str, blocks: &mut Blocks) {
             blocks.space();
         }
     }
+    Ok(())
 }
 
 /// The width of the text, if many of its lines plainly break off within a sentence.

@@ -19,7 +19,23 @@ impl Refusal {
         Self(loss.because(Cause::NeedsConverting))
     }
 
+    /// Refuses a document that has `count` of some `things`, if that is over the `limit`.
+    #[inline]
+    pub fn if_over(limit: usize, count: usize, things: &str) -> Result<(), Self> {
+        if count > limit {
+            return Err(Self::new(Reason::OverLimit, format!("over {limit} {things}")));
+        }
+        Ok(())
+    }
+
     pub fn at(self, url: &str) -> Loss {
         Loss { place: url.to_owned(), ..self.0 }
+    }
+}
+
+impl From<diglot_pdf::Failure> for Refusal {
+    fn from(failure: diglot_pdf::Failure) -> Self {
+        let cause = if failure.is_passing { Cause::Passing } else { Cause::None };
+        Self(Loss::new(failure.reason, "", failure.detail).because(cause))
     }
 }

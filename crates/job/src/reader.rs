@@ -18,6 +18,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::error::{At, Error, Result};
 
 const BATCH_BYTES: usize = 1 << 20;
+/// No other batch is read while one of this size is under way, so that huge records do not add up.
+const HUGE_BYTES: usize = 16 << 20;
 const BATCH_ITEMS: usize = 1024;
 
 /// What became of one item of an input.
@@ -114,7 +116,7 @@ impl<'a> Reader<'a> {
                 }
                 batch.push(item);
                 if bytes >= BATCH_BYTES || batch.len() == BATCH_ITEMS {
-                    bytes = 0;
+                    let window = if mem::take(&mut bytes) > HUGE_BYTES { 0 } else { window };
                     flow = hand_out(mem::take(&mut batch), window);
                 }
                 if flow.is_break() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -27,11 +27,17 @@ pub struct Failure {
     pub reason: Reason,
     /// The cause in words.
     pub detail: String,
+    /// Whether the worker failed and not the file, so that another attempt may succeed.
+    pub is_passing: bool,
 }
 
 impl Failure {
     pub(crate) fn new(reason: Reason, detail: impl Into<String>) -> Self {
-        Self { reason, detail: detail.into() }
+        Self { reason, detail: detail.into(), is_passing: false }
+    }
+
+    pub(crate) fn passing(reason: Reason, detail: impl Into<String>) -> Self {
+        Self { is_passing: true, ..Self::new(reason, detail) }
     }
 }
 

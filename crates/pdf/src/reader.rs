@@ -75,9 +75,12 @@ impl Reader {
             }
             Err(RecvTimeoutError::Timeout) => {
                 let detail = format!("the PDF parser took over {} s", deadline.as_secs());
-                Err(Failure::new(Reason::OverLimit, detail))
+                Err(Failure::passing(Reason::OverLimit, detail))
             }
-            _ => Err(Failure::new(Reason::Damaged, "the PDF parser crashed or ran out of memory")),
+            _ => Err(Failure::passing(
+                Reason::Damaged,
+                "the PDF parser crashed or ran out of memory",
+            )),
         }
     }
 }
@@ -88,7 +91,7 @@ fn no_worker(cause: impl std::fmt::Display) -> Failure {
         "cannot use {} to read PDFs: {cause}; set DIGLOT_PDF_WORKER to the diglot binary",
         program.display()
     );
-    Failure::new(Reason::Damaged, detail)
+    Failure::passing(Reason::Damaged, detail)
 }
 
 struct Worker {

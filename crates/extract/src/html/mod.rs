@@ -21,6 +21,9 @@ use crate::refusal::Refusal;
 
 /// Elements may nest this deep. Tags that are never closed make real pages thousands deep.
 const MAX_DEPTH: usize = 1_000_000;
+/// Telling boilerplate takes some 700 bytes for each block.
+const MAX_BLOCKS: usize = 300_000;
+const MAX_ELEMENTS: usize = 2_000_000;
 
 /// Writes a page's text to `blocks`, and its links and what it says of itself to `document`.
 /// Returns the elements that the blocks stand in.
@@ -30,6 +33,7 @@ pub(crate) fn read<'h>(
     blocks: &mut Blocks,
     document: &mut Document,
 ) -> Result<Layout<'h>, Refusal> {
+    let (earlier_blocks, mut elements) = (blocks.len(), 0);
     let mut parser = Parser {
         layout: Layout::new(),
         tokens: Tokenizer::new(html),
@@ -39,6 +43,7 @@ pub(crate) fn read<'h>(
         has_title: false,
     };
     while let Some(token) = parser.tokens.next() {
+        elements += usize::from(matches!(token, Token::Start { .. }));
         match token {
             Token::Text(text) => parser.text(&unescape(text)),
             Token::Start { tag, self_closing } => parser.start(tag, self_closing),
@@ -48,6 +53,8 @@ pub(crate) fn read<'h>(
         if parser.elements.len() > MAX_DEPTH {
             return Err(Refusal::new(Reason::OverLimit, format!("nested {MAX_DEPTH} deep")));
         }
+        Refusal::if_over(MAX_ELEMENTS, elements, "elements")?;
+        Refusal::if_over(MAX_BLOCKS, parser.blocks.len() - earlier_blocks, "blocks")?;
     }
     parser.metadata.end_anchor();
     Ok(parser.layout)
