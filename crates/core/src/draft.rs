@@ -1,10 +1,11 @@
 //! Files that appear whole or not at all.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
+use xxhash_rust::xxh3::Xxh3Default;
 
 /// No file of the user's has this extension.
 pub const DRAFT_EXTENSION: &str = "diglot-draft";
@@ -14,7 +15,7 @@ pub const DRAFT_EXTENSION: &str = "diglot-draft";
 /// The temporary name is fixed, so the next run overwrites what a killed one left. A lock keeps two
 /// living runs from sharing it.
 pub struct Draft {
-    out: BufWriter<File>,
+    out: BufWriter<Summed<File>>,
     /// None once it is published, when the name may be another run's.
     temporary: Option<PathBuf>,
     path: PathBuf,
@@ -48,7 +49,8 @@ impl Draft {
     fn open(path: PathBuf, lock: fn(&File) -> io::Result<()>) -> Result<Self, DraftError> {
         let temporary = path.with_added_extension(DRAFT_EXTENSION);
         let file = claim(&temporary, lock).map_err(at(&path))?;
-        Ok(Self { out: BufWriter::with_capacity(1 << 17, file), temporary: Some(temporary), path })
+        let out = BufWriter::with_capacity(1 << 17, Summed(file, Box::default()));
+        Ok(Self { out, temporary: Some(temporary), path })
     }
 
     /// Writes a whole file at once.
@@ -63,21 +65,55 @@ impl Draft {
         self.out.flush().map_err(at(&self.path))
     }
 
+    /// The name that it will have.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The [`checksum`] of all that was written.
+    pub fn checksum(&mut self) -> Result<u64, DraftError> {
+        self.finish().map(|()| self.out.get_ref().1.digest())
+    }
+
     /// Waits until it is on the disk, for a file whose damage by a power cut would go unnoticed.
     pub fn sync(&mut self) -> Result<(), DraftError> {
         self.finish()?;
-        self.out.get_ref().sync_all().map_err(at(&self.path))
+        self.out.get_ref().0.sync_all().map_err(at(&self.path))
     }
 
-    /// Renames the file into place.
+    /// Renames the file into place. If it replaces a private one, it is private too.
     pub fn publish(mut self) -> Result<(), DraftError> {
         self.finish()?;
+        if let Some(earlier) = fs::metadata(&self.path).ok().filter(fs::Metadata::is_file) {
+            // Some file systems have no permissions to set.
+            _ = self.out.get_ref().0.set_permissions(earlier.permissions());
+        }
         self.temporary
             .iter()
             .try_for_each(|it| fs::rename(it, &self.path))
             .map_err(at(&self.path))?;
         self.temporary = None;
         Ok(())
+    }
+}
+
+/// A hash of a file's bytes. Output folders store these, so the recipe must never change.
+pub fn checksum(path: &Path) -> io::Result<u64> {
+    let mut summed = Summed(io::sink(), Box::default());
+    io::copy(&mut BufReader::with_capacity(1 << 17, File::open(path)?), &mut summed)?;
+    Ok(summed.1.digest())
+}
+
+/// Hashes the bytes on their way, which is cheaper than reading them back.
+struct Summed<W>(W, Box<Xxh3Default>);
+
+impl<W: Write> Write for Summed<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).inspect(|&count| self.1.update(&bytes[..count]))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 

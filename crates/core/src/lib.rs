@@ -23,7 +23,7 @@ mod words;
 
 pub use capture::{Body, Capture};
 pub use document::{Block, BlockKind, Document, Link, LinkKind};
-pub use draft::{DRAFT_EXTENSION, Draft, DraftError};
+pub use draft::{DRAFT_EXTENSION, Draft, DraftError, checksum};
 pub use harvest::{AlignedPages, BeadText, Harvest, PlacedBead};
 pub use headers::Headers;
 pub use identity::{absorb, pair_id, text_id};
