@@ -5,6 +5,8 @@ use std::fmt;
 use percent_encoding::{percent_decode_str, percent_encode_byte};
 use url::{ParseError, Url};
 
+use crate::secrets::redact;
+
 /// Parameters that identify a visitor or a campaign, not a page. So does any `utm_*`.
 const VISITOR_PARAMETERS: &str = "_ga _gl cfid cftoken dclid fbclid gclid igshid jsessionid \
     mc_cid mc_eid msclkid oscsid phpsessid session_id sessionid yclid zenid";
@@ -12,8 +14,14 @@ const VISITOR_PARAMETERS: &str = "_ga _gl cfid cftoken dclid fbclid gclid igshid
 /// The spelling that addresses of one page share.
 ///
 /// It disregards `https`, `www`, a default port, the fragment, an index file, a trailing slash,
-/// needless percent-encoding, tracking and session parameters, and the order of the query.
+/// needless percent-encoding, tracking and session parameters, secrets, and the order of the query.
 pub fn canonical(url: &str) -> String {
+    // A link to a page still has the secrets that the page's own address has lost.
+    canonical_with_secrets(&redact(url))
+}
+
+/// The same for a crawler, to which two tokens may be two pages.
+pub fn canonical_with_secrets(url: &str) -> String {
     Address::parse(url).map_or_else(|| url.trim().to_owned(), |address| address.to_string())
 }
 
