@@ -66,7 +66,9 @@ fn is_records(file: &Path) -> bool {
 }
 
 fn records(file: &Path, warn: &dyn Fn(String)) -> Result<Vec<TrainingPage>> {
-    let text = diglot_ingest::Text::read_all(file).map_err(|cause| fault(file, cause))?;
+    let text = diglot_ingest::Text::open(file)
+        .and_then(std::io::read_to_string)
+        .map_err(|cause| fault(file, cause))?;
     let lines = text.split('\n').zip(1..).filter(|(line, _)| !line.trim().is_empty());
     let pages = lines.filter_map(|(line, number)| {
         let skip = |cause: &serde_json::Error| {

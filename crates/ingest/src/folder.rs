@@ -2,12 +2,13 @@
 
 use std::fs::{self, DirEntry};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use diglot_address::site;
-use diglot_core::Reason;
+use diglot_core::{DRAFT_EXTENSION, Reason};
 
 use crate::bitextor::Columns;
+use crate::item::Item;
 use crate::names::{host, name};
 use crate::sink::{Flow, Sink};
 use crate::stream;
@@ -15,15 +16,28 @@ use crate::stream;
 /// Reads a folder that was given, whose address is `url`.
 pub(crate) fn read(folder: &Path, url: &str, sink: &mut Sink) -> io::Result<Flow> {
     let root = folder.canonicalize()?;
-    Ok(Walk { root: &root, sink }.folder(folder, entries(folder)?, url, true))
+    let mut walk = Walk { root: &root, sink, unfollowed: None };
+    Ok(walk.folder(folder, entries(folder)?, url, true).and_then(|()| walk.warn_of_links()))
 }
 
 struct Walk<'a, 'b> {
     root: &'a Path,
     sink: &'a mut Sink<'b>,
+    /// The first link that leads out of the folder, and how many do.
+    unfollowed: Option<(PathBuf, u64)>,
 }
 
 impl Walk<'_, '_> {
+    /// In a mirror that someone else made, such a link could put a private file into the corpus.
+    fn warn_of_links(self) -> Flow {
+        let Some((first, count)) = self.unfollowed else { return Ok(()) };
+        self.sink.send(Item::Warning(format!(
+            "{}: a link that leads out of the folder is not followed ({count} in all); \
+             name what it leads to as an input, or copy the folder with `cp -rL`",
+            first.display()
+        )))
+    }
+
     fn folder(
         &mut self,
         path: &Path,
@@ -50,13 +64,16 @@ impl Walk<'_, '_> {
 
     fn visit(&mut self, entry: &DirEntry, url: &str) -> io::Result<Flow> {
         let (path, kind) = (entry.path(), entry.file_type()?);
+        let is_inside = || path.canonicalize().is_ok_and(|real| real.starts_with(self.root));
         if kind.is_dir() {
             Ok(self.folder(&path, entries(&path)?, url, false))
-        } else if kind.is_file() || (path.is_file() && path.canonicalize()?.starts_with(self.root))
-        {
+        } else if kind.is_symlink() && !is_inside() {
+            self.unfollowed.get_or_insert((path, 0)).1 += 1;
+            Ok(self.sink.lose(Reason::NotText, url, "a link that leads out of the folder"))
+        } else if kind.is_file() || path.is_file() {
             stream::read_file(&path, url, false, self.sink)
         } else {
-            let detail = "not a file, nor a link to a file inside the folder";
+            let detail = "not a file, nor a link to one";
             Ok(self.sink.lose(Reason::NotText, url, detail))
         }
     }
@@ -66,6 +83,7 @@ impl Walk<'_, '_> {
 fn entries(folder: &Path) -> io::Result<Vec<DirEntry>> {
     let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
     entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    entries.retain(|entry| entry.path().extension().is_none_or(|it| it != DRAFT_EXTENSION));
     entries.sort_by_cached_key(|entry| (entry.file_name() != "hts-cache", entry.file_name()));
     Ok(entries)
 }

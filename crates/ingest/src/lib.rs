@@ -24,6 +24,7 @@ mod source;
 mod stream;
 pub mod table;
 mod tape;
+pub mod test_set;
 mod text;
 mod warc;
 
@@ -33,6 +34,7 @@ use std::path::{Path, PathBuf};
 
 pub use crate::item::Item;
 pub use crate::json::first_string;
+pub use crate::limits::is_too_large;
 pub use crate::media::Wanted;
 pub use crate::names::Naming;
 use crate::sink::Sink;

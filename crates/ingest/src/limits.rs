@@ -9,6 +9,12 @@ use diglot_core::{Loss, Reason};
 /// The size of the largest record that is read, in bytes, both before and after decompression.
 pub(crate) const MAX_RECORD: usize = 128 << 20;
 
+/// The size of the largest row of a table, or unit of a memory, in bytes of UTF-8.
+pub(crate) const MAX_ROW: usize = 1 << 20;
+
+/// The size of the largest file of the user's that is read into memory whole.
+pub(crate) const MAX_WHOLE: usize = 256 << 20;
+
 /// How many layers of compression and archives are opened. Both can contain themselves.
 pub(crate) const MAX_LAYERS: usize = 6;
 
@@ -22,6 +28,16 @@ const MAX_RATIO: i64 = 500;
 /// The loss of a record that is larger than [`MAX_RECORD`].
 pub(crate) fn too_large(place: &str) -> Loss {
     Loss::new(Reason::OverLimit, place, format!("larger than {} MiB", MAX_RECORD >> 20))
+}
+
+/// The error for something that is larger than its `limit`.
+pub(crate) fn over(limit: usize, what: &str) -> io::Error {
+    io::Error::new(ErrorKind::QuotaExceeded, format!("{what} is larger than {} MiB", limit >> 20))
+}
+
+/// Whether an error is that of one row or unit that is too large, after which reading can go on.
+pub fn is_too_large(error: &io::Error) -> bool {
+    error.kind() == ErrorKind::QuotaExceeded
 }
 
 /// How many more bytes a file may expand to. Once overdrawn it stays so.

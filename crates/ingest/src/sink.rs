@@ -1,9 +1,11 @@
 //! Where readers put what they find, and what they remember from one file of an input to the next.
 
+use std::borrow::Cow;
 use std::io::{self, ErrorKind};
 use std::ops::ControlFlow;
 
-use diglot_core::{Capture, Loss, Reason};
+use diglot_address::redact;
+use diglot_core::{Capture, Cause, Loss, Reason};
 
 use crate::httrack::Mirror;
 use crate::item::Item;
@@ -50,7 +52,8 @@ impl<'a> Sink<'a> {
         let summary = format!("{count} damaged {places} in all; whatever could be read was kept");
         self.send(Item::Warning(format!("{place}: {cause} ({summary})")))?;
         let reason = if damage.over_limit { Reason::OverLimit } else { Reason::Damaged };
-        self.record(Err(Loss { count, ..Loss::new(reason, place, cause) }))
+        let facts = if damage.is_passing { Cause::Passing } else { Cause::None };
+        self.record(Err(Loss { count, ..Loss::new(reason, place, cause).because(facts) }))
     }
 
     /// Reports a file that failed in one place.
@@ -60,8 +63,26 @@ impl<'a> Sink<'a> {
         self.report(file, damage)
     }
 
-    pub fn send(&mut self, item: Item) -> Flow {
+    /// Every item passes here, so no later stage sees the secrets of an address.
+    pub fn send(&mut self, mut item: Item) -> Flow {
+        match &mut item {
+            Item::Capture(capture) if self.wanted != Wanted::Verbatim => conceal(&mut capture.url),
+            Item::Loss(Loss { place, detail, cause, .. }) => {
+                [place, detail].into_iter().for_each(conceal);
+                if let Cause::MovedTo(target) = cause {
+                    conceal(target);
+                }
+            }
+            Item::Warning(warning) => conceal(warning),
+            Item::Capture(_) | Item::Json { .. } => {}
+        }
         if (self.caller)(item).is_break() { Err(Stop) } else { Ok(()) }
+    }
+}
+
+pub(crate) fn conceal(text: &mut String) {
+    if let Cow::Owned(shown) = redact(text) {
+        *text = shown;
     }
 }
 
@@ -71,11 +92,14 @@ pub(crate) struct Damage {
     first: Option<(u64, String)>,
     count: u32,
     over_limit: bool,
+    /// Whether the system failed to give the bytes, which may be sound.
+    is_passing: bool,
 }
 
 impl Damage {
     pub fn note(&mut self, offset: u64, cause: io::Error) {
         self.count = self.count.saturating_add(1);
+        self.is_passing |= cause.raw_os_error().is_some();
         let over_limit = matches!(cause.kind(), ErrorKind::FileTooLarge | ErrorKind::OutOfMemory);
         // A limit ends the file, which matters more than what went before.
         if self.first.is_none() || over_limit {

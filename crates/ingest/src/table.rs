@@ -3,11 +3,12 @@
 //! In a plain table a quote is text, and a CSV reader would let a stray one swallow the lines after
 //! it. So quoting is turned on only for tables that are seen to use it soundly.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, Read};
 use std::path::Path;
 
 use csv::{ReaderBuilder, StringRecord, Terminator};
 
+use crate::limits::{MAX_ROW, over};
 use crate::text::Text;
 
 /// A record that is not blank.
@@ -19,14 +20,15 @@ pub struct Row {
     pub cells: Vec<String>,
 }
 
-/// The rows of a table of any length.
+/// The rows of a table of any length. One that is too large is [an error](crate::is_too_large), after
+/// which the next can be read.
 pub struct Rows<R> {
-    reader: csv::Reader<io::Chain<R, &'static [u8]>>,
+    reader: csv::Reader<Bounded<io::Chain<R, &'static [u8]>>>,
     record: StringRecord,
     separator: u8,
 }
 
-impl<R: Read> Rows<R> {
+impl<R: BufRead> Rows<R> {
     /// Reads UTF-8, such as a [`Text`]. Unless `is_quoted`, quotes are text and a row is one line.
     pub fn new(text: R, separator: u8, is_quoted: bool) -> Self {
         // Every record then ends in one line feed, from which its line is counted back. The
@@ -37,12 +39,22 @@ impl<R: Read> Rows<R> {
             .delimiter(separator)
             .quoting(is_quoted)
             .terminator(Terminator::Any(b'\n'))
-            .from_reader(text.chain(&b"\n"[..]));
+            .from_reader(Bounded { text: text.chain(&b"\n"[..]), taken: 0, is_cut: false });
         Self { reader, record: StringRecord::new(), separator }
     }
 
+    fn read_record(&mut self) -> io::Result<bool> {
+        let found = self.reader.read_record(&mut self.record);
+        let Bounded { taken, is_cut, .. } = self.reader.get_mut();
+        *taken = 0;
+        if std::mem::take(is_cut) || self.record.as_slice().len() > MAX_ROW {
+            return Err(over(MAX_ROW, &format!("line {}", self.reader.position().line() - 1)));
+        }
+        Ok(found?)
+    }
+
     fn read(&mut self) -> io::Result<Option<Row>> {
-        while self.reader.read_record(&mut self.record)? {
+        while self.read_record()? {
             // A run of spaces parts two cells, whereas two tabs enclose an empty one.
             let cells = self
                 .record
@@ -62,11 +74,35 @@ impl<R: Read> Rows<R> {
     }
 }
 
-impl<R: Read> Iterator for Rows<R> {
+impl<R: BufRead> Iterator for Rows<R> {
     type Item = io::Result<Row>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.read().transpose()
+    }
+}
+
+/// Ends a record that grows too large, which csv would gather however long it is.
+struct Bounded<R> {
+    text: R,
+    /// Bytes since the last record.
+    taken: usize,
+    is_cut: bool,
+}
+
+impl<R: BufRead> Read for Bounded<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.taken > 2 * MAX_ROW {
+            self.text.skip_until(b'\n')?;
+            self.is_cut = true;
+            // This ends a record whether or not a quote is open.
+            return (&b"x\"\n"[..]).read(buffer);
+        }
+        let count = self.text.read(buffer)?;
+        if buffer[..count].iter().any(|&byte| byte != b'\n') {
+            self.taken += count;
+        }
+        Ok(count)
     }
 }
 
@@ -173,6 +209,14 @@ mod tests {
     fn a_spreadsheets_rows_keep_their_line_numbers() {
         let text = "sep=;\r\n# \"note\r\n\r\n\"a;\"\"b\";\"c\r\nd\";;\r\n;;\r\ne;f";
         assert_eq!(shown(text), ["4 a;\"b/c d", "7 e/f"]);
+    }
+
+    #[test]
+    fn a_quote_that_is_never_closed_takes_only_so_much() {
+        let text = format!("a,\"b\n{}", "c,d\n".repeat(MAX_ROW));
+        let mut rows = Rows::new(text.as_bytes(), b',', true);
+        assert!(crate::is_too_large(&rows.next().unwrap().unwrap_err()));
+        assert_eq!(rows.next().unwrap().unwrap().cells, ["c", "d"]);
     }
 
     #[test]

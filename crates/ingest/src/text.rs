@@ -8,12 +8,12 @@ use diglot_core::encoding::{self, SAMPLE};
 use encoding_rs::{Decoder, Encoding, UTF_8};
 
 use crate::compression::decompress;
-use crate::limits::Allowance;
+use crate::limits::{Allowance, MAX_WHOLE, over};
 use crate::tape::Tape;
 
 const CHUNK: usize = 1 << 16;
 
-/// Text from a file in any encoding, compressed or not. Undecodable bytes become U+FFFD.
+/// Text from a file in any encoding, compressed or not. NULs and undecodable bytes become U+FFFD.
 pub struct Text {
     tape: Tape<'static>,
     /// None once the input has ended.
@@ -51,8 +51,27 @@ impl Text {
 
     /// A whole file.
     pub fn read_all(path: &Path) -> io::Result<String> {
-        io::read_to_string(Self::open(path)?)
+        Self::open(path)?.rest()
     }
+
+    /// All that is still to be read.
+    pub fn rest(mut self) -> io::Result<String> {
+        let mut text = String::new();
+        while let length @ 1.. = self.fill_buf()?.len() {
+            if text.len() + length > MAX_WHOLE {
+                return Err(over(MAX_WHOLE, "the text"));
+            }
+            text.push_str(&self.decoded[self.decoded.ceil_char_boundary(self.position)..]);
+            self.consume(length);
+        }
+        Ok(text)
+    }
+}
+
+/// A NUL here and there is damage. UTF-16 has one in each line end, and binary files about as many.
+fn is_binary(text: &str) -> bool {
+    let runs = text.as_bytes().chunk_by(|a, b| a == b).filter(|run| run[0] == 0).count();
+    runs > 1 && 2 * runs >= text.matches('\n').count()
 }
 
 impl BufRead for Text {
@@ -65,6 +84,7 @@ impl BufRead for Text {
                     encoding::choose(self.tape.peek(CHUNK + SAMPLE), self.declared, || None);
                 (*decoder, self.is_ascii) = (encoding.new_decoder_with_bom_removal(), false);
             }
+            let is_first = self.tape.offset() == 0;
             self.decoded.clear();
             self.position = 0;
             let bytes = self.tape.peek(CHUNK);
@@ -79,9 +99,12 @@ impl BufRead for Text {
                 self.decoder = None;
                 self.tape.take_fault().map_or(Ok(()), Err)?;
             } else if self.decoded.contains('\0') {
-                return Err(io::Error::other(
-                    "this is not text, or is UTF-16 with no byte order mark",
-                ));
+                if is_first && is_binary(&self.decoded) {
+                    let cause = "this is not text, or is UTF-16 with no byte order mark";
+                    return Err(io::Error::other(cause));
+                }
+                self.decoded = self.decoded.replace('\0', "\u{fffd}");
+                self.decoded.reserve(CHUNK.saturating_sub(self.decoded.len()));
             }
         }
         Ok(&self.decoded.as_bytes()[self.position..])

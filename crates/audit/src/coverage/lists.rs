@@ -62,6 +62,11 @@ pub fn read(
     for row in Rows::new(text, layout.separator, is_quoted) {
         let row = match row {
             Ok(row) => row,
+            Err(cause) if diglot_ingest::is_too_large(&cause) => {
+                let place = format!("{}, after line {number}", path.display());
+                skip(Loss::new(Reason::OverLimit, place, "a line is too large"))?;
+                continue;
+            }
             Err(cause) => return skip(unreadable(number + 1, cause)).map(|()| true),
         };
         number = opening + row.line;

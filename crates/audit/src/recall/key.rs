@@ -1,6 +1,6 @@
 //! Reading a key: a table of known pairs, or a translation memory that has addresses.
 
-use std::io;
+use std::io::{self, BufRead};
 use std::path::Path;
 
 use diglot_core::{Lang, is_letter};
@@ -19,9 +19,14 @@ pub(super) struct Key {
 }
 
 pub(super) fn read(path: &Path, langs: [Lang; 2], notify: &dyn Fn(Event)) -> Result<Key> {
-    let text = Text::read_all(path).at(path)?;
+    let mut text = Text::open(path).at(path)?;
+    let is_memory = is_tmx(&String::from_utf8_lossy(text.fill_buf().at(path)?));
     let warn = |text: &str| notify(Event::Warning(&format!("{}: {text}", path.display())));
-    let rows = if is_tmx(&text) { from_memory(path, langs) } else { from_table(&text, &warn) };
+    let rows = if is_memory {
+        from_memory(path, langs)
+    } else {
+        from_table(&text.rest().at(path)?, &warn)
+    };
     let (pairs, faults): (Vec<_>, Vec<_>) = rows.at(path)?.into_iter().partition(Result::is_ok);
     match (&pairs[..], faults.first()) {
         ([], Some(Err(first))) => {

@@ -76,12 +76,16 @@ pub fn recall(
             "the key is taken to be for {src},{trg}; --langs names another corpus"
         )));
     }
-    let key::Key { pairs: key, skipped } = key::read(&question.key, langs, notify)?;
+    let key::Key { pairs: mut key, skipped } = key::read(&question.key, langs, notify)?;
     let common_crawl = (!question.indexes.is_empty())
         .then(|| common_crawl::funnel(&key, &question.indexes, langs, notify))
         .transpose()?;
     let fetch = |crawl| Fetched::new(&key, crawl, output, langs, notify);
     let fetched = question.fetch.as_ref().map(fetch).transpose()?;
+    // Only fetching needs their secrets.
+    for url in key.iter_mut().flat_map(|pair| &mut pair.urls) {
+        *url = diglot_address::redact(url).into_owned();
+    }
     let live = |pair: &KnownPair| {
         pair.urls.each_ref().map(|url| fetched.as_ref().map_or(Live::Unknown, |it| it.live(url)))
     };

@@ -1,6 +1,6 @@
 //! Reading sentence pairs that something else aligned, from TSV or TMX, told apart by content.
 
-mod tmx;
+pub(crate) mod tmx;
 mod tsv;
 
 use std::io::{self, BufRead};
@@ -9,7 +9,9 @@ use std::path::Path;
 use diglot_core::{Flags, Lang, Loss, Reason, SentencePair};
 
 use crate::Text;
-use crate::table::Rows;
+use crate::limits::is_too_large;
+use crate::sink::conceal;
+use crate::table::{Row, Rows};
 
 /// A pair as a file has it, not yet scored.
 pub struct ListedPair {
@@ -51,7 +53,7 @@ pub struct PairReader {
 
 enum Format {
     Table(Box<Rows<Text>>, tsv::Layout),
-    Memory(tmx::TranslationUnits),
+    Memory(Box<tmx::TranslationUnits>),
 }
 
 impl PairReader {
@@ -60,7 +62,7 @@ impl PairReader {
         let mut text = Text::open(path)?;
         let opening = String::from_utf8_lossy(text.fill_buf()?);
         let format = if is_tmx(&opening) {
-            Format::Memory(tmx::TranslationUnits::new(text))
+            Format::Memory(Box::new(tmx::TranslationUnits::new(text)))
         } else if let Some(layout) = tsv::Layout::of(&opening, langs) {
             Format::Table(Box::new(Rows::new(text, b'\t', layout.is_quoted)), layout)
         } else if opening.trim().is_empty() {
@@ -83,6 +85,20 @@ impl PairReader {
 
     /// The next pair, or why a record holds none.
     pub fn read(&mut self) -> io::Result<Option<Result<ListedPair, Loss>>> {
+        let mut record = match self.read_record() {
+            Err(error) if is_too_large(&error) => {
+                Some(Err(Loss::new(Reason::OverLimit, &self.place, error.to_string())))
+            }
+            record => record?,
+        };
+        if let Some(Ok(ListedPair { pair, extra })) = &mut record {
+            let urls = pair.origins.iter_mut().flat_map(|it| [&mut it.src_url, &mut it.trg_url]);
+            urls.chain(extra.iter_mut().filter(|cell| is_address(cell))).for_each(conceal);
+        }
+        Ok(record)
+    }
+
+    fn read_record(&mut self) -> io::Result<Option<Result<ListedPair, Loss>>> {
         let Self { format, place, langs, position } = self;
         Ok(match format {
             Format::Table(rows, layout) => tsv::next(rows, layout)?
@@ -124,15 +140,16 @@ pub fn for_each_text(path: &Path, mut each: impl FnMut(&str)) -> io::Result<()> 
         }
         return Ok(());
     }
-    for (line, number) in text.lines().zip(1..) {
-        let line = line?;
-        // A misread sentence would match nothing, and so get into the corpus unnoticed.
-        if line.contains('\u{fffd}') {
-            return Err(io::Error::other(format!(
-                "line {number} cannot be decoded; save the file as UTF-8"
-            )));
+    for row in Rows::new(text, b'\t', false) {
+        let Row { line, cells } = row?;
+        if cells.iter().any(|cell| cell.contains('\u{fffd}')) {
+            return Err(undecodable(&format!("line {line}")));
         }
-        line.split(['\t', '\r']).for_each(&mut each);
+        cells.iter().flat_map(|cell| cell.split('\r')).for_each(&mut each);
     }
     Ok(())
+}
+
+pub(crate) fn undecodable(what: &str) -> io::Error {
+    io::Error::other(format!("{what} cannot be decoded; save the file as UTF-8"))
 }

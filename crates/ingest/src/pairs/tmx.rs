@@ -1,6 +1,6 @@
 //! Translation memories, a unit at a time.
 
-use std::io;
+use std::io::{self, BufRead, Read};
 
 use diglot_core::{Lang, Origin};
 use quick_xml::escape::resolve_xml_entity;
@@ -8,9 +8,10 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::{ListedPair, flag, tidy};
 use crate::Text;
+use crate::limits::{MAX_ROW, over};
 
 /// Inline elements that hold the original file's formatting codes, and no text.
-const CODES: [&str; 5] = ["bpt", "ept", "it", "ph", "ut"];
+pub(crate) const CODES: [&str; 5] = ["bpt", "ept", "it", "ph", "ut"];
 
 /// A `<tu>`.
 #[derive(Default)]
@@ -55,25 +56,48 @@ impl TranslationUnit {
     }
 }
 
+/// A reader that sees the file end where a unit grows too large.
+type Xml = quick_xml::Reader<io::Take<Text>>;
+
 pub(super) struct TranslationUnits {
-    xml: quick_xml::Reader<Text>,
+    /// None only while it is replaced.
+    xml: Option<Xml>,
     buffer: Vec<u8>,
+    /// The bytes that earlier readers took.
+    offset: u64,
+    /// Whether `</tmx>` was the last element. Another memory may follow, as `cat` joins them.
+    is_closed: bool,
 }
 
 impl TranslationUnits {
     pub fn new(text: Text) -> Self {
-        let mut xml = quick_xml::Reader::from_reader(text);
+        let mut xml = quick_xml::Reader::from_reader(text.take(0));
         xml.config_mut().allow_dangling_amp = true;
-        Self { xml, buffer: Vec::new() }
+        Self { xml: Some(xml), buffer: Vec::new(), offset: 0, is_closed: false }
     }
 
-    /// The next unit, or none at the end of the memory.
+    /// The next unit, or none at the end of the file. One that is too large is
+    /// [an error](crate::is_too_large), after which the next can be read.
     pub fn next(&mut self) -> io::Result<Option<TranslationUnit>> {
+        self.xml.iter_mut().for_each(|xml| xml.get_mut().set_limit(MAX_ROW as u64));
+        let unit = self.unit();
+        let is_cut = |xml: &mut Xml| xml.get_ref().limit() == 0 && !matches!(unit, Ok(Some(_)));
+        let Some(xml) = self.xml.take_if(is_cut) else { return unit };
+        self.offset += xml.buffer_position();
+        let (what, mut text) = (format!("the unit near byte {}", self.offset), xml.into_inner());
+        self.offset += skip_past(text.get_mut(), b"</tu>")?;
+        // A reader that has met an end stays there, and a new one has not seen the opening tags.
+        let xml = self.xml.insert(quick_xml::Reader::from_reader(text));
+        (xml.config_mut().allow_dangling_amp, xml.config_mut().allow_unmatched_ends) = (true, true);
+        Err(over(MAX_ROW, &what))
+    }
+
+    fn unit(&mut self) -> io::Result<Option<TranslationUnit>> {
         let mut unit = TranslationUnit::default();
         loop {
-            self.buffer.clear();
-            match self.xml.read_event_into(&mut self.buffer) {
+            match event(&mut self.xml, &mut self.buffer) {
                 Ok(Event::Start(start)) => match start.local_name().into_inner() {
+                    "tmx" => self.is_closed = false,
                     "tu" => unit = TranslationUnit::default(),
                     "tuv" => {
                         let lang = attribute(&start, "lang").parse().unwrap_or_default();
@@ -100,9 +124,13 @@ impl TranslationUnits {
                 },
                 Ok(Event::End(end)) => match end.local_name().into_inner() {
                     "tu" => return Ok(Some(unit)),
-                    "tmx" => return Ok(None),
+                    "tmx" => self.is_closed = true,
                     _ => {}
                 },
+                Ok(Event::Text(text)) if self.is_closed && text.contains(char::is_alphanumeric) => {
+                    return Err(self.broken("text follows </tmx>"));
+                }
+                Ok(Event::Eof) if self.is_closed => return Ok(None),
                 Ok(Event::Eof) => return Err(self.broken("it ends before </tmx>")),
                 Ok(_) => {}
                 Err(error) => return Err(self.broken(error)),
@@ -116,8 +144,7 @@ impl TranslationUnits {
         // For each open element, whether it is or lies in a code.
         let mut open = vec![false];
         while let Some(&in_code) = open.last() {
-            self.buffer.clear();
-            match self.xml.read_event_into(&mut self.buffer) {
+            match event(&mut self.xml, &mut self.buffer) {
                 Ok(Event::Start(start)) => {
                     open.push(in_code || CODES.contains(&start.local_name().into_inner()))
                 }
@@ -140,8 +167,31 @@ impl TranslationUnits {
     }
 
     fn broken(&self, cause: impl std::fmt::Display) -> io::Error {
-        io::Error::other(format!("broken TMX near byte {}: {cause}", self.xml.buffer_position()))
+        let byte = self.offset + self.xml.as_ref().map_or(0, |xml| xml.buffer_position());
+        io::Error::other(format!("broken TMX near byte {byte}: {cause}"))
     }
+}
+
+fn event<'a>(xml: &mut Option<Xml>, buffer: &'a mut Vec<u8>) -> quick_xml::Result<Event<'a>> {
+    buffer.clear();
+    xml.as_mut().map_or(Ok(Event::Eof), |xml| xml.read_event_into(buffer))
+}
+
+/// Moves past the next `tag`, and says by how many bytes.
+fn skip_past(text: &mut Text, tag: &[u8]) -> io::Result<u64> {
+    let mut skipped = 0;
+    while let count @ 1.. = text.skip_until(tag[0])? {
+        let mut matched = 1;
+        while matched < tag.len() && text.fill_buf()?.first() == tag.get(matched) {
+            text.consume(1);
+            matched += 1;
+        }
+        skipped += (count + matched - 1) as u64;
+        if matched == tag.len() {
+            break;
+        }
+    }
+    Ok(skipped)
 }
 
 fn attribute(start: &BytesStart, name: &str) -> String {

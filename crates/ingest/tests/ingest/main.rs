@@ -139,7 +139,7 @@ fn links_do_not_lead_out_of_a_folder() {
     fs::write(outside.path().join("a.html"), PAGE).unwrap();
     std::os::unix::fs::symlink(outside.path().join("a.html"), inside.path().join("a")).unwrap();
     std::os::unix::fs::symlink(inside.path(), inside.path().join("loop")).unwrap();
-    assert_eq!(outline(&items(inside.path())), ["not-text"; 2]);
+    assert_eq!(outline(&items(inside.path())), ["not-text", "not-text", "warning"]);
 }
 
 #[test]
