@@ -1,6 +1,7 @@
 //! Text files, compressed as they are written.
 
 use std::io::{self, BufWriter, IntoInnerError, Write};
+use std::path::Path;
 
 use flate2::write::GzEncoder;
 
@@ -27,14 +28,21 @@ impl Compression {
     }
 }
 
-pub(crate) enum Compressed<W: Write> {
+/// A writer that compresses, or that does not.
+#[expect(missing_docs, reason = "their names say all")]
+pub enum Compressed<W: Write> {
     Plain(W),
     Gzip(Box<BufWriter<GzEncoder<W>>>),
     Zstd(BufWriter<zstd::Encoder<'static, W>>),
 }
 
 impl<W: Write> Compressed<W> {
-    pub fn new(out: W, compression: Compression) -> io::Result<Self> {
+    /// Compresses if the name of the file ends in `.gz` or `.zst`.
+    pub fn for_file(out: W, path: &Path) -> io::Result<Self> {
+        Self::new(out, Compression::split(&path.to_string_lossy().to_ascii_lowercase()).1)
+    }
+
+    pub(crate) fn new(out: W, compression: Compression) -> io::Result<Self> {
         Ok(match compression {
             Compression::None => Self::Plain(out),
             Compression::Gzip => Self::Gzip(Box::new(BufWriter::new(GzEncoder::new(
@@ -45,6 +53,7 @@ impl<W: Write> Compressed<W> {
         })
     }
 
+    /// Ends the stream, and gives its writer back.
     pub fn finish(self) -> io::Result<W> {
         match self {
             Self::Plain(out) => Ok(out),

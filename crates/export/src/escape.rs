@@ -13,6 +13,16 @@ pub(crate) fn cell(out: &mut impl Write, text: &str) -> io::Result<()> {
     write_replacing(out, text, control)
 }
 
+/// The same, with an apostrophe before what a spreadsheet would take for a formula. It also takes
+/// the quotes off a cell, which may bare one.
+pub(crate) fn sheet_cell(out: &mut impl Write, text: &str) -> io::Result<()> {
+    let is_unseen = |c: char| c.is_whitespace() || control(c).is_some();
+    if text.trim_start_matches(is_unseen).starts_with(['=', '+', '-', '@', '"']) {
+        out.write_all(b"'")?;
+    }
+    cell(out, text)
+}
+
 /// The text that [`cell`] would write, for formats that do their own escaping.
 pub(crate) fn clean(text: &str) -> String {
     let mut bytes = Vec::with_capacity(text.len());

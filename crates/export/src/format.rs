@@ -40,6 +40,18 @@ const LAYOUTS: [(Layout, &str); 8] = [
     (Layout::Xlsx, "xlsx"),
 ];
 
+/// Extensions that promise a certain format, unlike `.txt` or `.out`.
+const PROMISES: &str = "7z arrow br bz2 csv db doc docx epub feather htm html json lz4 md mo ods odt \
+    parquet pdf po pot pptx rtf sdltm sdlxliff sqlite tar tbx tgz tmx ttx xlf xliff xls xlsx xml xz \
+    yaml yml zip";
+
+/// The format that a file's name promises, under any compression.
+pub fn promised_format(path: &Path) -> Option<&'static str> {
+    let name = path.to_string_lossy().to_ascii_lowercase();
+    let extension = Compression::split(&name).0.rsplit_once('.')?.1;
+    PROMISES.split(' ').find(|&known| known == extension)
+}
+
 /// A name that is no format's.
 #[derive(Debug)]
 pub struct ParseFormatError(String);

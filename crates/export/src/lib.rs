@@ -21,7 +21,10 @@ mod writer;
 mod xlsx;
 
 pub use beads::write_beads;
-pub use format::{Format, ParseFormatError};
+pub use compression::Compressed;
+pub use format::{Format, ParseFormatError, promised_format};
 pub use markdown::markdown;
-pub use tsv::{LOSS_COLUMNS, PAGE_COLUMNS, write_loss, write_page_pair, write_row};
+pub use tsv::{
+    LOSS_COLUMNS, PAGE_COLUMNS, write_loss, write_page_pair, write_row, write_sheet_row,
+};
 pub use writer::PairWriter;

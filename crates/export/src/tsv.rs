@@ -93,13 +93,13 @@ pub(crate) fn write_documents(out: &mut impl Write, pages: [&Document; 2]) -> io
 
 /// Writes one page pair.
 pub fn write_page_pair(out: &mut impl Write, pair: &PagePair) -> io::Result<()> {
-    leading_cells(out, &[&pair.src_url, &pair.trg_url])?;
+    sheet_cells(out, &[&pair.src_url, &pair.trg_url])?;
     writeln!(out, "{:.3}\t{}", pair.score, list(pair.evidence.names()))
 }
 
 /// Writes one loss. `langs` names the corpus that it is missing from, and is empty for all.
 pub fn write_loss(out: &mut impl Write, langs: &str, loss: &Loss) -> io::Result<()> {
-    leading_cells(out, &[langs, loss.reason.name(), &loss.place, &loss.detail])?;
+    sheet_cells(out, &[langs, loss.reason.name(), &loss.place, &loss.detail])?;
     figures::count(out, loss.count)?;
     out.write_all(b"\n")
 }
@@ -110,6 +110,21 @@ pub fn write_row(out: &mut impl Write, cells: &[&str]) -> io::Result<()> {
     leading_cells(out, others)?;
     escape::cell(out, last)?;
     out.write_all(b"\n")
+}
+
+/// Writes one row of a table that people open in a spreadsheet.
+pub fn write_sheet_row(out: &mut impl Write, cells: &[&str]) -> io::Result<()> {
+    let (last, others) = cells.split_last().unwrap_or((&"", &[]));
+    sheet_cells(out, others)?;
+    escape::sheet_cell(out, last)?;
+    out.write_all(b"\n")
+}
+
+fn sheet_cells(out: &mut impl Write, cells: &[&str]) -> io::Result<()> {
+    cells.iter().try_for_each(|cell| {
+        escape::sheet_cell(out, cell)?;
+        out.write_all(b"\t")
+    })
 }
 
 fn leading_cells(out: &mut impl Write, cells: &[&str]) -> io::Result<()> {

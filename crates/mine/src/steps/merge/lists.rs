@@ -5,7 +5,7 @@ use std::io;
 use diglot_address::marked_language;
 use diglot_core::{Draft, Flags, Lang, Reason, SentencePair};
 use diglot_export::report::List;
-use diglot_export::write_row;
+use diglot_export::{write_row, write_sheet_row};
 use diglot_job::{At, Result};
 use diglot_measure::recall::Bare;
 use diglot_store::OutputFolder;
@@ -59,7 +59,7 @@ impl Lists {
         let [alone, untranslated, figures, two_ways] = &mut self.0[..] else { return Ok(()) };
         let add = |(file, list): &mut (Draft, List), cells: &[&str]| {
             list.add(cells);
-            write_row(file, cells)
+            write_sheet_row(file, cells)
         };
         // A page of the site's German part that was left in English needs no French twin.
         let is_elsewhere = |url| {
