@@ -3,24 +3,27 @@
 //! A crawl that starts again takes each answer from the archive if it is there, and so comes back
 //! to where it stopped with no request. Each record is a gzip member, written at one go.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::{File, TryLockError};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
+use diglot_address::{redact, site};
 use diglot_core::Headers;
 use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use crate::fetch::Response;
-use crate::secrets::{is_secret_header, redact};
+use crate::secrets::{is_secret_header, token_digest};
 
 const SOFTWARE: &str = "software: diglot";
 /// Names the language that was asked for, where one address has several.
 const VARIANT: &str = "Diglot-Accept-Language";
+const TOKENS: &str = "Diglot-Token-Digest";
 
 /// One WARC record, not compressed.
 pub struct Record(pub Vec<u8>);
@@ -59,10 +62,7 @@ impl Record {
         for (name, value) in &response.headers {
             if !is_secret_header(name) && !matches!(&**name, "transfer-encoding" | "content-length")
             {
-                head += &format!(
-                    "{name}: {}\r\n",
-                    if name.ends_with("location") { redact(value) } else { value.clone() }
-                );
+                head += &format!("{name}: {}\r\n", redact(value));
             }
         }
         head += &format!("content-length: {}\r\n\r\n", response.body.len());
@@ -72,6 +72,7 @@ impl Record {
         );
         fields.extend(response.truncated.map(|why| format!("WARC-Truncated: {why}\r\n")));
         fields.extend((!variant.is_empty()).then(|| format!("{VARIANT}: {variant}\r\n")));
+        fields.extend(token_digest(url).map(|digest| format!("{TOKENS}: {digest}\r\n")));
         Self::new("response", &fields, &[head.as_bytes(), &response.body].concat())
     }
 
@@ -109,14 +110,27 @@ impl Record {
     }
 }
 
-fn key(url: &str, variant: &str) -> u64 {
-    xxh3_64(format!("{variant} {}", redact(url)).as_bytes())
+fn key(url: &str, variant: &str, tokens: &str) -> u64 {
+    xxh3_64(format!("{variant} {tokens} {}", redact(url)).as_bytes())
+}
+
+/// The addresses in an archive that a crawl did not come to, since only earlier ones did.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Strays(BTreeSet<u64>);
+
+impl Strays {
+    /// Whether this address is one.
+    pub fn contains(&self, url: &str) -> bool {
+        !self.0.is_empty() && self.0.contains(&key(url, "", ""))
+    }
 }
 
 pub struct Archive {
     file: Mutex<File>,
     /// Where the records of earlier runs start.
     earlier: HashMap<u64, u64>,
+    /// Those of their addresses that this run has not asked for, each with a hash of its site.
+    unasked: Mutex<HashMap<u64, u64>>,
 }
 
 impl Archive {
@@ -128,14 +142,19 @@ impl Archive {
             return Err(io::Error::other("another crawl is writing this archive"));
         }
         let (mut reader, mut earlier, mut end) = (BufReader::new(&file), HashMap::new(), 0);
+        let mut unasked = HashMap::new();
         while !reader.fill_buf()?.is_empty() {
             match Record::unzip(&mut reader) {
                 Ok(record)
                     if end > 0 || Headers::split(&record.0).1.starts_with(SOFTWARE.as_bytes()) =>
                 {
-                    let [url, variant] = ["WARC-Target-URI", VARIANT]
+                    let [url, variant, tokens] = ["WARC-Target-URI", VARIANT, TOKENS]
                         .map(|name| record.field(name).unwrap_or_default());
-                    earlier.insert(key(&url, &variant), end);
+                    // Recorded settings ask for an address without its tokens.
+                    earlier.extend([&*tokens, ""].map(|it| (key(&url, &variant, it), end)));
+                    if !url.is_empty() {
+                        unasked.insert(key(&url, "", ""), xxh3_64(site(&url).as_bytes()));
+                    }
                 }
                 Err(cause) if end > 0 && cause.kind() == io::ErrorKind::UnexpectedEof => {
                     file.set_len(end)?;
@@ -152,7 +171,7 @@ impl Archive {
             }
             end = reader.stream_position()?;
         }
-        let archive = Self { file: Mutex::new(file), earlier };
+        let archive = Self { file: Mutex::new(file), earlier, unasked: Mutex::new(unasked) };
         if end == 0 {
             let about = format!(
                 "{SOFTWARE}/{}\r\nformat: WARC File Format 1.1\r\n",
@@ -167,9 +186,25 @@ impl Archive {
         Ok(archive)
     }
 
+    fn find(&self, url: &str, variant: &str) -> Option<u64> {
+        self.earlier.get(&key(url, variant, &token_digest(url).unwrap_or_default())).copied()
+    }
+
+    pub fn has(&self, url: &str, variant: &str) -> bool {
+        !self.earlier.is_empty() && self.find(url, variant).is_some()
+    }
+
+    /// All that was not asked for, but on the sites whose crawl was cut short before it could be.
+    pub fn strays<'a>(self, unfinished: impl Iterator<Item = &'a str>) -> Strays {
+        let unfinished: HashSet<u64> = unfinished.map(|site| xxh3_64(site.as_bytes())).collect();
+        let unasked = self.unasked.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter();
+        Strays(unasked.filter(|(_, site)| !unfinished.contains(site)).map(|(url, _)| url).collect())
+    }
+
     /// The answer that an earlier run got.
     pub fn get(&self, url: &str, variant: &str) -> io::Result<Option<Record>> {
-        let Some(&start) = self.earlier.get(&key(url, variant)) else { return Ok(None) };
+        self.unasked.lock().unwrap_or_else(PoisonError::into_inner).remove(&key(url, "", ""));
+        let Some(start) = self.find(url, variant) else { return Ok(None) };
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(start))?;
         Record::unzip(BufReader::new(&*file)).map(Some)

@@ -93,6 +93,7 @@ pub fn fetch_site(
             };
             // Pages are cut before they are filtered, so an empty one is not the end.
             if reply.status != 200 && !is_empty_page(&reply) {
+                snapshot.report.unanswered += 1;
                 snapshot
                     .report
                     .note_failure(format!("page {page} of the index"), Some(reply.status));
@@ -120,6 +121,7 @@ fn is_empty_page(reply: &Response) -> bool {
 impl Snapshot<'_> {
     fn fail(&mut self, cause: String) {
         self.report.ending = Ending::Unreachable;
+        self.report.unanswered += 1;
         self.report.note_failure(cause, None);
     }
 
@@ -155,8 +157,9 @@ impl Snapshot<'_> {
             }
             None => {
                 self.report.failed += 1;
-                self.report
-                    .note_failure(format!("{}: its record could not be read", row.url), None);
+                self.report.unanswered += 1;
+                let url = &row.url;
+                self.report.note_failure(format!("{url}: its record could not be read"), None);
             }
         }
         self.report.pages += 1;

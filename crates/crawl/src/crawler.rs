@@ -7,9 +7,10 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use diglot_address::site;
+use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::archive::Archive;
+use crate::archive::{Archive, Strays};
 use crate::common_crawl;
 use crate::fetch::Fetcher;
 use crate::live::LiveSite;
@@ -22,6 +23,15 @@ const MAX_OPEN_SITES: usize = 256;
 /// How soon a waiting thread notices that the crawl was stopped.
 const POLL: Duration = Duration::from_millis(100);
 
+/// What a crawl came to.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Crawled {
+    /// What became of each site.
+    pub reports: Vec<SiteReport>,
+    /// What else its archive holds.
+    pub strays: Strays,
+}
+
 /// Crawls the sites of the `seeds` into a WARC file, carrying on from what it already holds.
 ///
 /// Only the archive can fail it: what goes wrong with a site is in that site's report.
@@ -30,7 +40,7 @@ pub fn crawl(
     archive: &Path,
     settings: &CrawlSettings,
     host: &dyn Host,
-) -> io::Result<Vec<SiteReport>> {
+) -> io::Result<Crawled> {
     let mut by_site: BTreeMap<String, Vec<Url>> = BTreeMap::new();
     seeds
         .iter()
@@ -41,11 +51,17 @@ pub fn crawl(
         fetcher: Fetcher::new(&settings.user_agent),
         archive: Archive::open(archive)?,
     };
-    if let Some(snapshot) = &settings.common_crawl {
+    let reports = crawl_sites(&crawl, &by_site)?;
+    let unfinished = reports.iter().filter(|report| report.is_unfinished());
+    Ok(Crawled { strays: crawl.archive.strays(unfinished.map(|report| &*report.site)), reports })
+}
+
+fn crawl_sites(crawl: &Crawl, by_site: &BTreeMap<String, Vec<Url>>) -> io::Result<Vec<SiteReport>> {
+    if let Some(snapshot) = &crawl.settings.common_crawl {
         let mut due = Instant::now();
         return by_site
             .values()
-            .map(|seeds| common_crawl::fetch_site(&crawl, snapshot, seeds, &mut due))
+            .map(|seeds| common_crawl::fetch_site(crawl, snapshot, seeds, &mut due))
             .collect();
     }
     let all_sites: HashSet<String> = by_site.keys().cloned().collect();
@@ -56,7 +72,7 @@ pub fn crawl(
     let shared = (Mutex::new(queue), Condvar::new());
     std::thread::scope(|scope| {
         for _ in 0..by_site.len().min(MAX_THREADS) {
-            scope.spawn(|| work(&crawl, &all_sites, &shared));
+            scope.spawn(|| work(crawl, &all_sites, &shared));
         }
     });
     let Queue { mut reports, error, .. } =

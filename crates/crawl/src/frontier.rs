@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use diglot_address::{canonical, marked_language};
+use diglot_address::{canonical_with_secrets, marked_language};
 use diglot_core::Lang;
 use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
@@ -163,7 +163,7 @@ impl Frontier {
 
 fn identity(visit: &Visit) -> u64 {
     let variant = if let Purpose::Variant(lang) = visit.purpose { lang } else { Lang::UND };
-    xxh3_64(format!("{variant} {}", canonical(visit.url.as_str())).as_bytes())
+    xxh3_64(format!("{variant} {}", canonical_with_secrets(visit.url.as_str())).as_bytes())
 }
 
 /// An address less its numbers and its parameters' values, which is all that a trap varies; and its

@@ -19,7 +19,7 @@ mod secrets;
 mod shared;
 mod swaps;
 
-pub use crawler::crawl;
+pub use archive::Strays;
+pub use crawler::{Crawled, crawl};
 pub use options::{CrawlSettings, Ending, Finding, Host, SiteReport};
-pub use secrets::redact;
 pub use url::Url;

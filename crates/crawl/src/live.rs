@@ -13,7 +13,6 @@ use crate::fetch::{Request, Response};
 use crate::frontier::{Purpose, Visit};
 use crate::options::{Ending, Finding, SiteReport, seconds};
 use crate::robots::{self, Rules};
-use crate::secrets::redact;
 use crate::shared::{Crawl, MAX_PAGE_BYTES};
 
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -121,14 +120,19 @@ impl<'a> LiveSite<'a> {
     fn fetch_robots(&mut self, page: &Url) -> io::Result<()> {
         let first = || (page.join("/robots.txt").unwrap_or_else(|_| page.clone()), 0);
         let (url, redirects) = self.robots_redirect.clone().unwrap_or_else(first);
-        let known = self.crawl.archive.get(url.as_str(), "")?;
-        let known = known.filter(|record| {
+        let mut known = self.crawl.archive.get(url.as_str(), "")?;
+        let fresh = known.take_if(|record| {
             record.date().and_then(|date| date.elapsed().ok()).is_some_and(|age| age < ROBOTS_LIFE)
         });
-        let (status, body) = match self.ask(&url, "", known, Vec::new(), robots::MAX_BYTES)? {
+        let answer = match self.ask(&url, "", fresh, Vec::new(), robots::MAX_BYTES)? {
             Answer::Later => return Ok(()),
-            Answer::Failed(status) => (status, Vec::new()),
-            Answer::Got(_, response) => {
+            // By the RFC an old copy still holds then, so a site that is down keeps its pages.
+            Answer::Failed(status) => known.map(|record| record.response()).ok_or(status),
+            Answer::Got(_, response) => Ok(response),
+        };
+        let (status, body) = match answer {
+            Err(status) => (status, Vec::new()),
+            Ok(response) => {
                 let moved = response.location().filter(|_| redirects < 5);
                 if let Some(next) =
                     moved.and_then(|href| Url::parse(&resolve(url.as_str(), href)?).ok())
@@ -196,7 +200,7 @@ impl<'a> LiveSite<'a> {
             self.failures =
                 if is_refusal || status == 0 || status >= 500 { self.failures + 1 } else { 0 };
             if status >= 400 {
-                self.report.note_failure(redact(visit.url.as_str()), Some(status));
+                self.report.note_failure(visit.url.to_string(), Some(status));
             }
             self.crawl.host.advance();
         }
@@ -218,6 +222,13 @@ impl<'a> LiveSite<'a> {
                     && has_script();
                 *(if is_shell { &mut self.scripted } else { &mut self.readable }) += 1;
                 self.explorer.read_page(visit, response, &page);
+                // The cookies that led an earlier run to these are gone.
+                for &lang in self.crawl.host.langs() {
+                    if self.crawl.archive.has(visit.url.as_str(), &lang.to_string()) {
+                        let purpose = Purpose::Variant(lang);
+                        self.explorer.frontier.hurry(Visit { purpose, ..visit.clone() });
+                    }
+                }
             }
             Finding::Sitemap(sitemap) => self.explorer.read_sitemap(visit, sitemap),
             _ => {}
@@ -268,13 +279,14 @@ impl<'a> LiveSite<'a> {
             }
             Ok(response) => (response.status, response.retry_after(), false),
             Err(cause) => {
-                self.report.note_failure(format!("{}: {cause}", redact(url.as_str())), None);
+                self.report.note_failure(format!("{url}: {cause}"), None);
                 let is_forbidden = matches!(&cause, ureq::Error::Io(it) if it.kind() == io::ErrorKind::PermissionDenied);
                 (0, None, is_forbidden || matches!(cause, ureq::Error::Timeout(_)))
             }
         };
         if wait > Some(MAX_WAIT) {
             (self.failures, self.refusals) = (MAX_FAILURES, self.refusals + 1);
+            self.report.unanswered += 1;
             self.report.note_failure(
                 format!("asked to wait {} seconds", wait.unwrap_or_default().as_secs()),
                 None,
@@ -287,6 +299,7 @@ impl<'a> LiveSite<'a> {
             return Ok(Answer::Later);
         }
         self.attempts = 0;
+        self.report.unanswered += 1;
         Ok(Answer::Failed(status))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use diglot_address::Sitemap;
+use diglot_address::{Sitemap, redact};
 use diglot_core::{Document, Lang};
 use serde::{Deserialize, Serialize};
 
@@ -123,6 +123,8 @@ pub struct SiteReport {
     pub bytes: u64,
     /// Pages that failed, or were answered with an error.
     pub failed: u64,
+    /// Addresses that got no answer, or only that of a busy or failing server.
+    pub unanswered: u64,
     /// Pages that were cut off for their size or slowness.
     pub truncated: u64,
     /// Addresses that robots.txt forbids.
@@ -132,9 +134,14 @@ pub struct SiteReport {
 }
 
 impl SiteReport {
+    /// Whether the same crawl may get more at another time.
+    pub fn is_unfinished(&self) -> bool {
+        self.unanswered > 0 || self.ending == Ending::TimeLimit
+    }
+
     pub(crate) fn note_failure(&mut self, what: String, status: Option<u16>) {
         let said = status.map_or(String::new(), |status| format!(": status {status}"));
-        (self.last_failure, self.last_status) = (Some(what + &said), status);
+        (self.last_failure, self.last_status) = (Some(redact(&what).into_owned() + &said), status);
     }
 }
 

@@ -16,7 +16,7 @@ pub fn crawl(
     notify: &(dyn Fn(Event) + Sync),
 ) -> Result<Vec<SiteReport>> {
     let Settings { inputs, langs, crawl, hooks, .. } = settings;
-    diglot_job::crawl::crawl(inputs, langs, (crawl, hooks), archive, notify)
+    diglot_job::crawl::crawl(inputs, langs, (crawl, hooks), archive, notify).map(|it| it.reports)
 }
 
 /// Ranks the sites in crawls or their indexes by how much parallel text they promise.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use diglot_core::Lang;
-use diglot_crawl::{CrawlSettings, Ending, Finding, Host, SiteReport, Url};
+use diglot_crawl::{CrawlSettings, Crawled, Ending, Finding, Host, Url};
 use diglot_extract::Extractor;
 use diglot_ingest::Item;
 
@@ -31,7 +31,7 @@ pub fn crawl(
     (settings, hooks): (&CrawlSettings, &Hooks),
     archive: &Path,
     notify: &(dyn Fn(Event) + Sync),
-) -> Result<Vec<SiteReport>> {
+) -> Result<Crawled> {
     let seed = |input: &PathBuf| {
         let parsed = address(input).and_then(|address| Url::parse(address).ok());
         let wrong =
@@ -41,13 +41,13 @@ pub fn crawl(
     let seeds: Vec<Url> = addresses.iter().map(seed).collect::<Result<_>>()?;
     notify(Event::Started { step: Step::Crawl, pages: None });
     IS_CRAWLING.store(true, Ordering::SeqCst);
-    let reports = diglot_crawl::crawl(&seeds, archive, settings, &Reader { langs, hooks, notify });
+    let crawled = diglot_crawl::crawl(&seeds, archive, settings, &Reader { langs, hooks, notify });
     IS_CRAWLING.store(false, Ordering::SeqCst);
-    let reports = reports.at(archive)?;
-    if reports.iter().any(|report| report.ending == Ending::Interrupted) {
+    let crawled = crawled.at(archive)?;
+    if crawled.reports.iter().any(|report| report.ending == Ending::Interrupted) {
         return Err(Error::Interrupted(Some(archive.to_owned())));
     }
-    Ok(reports)
+    Ok(crawled)
 }
 
 struct Reader<'a> {

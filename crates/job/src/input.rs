@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::path::{self, Path, PathBuf};
 use std::time::SystemTime;
 
-use diglot_crawl::redact;
+use diglot_address::redact;
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -22,7 +22,8 @@ pub fn address(input: &Path) -> Option<&str> {
 
 /// An input as it may be shown or recorded.
 pub fn shown(input: &Path) -> PathBuf {
-    address(input).map_or_else(|| input.to_owned(), |address| redact(address).into())
+    let address = input.to_str().filter(|text| text.contains("://"));
+    address.map_or_else(|| input.to_owned(), |address| redact(address).into_owned().into())
 }
 
 /// Whether an input can be read only once.
@@ -48,7 +49,7 @@ pub fn check(input: &Path, output: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Hashes names, sizes and times, since hashing the content would cost a second reading.
+/// Changes when any file of an input does.
 pub fn stamp(input: &Path) -> Result<u128> {
     let mut hasher = Xxh3::new();
     input.hash(&mut hasher);
@@ -60,8 +61,22 @@ pub fn stamp(input: &Path) -> Result<u128> {
     let root = fs::canonicalize(input).at(input)?;
     // What cannot be listed here cannot be read later either, and is reported then.
     for entry in WalkDir::new(&root).sort_by_file_name().into_iter().flatten() {
-        let state = entry.metadata().ok().map(|file| (file.len(), file.modified().ok()));
+        let state = entry.metadata().ok().map(|file| (file.len(), version(entry.path(), &file)));
         (entry.path().strip_prefix(&root).ok(), state).hash(&mut hasher);
     }
     Ok(hasher.digest128())
+}
+
+/// The time of a file's last change, which unlike its date no program can set. Hashing the content
+/// would cost a second reading, and `status` a first.
+#[cfg(unix)]
+fn version(_: &Path, file: &fs::Metadata) -> impl Hash + use<> {
+    use std::os::unix::fs::MetadataExt;
+    (file.ctime(), file.ctime_nsec(), file.modified().ok())
+}
+
+/// The content, where the system does not tell when a file was changed.
+#[cfg(not(unix))]
+fn version(path: &Path, file: &fs::Metadata) -> impl Hash + use<> {
+    file.is_file().then(|| diglot_core::checksum(path).ok())
 }

@@ -41,7 +41,8 @@ impl Fetched {
         let mut settings = settings.clone();
         settings.max_depth = 0;
         let archive = output.join(ARCHIVE);
-        let reports = crawl(&inputs, &[], (&settings, hooks), &archive, notify)?.into_iter();
+        let reports =
+            crawl(&inputs, &[], (&settings, hooks), &archive, notify)?.reports.into_iter();
         let unreachable = reports.filter(|report| report.ending == Ending::Unreachable);
 
         let (mut documents, mut dropped) = (Vec::new(), Vec::new());

@@ -92,7 +92,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         (args.inputs.paths()?, CrawlSettings::default(), Hooks::default());
     args.crawling.overrule(&mut settings);
     prepare_to_crawl(&hooks);
-    let reports = {
+    let crawled = {
         let progress = Progress::default();
         diglot_job::crawl::crawl(
             &addresses,
@@ -102,7 +102,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             &|event| progress.show(event),
         )?
     };
-    reports.iter().for_each(say);
+    crawled.reports.iter().for_each(say);
     say(format_args!("Wrote to {}", args.output.display()));
     Ok(())
 }

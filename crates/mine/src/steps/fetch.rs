@@ -2,37 +2,52 @@
 
 use std::fs;
 
-use diglot_crawl::{Ending, SiteReport};
+use diglot_crawl::{Crawled, SiteReport, Strays};
 use diglot_job::{Event, Result, Settings, hash};
+use diglot_store::StepFile;
 
 use super::Run;
 
+/// The size of the archive, a hash of the command, and what came of it.
+type Index = (Option<u64>, u128, Crawled);
+
+fn file(run: &Run) -> StepFile {
+    run.work.file("crawl", &(&run.addresses, &run.settings.langs, &run.settings.crawl))
+}
+
+fn earlier(run: &Run) -> Result<Option<Index>> {
+    let file = file(run);
+    file.exists().then(|| file.index()).transpose()
+}
+
 /// What became of each site.
 ///
-/// Where a crawl ran out of time or found a site down, the very same command carries on. A run that
+/// Where a crawl ran out of time or got no answer, the very same command carries on. A run that
 /// changes any other setting takes the archive as it is.
 pub(super) fn all(run: &Run) -> Result<Vec<SiteReport>> {
-    let Settings { langs, crawl, output, hooks, .. } = run.settings;
-    let archive = output.join(super::run::ARCHIVE);
+    let Settings { langs, crawl, hooks, .. } = run.settings;
+    let archive = run.archive();
     let size = || fs::metadata(&archive).map(|file| file.len()).ok();
     let command = hash(&(run.settings.to_toml(), run.filter.key()));
-    let file = run.work.file("crawl", &(&run.addresses, langs, crawl));
-    let may_go_on =
-        |site: &SiteReport| matches!(site.ending, Ending::TimeLimit | Ending::Unreachable);
-    let reports = match file
-        .exists()
-        .then(|| file.index::<(Option<u64>, u128, Vec<SiteReport>)>())
-        .transpose()?
-    {
-        Some((known_size, last, reports))
-            if known_size == size() && (last != command || !reports.iter().any(may_go_on)) =>
+    let crawled = match earlier(run)? {
+        Some((known_size, last, crawled))
+            if known_size == size()
+                && (last != command || !crawled.reports.iter().any(SiteReport::is_unfinished)) =>
         {
             (run.notify)(Event::Started { step: diglot_job::Step::Crawl, pages: None });
             (run.notify)(Event::Reused);
-            reports
+            crawled
         }
         _ => diglot_job::crawl::crawl(&run.addresses, langs, (crawl, hooks), &archive, run.notify)?,
     };
-    file.write(|_| Ok((size(), command, &reports)))?;
-    Ok(reports)
+    file(run).write(|_| Ok((size(), command, &crawled)))?;
+    Ok(crawled.reports)
+}
+
+/// What the archive holds for other runs than this.
+pub(super) fn strays(run: &Run) -> Result<Strays> {
+    if run.addresses.is_empty() {
+        return Ok(Strays::default());
+    }
+    Ok(earlier(run)?.map(|(_, _, crawled)| crawled.strays).unwrap_or_default())
 }

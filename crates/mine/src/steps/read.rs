@@ -3,14 +3,15 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use diglot_job::input::stamp;
-use diglot_job::reader::{Reader, boilerplate_model};
+use diglot_crawl::Strays;
+use diglot_job::input::{is_stream, stamp};
+use diglot_job::reader::{Outcome, Reader, boilerplate_model};
 use diglot_job::{Event, Result, Settings, hash};
 use diglot_store::{Chunk, StepFile, Writer};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Run;
 use super::spill::{Index, Part, STEP, sort_by_site};
+use super::{Run, fetch};
 
 /// So many inputs have a spill each. As many again come in twos, then in fours, and so on.
 const SINGLE_INPUTS: usize = 1024;
@@ -33,6 +34,7 @@ struct Spiller<'a> {
     reader: Reader<'a>,
     /// A hash of what every spill depends on besides its inputs.
     choices: u128,
+    strays: Strays,
 }
 
 impl<'a> Spiller<'a> {
@@ -41,15 +43,42 @@ impl<'a> Spiller<'a> {
         let model = boilerplate_model(chosen.as_deref())?;
         let checksum = chosen.as_ref().map(|_| model.checksum());
         let reader = Reader::new(&run.threads, langs, &run.files, Some(model));
-        Ok(Self { run, choices: hash(&(langs, checksum, format!("{:?}", reader.naming))), reader })
+        let choices = hash(&(langs, checksum, format!("{:?}", reader.naming)));
+        Ok(Self { run, choices, reader, strays: fetch::strays(run)? })
     }
 
     fn file(&self, bundle: &[PathBuf]) -> Result<StepFile> {
         let stamps = bundle.iter().map(|input| stamp(input)).collect::<Result<Vec<_>>>()?;
-        Ok(self.run.work.file(STEP, &(self.choices, stamps)))
+        let strays = bundle.contains(&self.run.archive()).then_some(&self.strays);
+        Ok(self.run.work.file(STEP, &(self.choices, stamps, strays)))
+    }
+
+    fn write(&self, bundle: &[PathBuf], file: &StepFile) -> Result<Index> {
+        file.write(|writer| {
+            let mut index = Index::default();
+            bundle.iter().try_for_each(|input| self.spill(input, writer, &mut index))?;
+            // A folder that was away for a while may be just as it was by the next run.
+            if !bundle.iter().any(|input| is_stream(input)) {
+                index.tally.is_provisional |= self.file(bundle)?.key != file.key;
+            }
+            Ok(index)
+        })
     }
 
     fn spill(&self, input: &Path, writer: &mut Writer, index: &mut Index) -> Result<()> {
+        let is_archive = input == self.run.archive();
+        let prepare = |mut batch: Vec<Outcome>| {
+            batch.retain(|outcome| match outcome {
+                _ if !is_archive => true,
+                Outcome::Page(page, _) => !self.strays.contains(&page.url),
+                Outcome::Loss(loss) | Outcome::Sitemap(loss, _) => {
+                    !self.strays.contains(&loss.place)
+                }
+                Outcome::Warning(_) => true,
+            });
+            sort_by_site(batch)
+        };
+        let before = (index.tally.texts, index.tally.warnings.len());
         let mut store = |(parts, batch): (Vec<(String, Part<Chunk>)>, Index)| {
             for (domain, Part { pages, weight, documents, losses, listings }) in parts {
                 let mut put =
@@ -63,7 +92,11 @@ impl<'a> Spiller<'a> {
             self.run.settings.hooks.check().and(index.tally.check(self.run.settings))
         };
         let consume = |batch| store(batch).map_or_else(ControlFlow::Break, ControlFlow::Continue);
-        self.reader.read(input, sort_by_site, consume)?.break_value().map_or(Ok(()), Err)
+        self.reader.read(input, prepare, consume)?.break_value().map_or(Ok(()), Err)?;
+        if !is_archive && before == (index.tally.texts, index.tally.warnings.len()) {
+            index.tally.warn(format!("{} has no page with any text", input.display()));
+        }
+        Ok(())
     }
 }
 
@@ -73,19 +106,15 @@ pub(super) fn files(run: &Run) -> Result<Vec<StepFile>> {
     bundles(&run.files).into_iter().map(|bundle| spiller.file(bundle)).collect()
 }
 
-/// Reads the bundles at the wanted positions that no earlier run has read, and returns their spills.
+/// Reads the bundles at the wanted positions that no earlier run has read in full, and returns their spills.
 pub(super) fn some(run: &Run, is_wanted: impl Fn(usize) -> bool) -> Result<Vec<StepFile>> {
     let spiller = Spiller::new(run)?;
     let read = |bundle: &[PathBuf]| {
         let file = spiller.file(bundle)?;
-        if file.exists() {
+        if file.exists() && !file.index::<Index>()?.tally.is_provisional {
             (run.notify)(Event::Reused);
         } else {
-            file.write(|writer| {
-                let mut index = Index::default();
-                bundle.iter().try_for_each(|input| spiller.spill(input, writer, &mut index))?;
-                Ok(index)
-            })?;
+            spiller.write(bundle, &file)?;
         }
         Ok(file)
     };

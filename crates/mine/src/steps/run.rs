@@ -16,7 +16,7 @@ use super::given;
 use crate::summary::Summary;
 
 /// Where in the output folder the pages of inputs that are addresses are kept.
-pub(super) const ARCHIVE: &str = "crawl.warc.gz";
+const ARCHIVE: &str = "crawl.warc.gz";
 
 /// In megabytes: the budget unless the user chooses, the least one, and what diglot takes with no site.
 const DEFAULT_MEMORY: u64 = 4096;
@@ -34,7 +34,7 @@ pub(crate) struct Run<'a> {
     /// The page pairs that the user gave.
     pub(super) given: Vec<Origin>,
     pub(super) filter: Filter,
-    pub(super) outside: Outside,
+    pub outside: Outside,
     pub work: Work,
     pub(super) threads: ThreadPool,
     pub(super) notify: &'a (dyn Fn(Event) + Sync),
@@ -79,6 +79,10 @@ impl<'a> Run<'a> {
             ));
         }
         Ok(run)
+    }
+
+    pub(super) fn archive(&self) -> PathBuf {
+        self.settings.output.join(ARCHIVE)
     }
 
     /// The weight of the largest site that is mined whole.

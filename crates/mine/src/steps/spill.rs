@@ -34,7 +34,11 @@ pub(super) struct Index {
 pub(super) struct Tally {
     pub records: u64,
     pub languages: BTreeMap<Lang, u64>,
+    /// Pages that have text.
+    pub texts: u64,
     pub warnings: Vec<String>,
+    /// Whether reading again may give more, since some trouble was not the input's own.
+    pub is_provisional: bool,
     first_fault: Option<Loss>,
 }
 
@@ -74,6 +78,7 @@ pub(super) fn sort_by_site(batch: Vec<Outcome>) -> (Vec<(String, Part<Chunk>)>, 
                     &document.links,
                 );
                 index.tally.records += 1;
+                index.tally.texts += u64::from(!document.blocks.is_empty());
                 *index.tally.languages.entry(document.lang).or_default() += 1;
                 sites.entry(home).or_default().0.push(document);
             }
@@ -120,6 +125,7 @@ impl Index {
 impl Tally {
     fn note_loss(&mut self, loss: &Loss) {
         self.records += u64::from(loss.count);
+        self.is_provisional |= loss.cause == Cause::Passing;
         // Unlike an image, a document that only needs converting is worth a word.
         if loss.cause == Cause::NeedsConverting {
             self.warnings.push(format!("skipped {}: {}", loss.place, loss.detail));
@@ -131,12 +137,18 @@ impl Tally {
 
     fn add(&mut self, other: Self, max_warnings: usize) {
         self.records += other.records;
+        self.texts += other.texts;
+        self.is_provisional |= other.is_provisional;
         for (lang, pages) in other.languages {
             *self.languages.entry(lang).or_default() += pages;
         }
         self.warnings.extend(other.warnings);
         self.warnings.truncate(max_warnings);
         self.first_fault = self.first_fault.take().or(other.first_fault);
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        self.add_batch(Self { warnings: vec![warning], ..Self::default() });
     }
 
     pub fn add_batch(&mut self, batch: Self) {
