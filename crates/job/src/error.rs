@@ -19,7 +19,7 @@ pub enum Error {
     #[error(transparent)]
     Input(Box<dyn std::error::Error + Send + Sync>),
     /// A file could not be read or written.
-    #[error("{}: {cause}{}", path.display(), offer_path(path, cause))]
+    #[error("{}: {cause}{}", crate::input::shown(path).display(), offer_path(path, cause))]
     File {
         /// The file.
         path: PathBuf,

@@ -45,4 +45,6 @@ pub enum Event<'a> {
     },
     /// Something that the user should know, and that does not stop the run.
     Warning(&'a str),
+    /// Something that the user may want to know, and that is as it should be.
+    Note(&'a str),
 }

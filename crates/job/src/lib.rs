@@ -11,6 +11,7 @@ pub mod input;
 pub mod outside;
 pub mod pairing;
 pub mod reader;
+mod secrets;
 pub mod settings;
 pub mod suggest;
 

@@ -4,10 +4,11 @@ use diglot_align::Options;
 use diglot_core::{Evidence, Lang};
 use rayon::ThreadPool;
 
+use crate::accounts::Dropped;
 use crate::error::{Error, Result};
 use crate::event::Event;
 use crate::filter::Filter;
-use crate::outside::Outside;
+use crate::outside::{Outside, Unanswered};
 use crate::reader::thread_pool;
 use crate::settings::{Match, Settings};
 use crate::suggest;
@@ -34,6 +35,16 @@ impl Pairing {
             outside: Outside::load(settings, notify)?,
             threads: thread_pool(settings.threads)?,
         })
+    }
+
+    /// Tells the user, at the end, what the test sets removed and what the translator left blank.
+    pub fn conclude<'a>(
+        &self,
+        dropped: impl IntoIterator<Item = &'a Dropped>,
+        notify: &dyn Fn(Event),
+    ) {
+        self.filter.report(dropped, notify);
+        Unanswered::warning(self.outside.blanks()).inspect(|it| notify(Event::Warning(it)));
     }
 }
 

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use diglot_address::redact;
 use diglot_align::{DEFAULT_MIN_PAGE_SCORE, DEFAULT_MIN_SCORE, RULES};
 use diglot_core::{Flags, Lang, Reason};
 use diglot_crawl::CrawlSettings;
@@ -16,6 +17,7 @@ use serde_json::{Map, Value, json};
 
 use crate::error::{At, Error, Result};
 use crate::hooks::Hooks;
+use crate::secrets::redact_command;
 use crate::suggest;
 
 /// The settings of `mine`. The other commands take those that apply.
@@ -171,6 +173,20 @@ impl Settings {
         parsed.map_err(|error| {
             Error::Settings(format!("{}: {}", path.display(), error.to_string().trim_end()))
         })
+    }
+
+    /// The settings as they may be shown or recorded.
+    pub fn without_secrets(&self) -> Self {
+        let mut shown = self.clone();
+        shown.inputs.iter_mut().for_each(|input| *input = crate::input::shown(input));
+        let (crawl, hosts) = (&mut shown.crawl, shown.sites.iter_mut().flatten());
+        for address in hosts.chain([&mut crawl.cc_index, &mut crawl.cc_data]) {
+            *address = redact(address).into_owned();
+        }
+        for command in shown.translate.iter_mut().chain(&mut shown.slurm.sbatch) {
+            *command = redact_command(command);
+        }
+        shown
     }
 
     /// The settings as TOML, all but the output folder, under the version of diglot.

@@ -18,10 +18,12 @@ pub struct Summary {
     pub format: u32,
     /// The version of diglot.
     pub version: &'static str,
-    /// The settings of the run.
+    /// The settings of the run, less their secrets.
     pub settings: Settings,
     /// The files written, relative to the output folder.
     pub files: Vec<String>,
+    /// The XXH3 of each but the summary, by which a later run knows whether it was edited.
+    pub checksums: BTreeMap<String, String>,
     /// What became of each site that was crawled.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub crawl: Vec<SiteReport>,

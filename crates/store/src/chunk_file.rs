@@ -20,6 +20,11 @@ impl ChunkFile {
         self.0.exists()
     }
 
+    /// Removes it, so that its step is done again.
+    pub fn discard(&self) -> Result<()> {
+        if self.exists() { std::fs::remove_file(&self.0).at(&self.0) } else { Ok(()) }
+    }
+
     pub(crate) fn index_chunk(&self) -> Result<Chunk> {
         let read = |mut file: File| {
             let end = file.metadata()?.len().checked_sub(Span::SIZE as u64).ok_or_else(damaged)?;

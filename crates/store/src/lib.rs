@@ -6,6 +6,7 @@
 
 mod chunk;
 mod chunk_file;
+mod ledger;
 mod output;
 pub mod record;
 mod sorter;

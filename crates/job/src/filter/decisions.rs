@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use diglot_address::canonical;
+use diglot_address::{canonical, redact};
 use diglot_core::{PagePair, text_id};
 use diglot_ingest::pairs::is_address;
 use diglot_ingest::{Text, table};
@@ -106,6 +106,8 @@ impl Decisions {
             self.sentences.insert(id, is_accepted);
             ("sentence", format!("id:{id:016x}"))
         };
+        let [source, target] =
+            [source, target].map(|it| if is_page { redact(&it).into() } else { it });
         self.rows.push([decision.to_owned(), kind.to_owned(), id, source, target]);
         Ok(())
     }

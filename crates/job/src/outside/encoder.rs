@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use diglot_align::{Encoder, OutsideError};
 use diglot_crawl::hub::{self, Hub};
@@ -11,16 +10,14 @@ use diglot_encoder::{Source, TokenTable, Transformer};
 
 use crate::error::{Error, Result};
 use crate::event::Event;
-
-/// A file's path, size and time of change.
-type Stamp = (String, u64, Option<SystemTime>);
+use crate::input::stamp;
 
 /// A model, loaded.
 pub struct Encoders {
     pub table: Box<dyn Encoder + Send>,
     pub deep: Option<Box<dyn Encoder + Send>>,
     /// Changes when one of the model's files does.
-    pub stamps: Vec<Stamp>,
+    pub stamps: Vec<u128>,
 }
 
 pub fn load(name: &str, deep: bool, notify: &dyn Fn(Event)) -> Result<Encoders> {
@@ -54,7 +51,7 @@ enum Place {
 struct Files<'a> {
     place: Place,
     notify: &'a dyn Fn(Event),
-    stamps: RefCell<Vec<Stamp>>,
+    stamps: RefCell<Vec<u128>>,
 }
 
 impl Source for Files<'_> {
@@ -67,15 +64,9 @@ impl Source for Files<'_> {
                 .file(file, &mut report)
                 .map_err(|cause| diglot_encoder::Error::Source(cause.into()))?,
         };
-        self.stamps.borrow_mut().extend(found.as_deref().and_then(stamp));
+        self.stamps.borrow_mut().extend(found.as_deref().and_then(|path| stamp(path).ok()));
         Ok(found)
     }
-}
-
-fn stamp(path: &Path) -> Option<Stamp> {
-    let about = path.metadata().ok()?;
-    let changed = about.modified().ok().filter(|&time| time >= SystemTime::UNIX_EPOCH);
-    Some((path.to_string_lossy().into(), about.len(), changed))
 }
 
 struct Table(Arc<TokenTable>);

@@ -5,6 +5,7 @@ mod script;
 mod status;
 
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 
@@ -14,7 +15,7 @@ use diglot_store::{Access, FOLDER};
 use self::script::Script;
 pub use self::status::{Status, status};
 use crate::queue::{self, Job};
-use crate::steps::{Run, Started, Task, check_for_cluster, progress};
+use crate::steps::{Run, Started, Task, check_for_cluster, progress, reopen};
 
 /// What a submission would do.
 pub enum Submission {
@@ -37,20 +38,24 @@ pub fn prepare(
     // Before the step files are looked at, so that a task which ends in between counts as done.
     let earlier = Started::read(output)?;
     let jobs = earlier.as_ref().map_or(Ok(Vec::new()), |earlier| earlier.jobs(output))?;
-    let started = Started::new(settings, Some(queue::array_size()))?;
+    let started = Started::new(&run, Some(queue::array_size()))?;
     let work_of = |it: &Settings| {
         let mut work = it.clone();
         (work.slurm, work.threads) = Default::default();
         work
     };
     let earlier = earlier.map(|it| it.settings).filter(|_| !jobs.is_empty());
-    if earlier.as_ref().is_some_and(|it| work_of(it) != work_of(settings)) {
+    if earlier.as_ref().is_some_and(|it| work_of(it) != work_of(&started.settings)) {
         return Err(Error::Busy(output.clone()));
     }
     // With another partition or time, only the tasks that are running are left as they are.
-    let is_redirected = earlier.is_some_and(|it| it != *settings);
+    let is_redirected = earlier.is_some_and(|it| it != started.settings);
 
-    let steps = progress(&run);
+    let mut steps = progress(&run);
+    if jobs.is_empty() && steps.iter().all(|(_, done)| !done.contains(&false)) {
+        reopen(&run)?;
+        steps = progress(&run);
+    }
     let Some(current) = steps.iter().position(|(_, done)| done.contains(&false)) else {
         return Ok(Submission::Finished);
     };
@@ -69,7 +74,7 @@ pub fn prepare(
     }
 
     // The later steps wait for jobs that have failed, so they are replaced.
-    let mut script = Script::new(&started, program, &own, &others)?;
+    let mut script = Script::new(&started, settings, program, &own, &others)?;
     script.add_step(*task, &failed)?;
     for (task, done) in &steps[current + 1..] {
         script.add_step(*task, &undone(done))?;
@@ -85,6 +90,10 @@ pub fn submit(script: &str, output: &Path) -> Result<String> {
         ));
     }
     let path = output.join(FOLDER).join("submit.sh");
-    fs::write(&path, script).at(&path)?;
+    // It has the translator's command whole, secrets and all.
+    let mut file = fs::File::create(&path).at(&path)?;
+    #[cfg(unix)]
+    let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600));
+    file.write_all(script.as_bytes()).at(&path)?;
     queue::ask(Command::new("sh").arg(path))
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use diglot_job::settings::SlurmSettings;
-use diglot_job::{At, Result};
+use diglot_job::{At, Result, Settings};
 use diglot_store::FOLDER;
 
 use super::names::{LOGS, log, ranges};
@@ -25,6 +25,7 @@ pub(super) struct Script<'a> {
     carried: Vec<String>,
 }
 
+/// All text goes into the script through here. A line of a name could end a here-document.
 fn quote(word: impl AsRef<Path>) -> String {
     let word = word.as_ref().to_string_lossy();
     match word.chars().all(|c| c.is_ascii_alphanumeric() || "-_=./:,%+@".contains(c)) {
@@ -41,11 +42,11 @@ impl<'a> Script<'a> {
     /// A script that lets the `running` jobs of its first step carry on, and cancels the `stale`.
     pub fn new(
         started: &'a Started,
+        settings: &Settings,
         program: &Path,
         running: &[&Job],
         stale: &[&Job],
     ) -> Result<Self> {
-        let settings = &started.settings;
         let config = &settings.output.join(FOLDER).join("slurm.toml");
 
         let command = [
@@ -71,16 +72,17 @@ impl<'a> Script<'a> {
             flags.chain(passed_on).chain(sbatch.iter().cloned()).map(quote).collect();
 
         let mut text = format!("#!/bin/sh\nset -e\ncd {}\n", quote(&started.folder));
-        _ = writeln!(text, "mkdir -p {}", quote(settings.output.join(LOGS)));
-        for (path, content) in
-            [(config, settings.to_toml()), (&started.path(), started.to_json().at(config)?)]
-        {
+        _ = writeln!(text, "mkdir -p -- {}", quote(settings.output.join(LOGS)));
+        // The tasks need the secrets of the settings, and no one else may read them.
+        let private = if started.settings == *settings { "" } else { "umask 077; " };
+        for (path, content, mask) in [
+            (config, settings.to_toml(), private),
+            (&started.path(), started.to_json().at(config)?, ""),
+        ] {
             // Tasks that are running may be reading the old one.
             let (draft, path) = (quote(path.with_added_extension("new")), quote(path));
-            _ = writeln!(
-                text,
-                "cat >{draft} <<'END OF FILE'\n{content}END OF FILE\nmv {draft} {path}"
-            );
+            let content = quote(content);
+            _ = writeln!(text, "({mask}printf %s {content} >{draft})\nmv -- {draft} {path}");
         }
         for id in ids(stale) {
             let which = if ids(running).contains(id) { " --state=PENDING" } else { "" };
@@ -108,24 +110,24 @@ impl<'a> Script<'a> {
             // Slurm expands a percent sign in the name of a log.
             let log = log(output.to_string_lossy().replace('%', "%%").as_ref(), task, first, "%a");
             let variable = format!("{task}{first}");
-            _ = write!(
-                text,
-                "\n{variable}=$(sbatch {flags} \\\n  --job-name={name} --output={}",
-                quote(log)
-            );
+            let mut own_flags = format!("--job-name={name} --output={}", quote(log));
             let mut run = format!("{command} --step {task}");
             if task.is_sharded() {
                 _ = write!(
-                    text,
+                    own_flags,
                     " --array={}",
                     ranges(&Vec::from_iter(shards.iter().map(|it| it - first)))
                 );
                 _ = write!(run, " --shard $(({first} + SLURM_ARRAY_TASK_ID))");
             }
             if !waits.is_empty() {
-                _ = write!(text, " --dependency={}", waits.join(","));
+                _ = write!(own_flags, " --dependency={}", waits.join(","));
             }
-            _ = writeln!(text, " <<'END'\n#!/bin/sh\nexec {run}\nEND\n)");
+            let job = quote(format!("#!/bin/sh\nexec {run}\n"));
+            _ = writeln!(
+                text,
+                "\n{variable}=$(printf %s {job} | sbatch {flags} \\\n  {own_flags})"
+            );
             let which = if task.is_sharded() {
                 format!(", shards {}", ranges(shards))
             } else {

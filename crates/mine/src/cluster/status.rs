@@ -37,7 +37,10 @@ pub fn status(output: &Path) -> Result<Status> {
         settings.output.clone_from(output);
     }
     let jobs = started.jobs(output)?;
-    let run = Run::open(&settings, Access::Look, None, &|_| {})?;
+    let outside = started.outside.as_ref().and_then(|key| key.parse().ok());
+    settings.translate.take_if(|_| outside.is_some());
+    let mut run = Run::open(&settings, Access::Look, None, &|_| {})?;
+    run.outside.key = outside.unwrap_or(run.outside.key);
     let steps = progress(&run);
     let current = steps.iter().find(|(_, done)| done.contains(&false)).map(|(task, _)| *task);
 

@@ -3,11 +3,11 @@
 use std::io;
 use std::path::Path;
 
-use diglot_address::canonical;
+use diglot_address::{canonical, redact};
 use diglot_core::{Origin, PagePair};
 use diglot_ingest::table;
 use diglot_job::{At, Result};
-use foldhash::HashSet;
+use foldhash::HashMap;
 
 /// Reads rows of two addresses. A header and further columns are allowed, so that a run's own
 /// `pages.tsv` can be corrected and given back.
@@ -16,7 +16,7 @@ pub(super) fn read(path: &Path) -> Result<Vec<Origin>> {
     for table::Row { line, cells } in table::read(path, 2).at(path)? {
         match &cells[..] {
             [src, trg, ..] if [src, trg].iter().all(|cell| cell.contains(['/', '.'])) => {
-                pairs.push(Origin { src_url: src.clone(), trg_url: trg.clone() });
+                pairs.push(Origin { src_url: redact(src).into(), trg_url: redact(trg).into() });
             }
             _ if pairs.is_empty() && !cells.iter().any(|cell| cell.contains("://")) => {}
             _ => {
@@ -35,18 +35,35 @@ pub(super) fn read(path: &Path) -> Result<Vec<Origin>> {
     Ok(pairs)
 }
 
-/// Strikes the pairs that were `found`, either way round, from `given`.
-pub(super) fn strike_found<'a>(
-    given: &mut Vec<&Origin>,
-    found: impl Iterator<Item = &'a PagePair>,
-) {
-    let unordered = |a: &str, b: &str| {
-        let mut urls = [canonical(a), canonical(b)];
-        urls.sort();
-        urls
-    };
-    if !given.is_empty() {
-        let found: HashSet<_> = found.map(|p| unordered(&p.src_url, &p.trg_url)).collect();
-        given.retain(|pair| !found.contains(&unordered(&pair.src_url, &pair.trg_url)));
+/// The given pairs that have not been made.
+pub(super) struct Unpaired<'a>(HashMap<[String; 2], Vec<&'a Origin>>);
+
+impl<'a> Unpaired<'a> {
+    pub fn new(given: &'a [Origin]) -> Self {
+        let mut pairs: HashMap<_, Vec<_>> = HashMap::default();
+        for pair in given {
+            pairs.entry(unordered(&pair.src_url, &pair.trg_url)).or_default().push(pair);
+        }
+        Self(pairs)
     }
+
+    /// Strikes the pairs that were `found`, either way round.
+    pub fn strike<'b>(&mut self, found: impl Iterator<Item = &'b PagePair>) {
+        if !self.0.is_empty() {
+            found.for_each(|pair| _ = self.0.remove(&unordered(&pair.src_url, &pair.trg_url)));
+        }
+    }
+
+    /// Those that are left, in order.
+    pub fn finish(self) -> Vec<&'a Origin> {
+        let mut left: Vec<_> = self.0.into_values().flatten().collect();
+        left.sort();
+        left
+    }
+}
+
+fn unordered(a: &str, b: &str) -> [String; 2] {
+    let mut urls = [canonical(a), canonical(b)];
+    urls.sort();
+    urls
 }

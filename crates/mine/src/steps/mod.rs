@@ -10,6 +10,7 @@ mod merge;
 mod mine;
 mod plan;
 mod read;
+mod retry;
 mod run;
 mod settle;
 mod shard;
@@ -21,6 +22,7 @@ mod task;
 mod versions;
 mod whole;
 
+pub(crate) use self::retry::reopen;
 pub(crate) use self::run::Run;
 pub(crate) use self::started::Started;
 pub use self::task::{Task, run_task};

@@ -116,6 +116,21 @@ impl Plan {
         tally.warnings.iter().for_each(|warning| run.warn(summary, warning.clone()));
     }
 
+    /// Whether the inputs have any text.
+    pub fn has_text(&self) -> bool {
+        self.outline.tally.texts > 0
+    }
+
+    /// Whether reading again may give more.
+    pub fn is_provisional(&self) -> bool {
+        self.outline.tally.is_provisional
+    }
+
+    /// Has this step and all later ones count as undone.
+    pub fn discard(self) -> Result<()> {
+        self.file.discard()
+    }
+
     /// Whether it was made of these very spills.
     pub fn is_of(&self, spills: &[StepFile]) -> bool {
         spills.iter().map(|file| &file.key).eq(&self.outline.spills)

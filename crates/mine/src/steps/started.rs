@@ -8,6 +8,7 @@ use diglot_job::{At, Error, Event, Result, Settings};
 use diglot_store::FOLDER;
 use serde::{Deserialize, Serialize};
 
+use super::Run;
 use crate::queue;
 
 const FILE: &str = "started.json";
@@ -21,6 +22,9 @@ pub(crate) struct Started {
     pub output: String,
     #[serde(deserialize_with = "diglot_job::settings::stored")]
     pub settings: Settings,
+    /// Stands for the outside knowledge, if the translator's command has lost a secret.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outside: Option<String>,
     /// If it was submitted to Slurm, the most tasks of an array.
     pub array_size: Option<usize>,
     pub is_finished: bool,
@@ -31,14 +35,17 @@ fn path(output: &Path) -> PathBuf {
 }
 
 impl Started {
-    pub fn new(settings: &Settings, array_size: Option<usize>) -> Result<Self> {
+    pub fn new(run: &Run, array_size: Option<usize>) -> Result<Self> {
+        let settings = run.settings.without_secrets();
+        let is_changed = settings.translate != run.settings.translate;
         let folder = env::current_dir().at(".".as_ref())?.to_string_lossy().into_owned();
         let output = settings.output.to_string_lossy().into_owned();
         Ok(Self {
             format: 1,
             folder,
             output,
-            settings: settings.clone(),
+            settings,
+            outside: is_changed.then(|| run.outside.key.to_string()),
             array_size,
             is_finished: false,
         })
@@ -70,17 +77,19 @@ impl Started {
     }
 
     /// For a step that some other scheduler runs. One that Slurm runs is recorded already.
-    pub(super) fn record_unless_known(settings: &Settings) -> Result<()> {
-        match Self::read(&settings.output) {
-            Ok(Some(known)) if known.settings == *settings && !known.is_finished => Ok(()),
-            _ => Self::new(settings, None)?.record(&settings.output),
+    pub(super) fn record_unless_known(run: &Run) -> Result<()> {
+        let (started, output) = (Self::new(run, None)?, &run.settings.output);
+        match Self::read(output) {
+            Ok(Some(known)) if known.settings == started.settings && !known.is_finished => Ok(()),
+            _ => started.record(output),
         }
     }
 
-    pub(super) fn record_finished(settings: &Settings) -> Result<()> {
+    pub(super) fn record_finished(run: &Run) -> Result<()> {
+        let settings = run.settings;
         let started = match Self::read(&settings.output) {
             Ok(Some(known)) => known,
-            _ => Self::new(settings, None)?,
+            _ => Self::new(run, None)?,
         };
         Self { is_finished: true, ..started }.record(&settings.output)
     }

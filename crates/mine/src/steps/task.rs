@@ -7,7 +7,7 @@ use diglot_store::{Access, StepFile, Work};
 
 use super::plan::Plan;
 use super::whole::{finish, start_summary};
-use super::{Run, finished, learn, mine, read};
+use super::{Run, finished, learn, mine, read, retry};
 use crate::summary::Summary;
 
 /// A step that can be run alone, once those before it are done.
@@ -84,7 +84,8 @@ fn run_step(run: &Run, task: Task, shard: Option<usize>) -> Result<Option<Summar
             read::some(run, |bundle| Some(bundle % settings.shards) == shard)?;
         }
         Task::Plan => {
-            super::Started::record_unless_known(settings)?;
+            super::Started::record_unless_known(run)?;
+            retry::blanks(run)?;
             Plan::make(run, &read::files(run)?)?;
         }
         Task::Learn | Task::Pool => {

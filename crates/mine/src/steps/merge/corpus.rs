@@ -102,7 +102,10 @@ impl CorpusFiles {
 
         let site = &merge.pieces[site];
         let wants_pages = self.writers.iter().any(|(format, _)| format.holds_pages());
-        let documents = if wants_pages { paired_documents(site, &settled)? } else { Vec::new() };
+        let mut documents =
+            if wants_pages { paired_documents(site, &settled)? } else { Vec::new() };
+        let pairs = settled.pairs.iter().map(|found| &found.pair);
+        merge.run.filter.strike_excluded(&mut documents, pairs, self.langs);
         let Self { writers, lists, report, accounts, langs, .. } = self;
         let write = |(format, writer): &mut (Format, PairWriter<Draft>)| match format.holds_pages()
         {

@@ -51,7 +51,7 @@ pub(super) fn all(
     let mut record =
         RecordWriter::create(folder, &Vec::from_iter(settings.lang_pairs()), &settings.keep)?;
 
-    let mut unpaired: Vec<_> = run.given.iter().collect();
+    let mut unpaired = given::Unpaired::new(&run.given);
     let mut unused = run.filter.decisions.clone();
     for (position, site) in pieces.iter().enumerate() {
         settings.hooks.check()?;
@@ -70,7 +70,7 @@ pub(super) fn all(
             let part = corpus.add_site(merge, position, &mut losses)?;
             let [contenders, lexicon] = site.chunks(number)?;
             record.add_outcomes(number, &record::outcomes(&part), &contenders, &lexicon)?;
-            given::strike_found(&mut unpaired, part.kept().map(|it| &it.pair));
+            unpaired.strike(part.kept().map(|it| &it.pair));
             unused.strike(&part.ids, part.harvest.pages.iter().map(|it| &it.pair));
             parts.push((corpus.langs[1], part));
         }
@@ -84,6 +84,7 @@ pub(super) fn all(
     for memory in memories {
         drafts.extend(memory.finish().at(folder)?);
     }
+    let unpaired = unpaired.finish();
     if let Some(first) = unpaired.first() {
         let (count, src, trg) = (unpaired.len(), &first.src_url, &first.trg_url);
         let why = format!("a page is not in the input, or is in {LOSSES}");
@@ -99,7 +100,7 @@ pub(super) fn all(
         run.warn(summary, format!("decisions on pairs that this run does not have: {sentences} on sentences, {pages} on pages{hint}"));
     }
     let mut recorded = output.draft("settings.toml")?;
-    recorded.write_all(settings.to_toml().as_bytes()).at(folder)?;
+    recorded.write_all(summary.settings.to_toml().as_bytes()).at(folder)?;
     summary.files = output.names().iter().cloned().chain([SUMMARY.to_owned()]).collect();
     if let stale @ [_, ..] = &output.stale(&summary.files)[..] {
         run.warn(summary, format!("left as an earlier run wrote them: {}", stale.join(", ")));

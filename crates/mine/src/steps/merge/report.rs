@@ -88,6 +88,9 @@ pub(super) fn html(
         (inputs.len() > NAMED_INPUTS).then(|| format!("and {} more", inputs.len() - NAMED_INPUTS));
     let cut_short = summary.crawl.iter().filter(|site| site.ending != Ending::Complete);
     let decision_bytes: usize = decisions.rows.iter().flatten().map(String::len).sum();
+    // The report is sent on, and no rule finds every secret in a command.
+    let mut settings = summary.settings.clone();
+    settings.translate = settings.translate.map(|_| "(a command)".to_owned());
     let report = Report {
         subject: named.chain(more).collect::<Vec<_>>().join(", "),
         notices: cut_short
@@ -101,7 +104,7 @@ pub(super) fn html(
         corpora,
         decisions: (decision_bytes <= MAX_DECISION_BYTES).then(|| decisions.rows.clone()),
         files: summary.files.clone(),
-        settings: summary.settings.to_toml(),
+        settings: settings.to_toml(),
     };
     report.html()
 }
