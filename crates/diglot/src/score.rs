@@ -16,6 +16,8 @@ use rayon::prelude::*;
 /// Pairs that are learned from together. The last batch may be half as large again, so that it is
 /// never too small to learn from.
 const BATCH: usize = 100_000;
+/// A batch of long rows ends early, at this much text.
+const BATCH_BYTES: usize = 64 << 20;
 /// Texts that are labelled as one document, whose main language settles the short ones.
 const LABELLED_TOGETHER: usize = 4096;
 
@@ -89,9 +91,16 @@ impl Scores<'_> {
     }
 
     fn read_batch(&mut self) -> Result<Vec<ListedPair>> {
-        while let Some(reader) = &mut self.reader {
+        let size = |ListedPair { pair, extra }: &ListedPair| {
+            [&pair.src, &pair.trg].into_iter().chain(extra).map(String::len).sum::<usize>()
+        };
+        let mut bytes: usize = self.waiting.iter().map(size).sum();
+        while let Some(reader) = self.reader.as_mut().filter(|_| bytes < BATCH_BYTES) {
             match reader.read().at(&self.path)? {
-                Some(Ok(row)) => self.waiting.push(row),
+                Some(Ok(row)) => {
+                    bytes += size(&row);
+                    self.waiting.push(row);
+                }
                 Some(Err(loss)) if self.strict && loss.reason.is_fault() => {
                     return Err(Error::Strict(loss));
                 }
@@ -170,6 +179,8 @@ impl Iterator for Scores<'_> {
             if let Err(error) = self.score_batch() {
                 self.reader = None;
                 return Some(Err(error));
+            } else if self.reader.is_none() {
+                self.pairing.conclude([&self.dropped], self.notify);
             }
         }
         self.ready.pop_front().map(Ok)

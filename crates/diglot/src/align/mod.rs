@@ -26,6 +26,8 @@ pub struct Aligned {
     /// The sentences and pairs that are not.
     pub dropped: Dropped,
     pub(crate) documents: [Document; 2],
+    /// Whether either file was empty.
+    pub(crate) lacks_text: bool,
 }
 
 /// Aligns the sentences of each pair of files, learning from all of them together.
@@ -61,7 +63,7 @@ pub fn align(
     }
 
     let segments = if settings.lines { Segments::Lines } else { Segments::Blocks };
-    align_documents(&documents, segments, Translations::read(files)?, pairing)
+    align_documents(&documents, segments, Translations::read(files)?, pairing, notify)
 }
 
 /// Aligns two lists of sentences.
@@ -75,8 +77,8 @@ pub fn align_sentences(
         sides::of_lines(src.iter().map(AsRef::as_ref)),
         sides::of_lines(trg.iter().map(AsRef::as_ref)),
     ];
-    Ok(align_documents(&documents, Segments::Lines, None, &Pairing::load(settings, notify)?)?
-        .remove(0))
+    let pairing = &Pairing::load(settings, notify)?;
+    Ok(align_documents(&documents, Segments::Lines, None, pairing, notify)?.remove(0))
 }
 
 /// Aligns the first document with the second, the third with the fourth, and so on.
@@ -84,8 +86,10 @@ fn align_documents(
     documents: &[Document],
     segments: Segments,
     translations: Option<Translations>,
-    Pairing { options, filter, outside, threads }: &Pairing,
+    pairing: &Pairing,
+    notify: &dyn Fn(Event),
 ) -> Result<Vec<Aligned>> {
+    let Pairing { options, filter, outside, threads } = pairing;
     let mut knowledge = outside.knowledge();
     if let Some(given) = &translations
         && knowledge.translator.replace(given).is_some()
@@ -98,11 +102,17 @@ fn align_documents(
     let sift = |(Alignment { beads, mut sentence_pairs, losses }, pages): (_, &[&Document; 2])| {
         let mut dropped = Dropped::default();
         losses.iter().for_each(|loss| dropped.add(loss));
+        let lacks_text = pages.iter().any(|page| page.blocks.iter().all(|it| it.text.is_empty()));
+        let mut documents = pages.map(Document::clone);
+        filter.strike_excluded(&mut documents, sentence_pairs.iter(), options.langs);
         sentence_pairs.retain(|pair| {
             let reason = filter.rejects(pair, options.langs);
             reason.inspect(|&reason| dropped.add_one(reason)).is_none()
         });
-        Aligned { beads, sentence_pairs, dropped, documents: pages.map(Document::clone) }
+        Aligned { beads, sentence_pairs, dropped, documents, lacks_text }
     };
-    Ok(alignments.map_err(Error::Outside)?.into_iter().zip(&pairs).map(sift).collect())
+    let all: Vec<_> =
+        alignments.map_err(Error::Outside)?.into_iter().zip(&pairs).map(sift).collect();
+    pairing.conclude(all.iter().map(|aligned| &aligned.dropped), notify);
+    Ok(all)
 }

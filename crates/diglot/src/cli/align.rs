@@ -3,16 +3,17 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use diglot_export::write_beads;
+use diglot_export::{PairWriter, write_beads};
 use diglot_ingest::table;
 use diglot_job::accounts::counted;
 use diglot_job::pairing::two_langs;
 use diglot_job::{At, Result};
 
 use super::inputs::locate;
-use super::output::Output;
+use super::output::{Output, has_content};
 use super::pairing::Pairing;
 use super::progress::Progress;
+use super::sources::Sources;
 use super::{corpus, say};
 use crate::{Aligned, Dropped, FilePair, Format, Lang, ParseFormatError, pair_id};
 
@@ -57,7 +58,9 @@ fn parse_format(name: &str) -> Result<Choice, ParseFormatError> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    let config = args.pairing.config.clone();
     let mut settings = args.pairing.settings()?;
+    let sources = Sources::named_by(&settings).and(config).and(&args.batch);
     settings.lines |= args.lines;
     let langs = two_langs(&settings.langs)?;
     let (files, outputs) = match args.batch {
@@ -67,16 +70,22 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             (vec![FilePair::new(src, trg)], vec![args.output.unwrap_or("-".into())])
         }
     };
+    let sources =
+        files.iter().fold(sources, |all, it| all.and([&it.src, &it.trg]).and(&it.translation));
+    let choice = args.format.or(corpus::only_format(&settings).map(Choice::Pairs));
+    for path in &outputs {
+        sources.spare(path)?;
+        choice.is_none().then(|| corpus::format(path, None)).transpose()?;
+    }
     let progress = Progress::default();
     let alignments = crate::align(&files, &settings, &|event| progress.show(event))?;
     let (mut written, mut dropped) = (0, Dropped::default());
     for (aligned, path) in alignments.iter().zip(&outputs) {
-        write(
-            path,
-            aligned,
-            args.format.or(corpus::only_format(&settings).map(Choice::Pairs)),
-            langs,
-        )?;
+        if aligned.lacks_text && has_content(path) {
+            say(format_args!("warning: {} is left as it is", path.display()));
+        } else {
+            write(path, aligned, choice, langs, &sources)?;
+        }
         written += aligned.sentence_pairs.len() as u64;
         dropped.extend(&aligned.dropped);
     }
@@ -98,20 +107,23 @@ fn write(
     aligned: &Aligned,
     choice: Option<Choice>,
     langs: [Lang; 2],
+    sources: &Sources,
 ) -> anyhow::Result<()> {
     let format = match choice {
         Some(Choice::Beads) => {
-            let mut out = Output::open(Some(path))?;
+            let mut out = Output::open(Some(path), sources)?;
             write_beads(&mut out, &aligned.beads)?;
             return out.finish();
         }
         Some(Choice::Pairs(format)) => Some(format),
         None => None,
     };
-    let mut out = corpus::open(Some(path), Format::for_file(path, format), langs, &[])?;
+    let format = Format::for_file(path, format);
+    let mut out =
+        PairWriter::new(format, langs, &[], corpus::files(Some(path), format, langs, sources)?)?;
     aligned.sentence_pairs.iter().try_for_each(|pair| out.write(pair_id(pair), pair, &[]))?;
     out.write_pages(aligned.documents.each_ref())?;
-    corpus::finish(out)
+    corpus::finish(out, aligned.lacks_text)
 }
 
 /// The pairs of files that a batch lists, and the output of each.

@@ -222,7 +222,7 @@ fn train(args: Train) -> anyhow::Result<()> {
                 }
             },
         )?;
-    let mut out = Output::open(None)?;
+    let mut out = Output::stdout();
     if args.json {
         writeln!(out, "{}", serde_json::to_string(&outcome)?)?;
     } else {
@@ -238,7 +238,7 @@ fn eval(args: Eval) -> anyhow::Result<()> {
     let split =
         Split::ALL.into_iter().find(|split| split.name() == args.split).unwrap_or(Split::Test);
     let metrics = diglot_boilernet::evaluate(&*model(args.model)?, &args.data, split)?;
-    let mut out = Output::open(None)?;
+    let mut out = Output::stdout();
     if args.json {
         writeln!(out, "{}", serde_json::json!({ split.name(): metrics }))?;
     } else {
@@ -250,8 +250,9 @@ fn eval(args: Eval) -> anyhow::Result<()> {
 fn annotate(args: Annotate) -> anyhow::Result<()> {
     let name = || args.page.display().to_string();
     let html = diglot_extract::decode_page(&std::fs::read(&args.page).with_context(name)?);
+    let sources = super::sources::Sources::of([&args.page]).and(&args.model);
     let page = diglot_boilernet::annotate(&*model(args.model)?, &html, args.view);
-    let mut out = Output::open(args.output.as_deref())?;
+    let mut out = Output::text(args.output.as_deref(), &sources, &["html", "htm"])?;
     out.write_all(page.map_err(|cause| anyhow!("{}: {cause}", name()))?.as_bytes())?;
     out.finish()
 }

@@ -57,7 +57,7 @@ impl Cluster {
             Submission::Finished => say("The run is finished, and there is nothing to submit."),
             Submission::UnderWay => say(format_args!("All that is left is in the queue. {watch}")),
             Submission::Script(script) if self.print_script => {
-                let mut out = Output::open(None)?;
+                let mut out = Output::stdout();
                 out.write_all(script.as_bytes())?;
                 out.finish()?;
             }

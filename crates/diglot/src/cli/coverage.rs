@@ -44,16 +44,22 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let mut settings = CoverageSettings::default();
     (settings.fingerprint, settings.strict) = (args.comparing.settings(), args.strict);
-    let (inputs, progress) = (args.inputs.paths()?, Progress::default());
+    let ((inputs, sources), progress) = (args.inputs.with_sources()?, Progress::default());
     let notify = &|event: Event| progress.show(event);
+    let own: &[&str] = if args.json { &["json"] } else { &[] };
     // Opened first, so that a wrong path does not waste a long run.
-    let mut out = Output::open(args.output.as_deref())?;
-    let page = args.html.as_deref().map(|path| Output::open(Some(path))).transpose()?;
+    let mut out = Output::text(args.output.as_deref(), &sources, own)?;
+    let page = args
+        .html
+        .as_deref()
+        .map(|path| Output::text(Some(path), &sources, &["html", "htm"]))
+        .transpose()?;
     if args.table {
         CaptureTable::read(&inputs, &settings, notify)?.write(&mut out)?;
         return out.finish();
     }
     let coverage = coverage(&inputs, &settings, notify)?;
+    page.iter().chain([&out]).try_for_each(|it| it.spare_if(coverage.overall.seen == 0))?;
     let names = inputs.iter().map(|path| path.file_name().unwrap_or(path.as_os_str()));
     let names: Vec<_> = names.map(|name| name.to_string_lossy()).collect();
     let report = diglot_audit::coverage::report(&coverage, names.join(", "), args.sites);

@@ -30,21 +30,23 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let (inputs, langs) = (args.inputs.paths()?, diglot_job::pairing::two_langs(&args.langs)?);
+    let (inputs, sources) = args.inputs.with_sources()?;
+    let langs = diglot_job::pairing::two_langs(&args.langs)?;
+    let mut out = Output::text(args.output.as_deref(), &sources, &["tsv"])?;
     let prospects = {
         let progress = Progress::default();
         diglot_audit::discover::discover(&inputs, langs, args.threads.unwrap_or(0), &|event| {
             progress.show(event)
         })?
     };
-    let mut out = Output::open(args.output.as_deref())?;
+    out.spare_if(prospects.is_empty())?;
     // A comment to `--inputs`, which takes the first column.
     writeln!(out, "# url\ttwins\t{}_pages\t{}_pages", langs[0], langs[1])?;
     for Prospect { url, twins, pages: [src, trg], .. } in prospects {
         writeln!(
             out,
             "{}\t{twins}\t{src}\t{trg}",
-            diglot_crawl::redact(&url).replace(char::is_control, "")
+            diglot_address::redact(&url).replace(char::is_control, "")
         )?;
     }
     out.finish()

@@ -18,7 +18,7 @@ pub struct Args {
 
 pub fn run(Args { dir, url }: Args) -> anyhow::Result<()> {
     let lines = diglot_audit::explain::explain(&dir, &url)?.map_err(anyhow::Error::msg)?;
-    let mut out = Output::open(None)?;
+    let mut out = Output::stdout();
     lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
     out.finish()
 }

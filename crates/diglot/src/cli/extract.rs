@@ -53,13 +53,16 @@ enum Format {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let mut settings = Settings::default();
-    (settings.inputs, settings.langs) = (args.inputs.paths()?, args.langs);
+    let (inputs, sources) = args.inputs.with_sources()?;
+    let sources = sources.and(&args.boilerplate_model);
+    (settings.inputs, settings.langs) = (inputs, args.langs);
     (settings.threads, settings.boilerplate_model) =
         (args.threads.unwrap_or(0), args.boilerplate_model);
-    let mut is_first = true;
-    let mut out = Output::open(args.output.as_deref())?;
+    let (mut is_first, mut is_empty) = (true, true);
+    let mut out = Output::text(args.output.as_deref(), &sources, &["jsonl", "json", "md"])?;
     let mut skipped = skipped::start(args.strict);
     let mut handle = |extracted| -> anyhow::Result<()> {
+        is_empty &= !matches!(&extracted, Extracted::Page(page) if page.lines().next().is_some());
         match extracted {
             Extracted::Page(page) => match args.format {
                 Format::Jsonl => write_page(&mut out, &page)?,
@@ -79,7 +82,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if let ControlFlow::Break(error) = flow {
         return Err(error);
     }
-    out.finish()?;
+    out.finish_unless(is_empty)?;
     skipped::report(&skipped);
     Ok(())
 }

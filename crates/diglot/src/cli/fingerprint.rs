@@ -57,9 +57,11 @@ impl Comparing {
 
 pub fn run(Args { inputs, comparing, output, strict }: Args) -> anyhow::Result<()> {
     let settings = comparing.settings();
-    let mut out = Output::open(output.as_deref())?;
+    let (inputs, sources) = inputs.with_sources()?;
+    let (mut out, mut is_empty) = (Output::text(output.as_deref(), &sources, &[])?, true);
     let mut skipped = skipped::start(strict);
     let mut handle = |found| -> anyhow::Result<()> {
+        is_empty &= !matches!(found, Fingerprinted::Record(_));
         match found {
             Fingerprinted::Record(record) => writeln!(out, "{record}")?,
             Fingerprinted::Loss(loss) => skipped.add(loss)?,
@@ -68,10 +70,10 @@ pub fn run(Args { inputs, comparing, output, strict }: Args) -> anyhow::Result<(
         Ok(())
     };
     let sink = |found| handle(found).map_or_else(ControlFlow::Break, ControlFlow::Continue);
-    if let ControlFlow::Break(error) = fingerprint(&inputs.paths()?, &settings, sink)? {
+    if let ControlFlow::Break(error) = fingerprint(&inputs, &settings, sink)? {
         return Err(error);
     }
-    out.finish()?;
+    out.finish_unless(is_empty)?;
     skipped::report(&skipped);
     Ok(())
 }

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use diglot_ingest::table;
 use diglot_job::{At, Result};
 
+use super::sources::Sources;
+
 #[derive(clap::Args)]
 pub struct Inputs {
     /// Archives, mirrors, records or documents, as files or folders; - is standard input
@@ -17,6 +19,13 @@ pub struct Inputs {
 }
 
 impl Inputs {
+    /// Its [`Self::paths`], and the same with the list as what an output may not replace.
+    pub fn with_sources(self) -> Result<(Vec<PathBuf>, Sources)> {
+        let (list, paths) = (Sources::of(&self.list), self.paths()?);
+        let sources = list.and(&paths);
+        Ok((paths, sources))
+    }
+
     /// The arguments, and then the inputs of the list.
     pub fn paths(mut self) -> Result<Vec<PathBuf>> {
         let Some(list) = &self.list else { return Ok(self.inputs) };

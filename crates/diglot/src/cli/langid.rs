@@ -7,6 +7,10 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use super::output::Output;
+use super::sources::Sources;
+
+/// How much of a line is looked at.
+const MAX_LINE: u64 = 1 << 20;
 
 /// Print the language of each line: a BCP 47 tag (und if none), a tab and the confidence
 #[derive(clap::Args)]
@@ -27,9 +31,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         _ => Box::new(File::open(&args.file).with_context(name)?),
     };
     let mut input = BufReader::with_capacity(1 << 16, source);
-    let mut out = Output::open(args.output.as_deref())?;
+    let mut out = Output::text(args.output.as_deref(), &Sources::of([&args.file]), &["tsv"])?;
+    out.spare_if(input.fill_buf().with_context(name)?.is_empty())?;
     let mut line = Vec::new();
-    while input.read_until(b'\n', &mut line).with_context(name)? > 0 {
+    while (&mut input).take(MAX_LINE).read_until(b'\n', &mut line).with_context(name)? > 0 {
+        if line.len() as u64 == MAX_LINE && !line.ends_with(b"\n") {
+            input.skip_until(b'\n').with_context(name)?;
+        }
         let (lang, confidence) = crate::identify(String::from_utf8_lossy(&line).trim());
         writeln!(out, "{lang}\t{confidence:.3}")?;
         line.clear();

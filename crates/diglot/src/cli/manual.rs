@@ -29,7 +29,7 @@ pub struct Man {
 
 pub fn completions(Completions { shell }: Completions) -> anyhow::Result<()> {
     // The generator panics if it cannot write, as it cannot to a closed pipe.
-    let (mut script, mut out) = (Vec::new(), Output::open(None)?);
+    let (mut script, mut out) = (Vec::new(), Output::stdout());
     clap_complete::generate(shell, &mut Command::command(), "diglot", &mut script);
     out.write_all(&script)?;
     out.finish()

@@ -24,6 +24,7 @@ mod progress;
 mod recall;
 mod score;
 mod skipped;
+mod sources;
 mod status;
 
 use std::ffi::OsString;
@@ -103,7 +104,7 @@ fn say(message: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(message));
 }
 
-/// A message in which crawled text cannot steer the terminal.
+/// A message in which crawled text cannot steer the terminal, and no address has a secret.
 fn printable(message: impl Display) -> String {
-    message.to_string().replace(|c: char| c.is_control() && c != '\n', " ")
+    diglot_address::redact(&message.to_string()).replace(|c: char| c.is_control() && c != '\n', " ")
 }

@@ -2,55 +2,125 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use diglot_core::Draft;
-use diglot_job::{At, Result};
+use diglot_export::{Compressed, promised_format};
+use diglot_job::{At, Error, Result};
+
+use super::sources::Sources;
+
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
 
 /// The file given with `-o`, which a failed run leaves as it was, or else standard output.
 pub enum Output {
-    File(Draft),
+    File(Box<Compressed<Draft>>, PathBuf),
     Stream(BufWriter<Box<dyn Write + Send>>),
 }
 
 impl Output {
-    pub fn open(path: Option<&Path>) -> Result<Self> {
-        let stream: Box<dyn Write + Send> = match path.filter(|&path| path != "-") {
-            None => Box::new(io::stdout()),
-            // A device, a pipe or a link must be written through, and not replaced.
-            Some(path) if fs::symlink_metadata(path).is_ok_and(|file| !file.is_file()) => {
-                Box::new(File::create(path).at(path)?)
+    pub fn stdout() -> Self {
+        Self::stream(io::stdout())
+    }
+
+    fn stream(stream: impl Write + Send + 'static) -> Self {
+        Self::Stream(BufWriter::with_capacity(1 << 16, Box::new(stream)))
+    }
+
+    /// Takes the bytes as they come, whatever the file's name.
+    pub fn open(path: Option<&Path>, sources: &Sources) -> Result<Self> {
+        Self::wrapped(path, sources, |draft, _| Ok(Compressed::Plain(draft)))
+    }
+
+    fn wrapped(
+        path: Option<&Path>,
+        sources: &Sources,
+        wrap: fn(Draft, &Path) -> io::Result<Compressed<Draft>>,
+    ) -> Result<Self> {
+        let Some(path) = path.filter(|&path| path != "-") else { return Ok(Self::stdout()) };
+        sources.spare(path)?;
+        Ok(match replaceable(path) {
+            Some(file) => {
+                Self::File(wrap(Draft::create(file)?, path).at(path)?.into(), path.into())
             }
-            Some(path) => return Ok(Self::File(Draft::create(path.to_owned())?)),
-        };
-        Ok(Self::Stream(BufWriter::with_capacity(1 << 16, stream)))
+            None => Self::stream(File::create(path).at(path)?),
+        })
+    }
+
+    /// For text, which is compressed if the file's name says so. The name may promise no other
+    /// format than one of its `own`.
+    pub fn text(path: Option<&Path>, sources: &Sources, own: &[&str]) -> Result<Self> {
+        if let Some(path) = path
+            && let Some(format) = promised_format(path).filter(|format| !own.contains(format))
+        {
+            let (path, instead) = (path.display(), own.first().unwrap_or(&"txt"));
+            return Err(Error::Settings(format!(
+                "{path}: this would not be a .{format} file; end its name in .{instead}"
+            )));
+        }
+        Self::wrapped(path, sources, Compressed::for_file)
     }
 
     pub fn finish(self) -> anyhow::Result<()> {
         match self {
-            Self::File(draft) => Ok(draft.publish().map_err(crate::Error::from)?),
+            Self::File(out, path) => Ok(out.finish().at(&path)?.publish().map_err(Error::from)?),
             Self::Stream(mut stream) => Ok(stream.flush()?),
         }
     }
 
-    fn writer(&mut self) -> &mut dyn Write {
+    /// Like [`Self::finish`], but an input that `is_empty` does not replace an earlier result.
+    pub fn finish_unless(self, is_empty: bool) -> anyhow::Result<()> {
+        self.spare_if(is_empty)?;
+        self.finish()
+    }
+
+    /// Fails if the input `is_empty` and there is an earlier result to lose.
+    pub fn spare_if(&self, is_empty: bool) -> Result<()> {
         match self {
-            Self::File(draft) => draft,
-            Self::Stream(stream) => stream,
+            Self::File(_, path) if is_empty && has_content(path) => {
+                let cause = "the input gave nothing, so this earlier result is left as it is";
+                Err(io::Error::other(cause)).at(path)
+            }
+            _ => Ok(()),
         }
     }
 }
 
+pub fn has_content(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0)
+}
+
+/// The file that a path leads to through any links. A device, a pipe or a descriptor such as
+/// `/dev/stdout` has none, and must be written through.
+fn replaceable(path: &Path) -> Option<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        let Ok(target) = fs::read_link(&path) else {
+            return (path.is_file() || !path.exists()).then_some(path);
+        };
+        let folder = path.parent()?;
+        if folder.canonicalize().is_ok_and(|folder| folder.starts_with("/proc")) {
+            return None;
+        }
+        path = folder.join(target);
+    }
+    None
+}
+
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer().write(bytes)
+        self.write_all(bytes).map(|()| bytes.len())
     }
 
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.writer().write_all(bytes)
+        match self {
+            Self::File(out, path) => out.write_all(bytes).at(path).map_err(io::Error::other),
+            Self::Stream(stream) => stream.write_all(bytes),
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.writer().flush()
+        if let Self::Stream(stream) = self { stream.flush() } else { Ok(()) }
     }
 }

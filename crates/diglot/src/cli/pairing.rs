@@ -15,7 +15,7 @@ pub struct Pairing {
     langs: Vec<Lang>,
     /// Take the settings from this TOML file; flags overrule it
     #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    pub config: Option<PathBuf>,
     /// How many threads work [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
@@ -39,7 +39,7 @@ struct Filters {
     /// Drop pairs with any of these flags, such as machine-translated or numbers-differ
     #[arg(long, value_delimiter = ',', value_name = "FLAGS")]
     drop: Vec<String>,
-    /// Keep out pairs that hold a sentence of this file (lines, TSV or TMX); may be repeated
+    /// Keep out pairs that hold a sentence of this file (lines, a table, JSON, TMX or SGML); may be repeated
     #[arg(long, value_name = "FILE")]
     exclude: Vec<PathBuf>,
 }

@@ -51,6 +51,9 @@ impl Progress {
                 let warn = || say(format_args!("warning: {warning}"));
                 step.map_or_else(warn, |step| step.bar.suspend(warn));
             }
+            (Event::Note(note), step) => {
+                step.map_or_else(|| say(note), |step| step.bar.suspend(|| say(note)));
+            }
             _ => {}
         }
     }

@@ -12,6 +12,7 @@ use super::flags::Flag;
 use super::output::Output;
 use super::progress::Progress;
 use super::say;
+use super::sources::Sources;
 use crate::{CrawlSettings, Hooks, Lang};
 
 /// Follow known pairs through a finished run, and say where they were lost
@@ -86,10 +87,19 @@ enum Making {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let mut out = Output::open(args.output.as_deref())?;
+    let sources = match &args.making {
+        Some(Making::Probes { corpus, .. }) => Sources::of(corpus),
+        Some(Making::Key { memory, probes, .. }) => Sources::of([memory, probes]),
+        None => Sources::of(&args.key).and(&args.indexes),
+    };
+    let own: &[&str] = if args.json { &["json"] } else { &[] };
+    let mut out = Output::text(args.output.as_deref(), &sources, own)?;
+    let page = |path| Output::text(Some(path), &sources, &["html", "htm"]);
+    let page = args.html.as_deref().map(page).transpose()?;
     match args.making {
         Some(Making::Probes { corpus, frequency, count }) => {
             let probes = recall::pick_probes(&corpus, frequency)?;
+            out.spare_if(probes.is_empty())?;
             probes
                 .iter()
                 .take(count.unwrap_or(usize::MAX))
@@ -99,6 +109,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Some(Making::Key { memory, langs, probes }) => {
             let langs = two_langs(&langs)?;
             let drawn = recall::draw_key(&memory, langs, &probes, &mut out)?;
+            out.spare_if(drawn.written == 0)?;
             say(format_args!(
                 "{} drawn; left out: {} without addresses, {} unreadable",
                 counted(drawn.written, "pair"),
@@ -120,8 +131,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                 let progress = Progress::default();
                 recall::recall(&args.dir.unwrap_or_default(), &question, &|it| progress.show(it))?
             };
-            if let Some(path) = &args.html {
-                let mut page = Output::open(Some(path))?;
+            if let Some(mut page) = page {
                 page.write_all(study.html().as_bytes())?;
                 page.finish()?;
             }

@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
+use diglot_export::PairWriter;
 use diglot_job::accounts::counted;
 use diglot_job::pairing::two_langs;
 
 use super::pairing::Pairing;
 use super::progress::Progress;
+use super::sources::Sources;
 use super::{corpus, say};
-use crate::{Error, Event, Format, Reason, Scored, pair_id};
+use crate::{Error, Event, Format, Reason, Scored, Stage, pair_id};
 
 /// Score the pairs of a TSV or TMX file, merge its repeats and leave out the bad ones
 #[derive(clap::Args)]
@@ -28,12 +30,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    let config = args.pairing.config.clone();
     let settings = args.pairing.settings()?;
+    let sources = Sources::named_by(&settings).and(config).and([&args.pairs]);
     let path = args.output.as_deref();
-    let format = Format::for_file(
+    let format = corpus::format(
         path.unwrap_or("-".as_ref()),
         args.format.or(corpus::only_format(&settings)),
-    );
+    )?;
     if format.holds_pages() {
         Err(Error::Settings(format!(
             "--format {format} needs whole pages, which only mine and align have"
@@ -43,15 +47,17 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let progress = Progress::default();
     let notify = |event: Event| progress.show(event);
     let mut scores = crate::score(&args.pairs, &settings, &notify)?;
-    let (mut out, mut written) = (corpus::open(path, format, langs, scores.extra_columns())?, 0);
+    let files = corpus::files(path, format, langs, &sources)?;
+    let (mut out, mut written) =
+        (PairWriter::new(format, langs, scores.extra_columns(), files)?, 0);
     for scored in &mut scores {
         let Scored { pair, extra } = scored?;
         out.write(pair_id(&pair), &pair, &extra)?;
         written += 1;
     }
-    corpus::finish(out)?;
-
     let dropped = scores.dropped();
+    corpus::finish(out, written + dropped.total(Stage::Pair) == 0)?;
+
     say(format!("{} kept\n{dropped}", counted(written, "sentence pair")).trim_end());
     if dropped.count(Reason::WrongLanguage) > written {
         say("  Check --langs, which for a table must be in the order of its columns.");

@@ -15,7 +15,7 @@ pub struct Args {
 }
 
 pub fn run(Args { dir }: Args) -> anyhow::Result<()> {
-    let (status, mut out) = (diglot_mine::cluster::status(&dir)?, Output::open(None)?);
+    let (status, mut out) = (diglot_mine::cluster::status(&dir)?, Output::stdout());
     writeln!(out, "{}", printable(status.text))?;
     out.finish()?;
     anyhow::ensure!(!status.has_failed, "{}: the run will not finish by itself", dir.display());

@@ -43,7 +43,7 @@ enum Command {
     /// List bad JSON and missing fields, and fail if there are any
     #[command(after_help = "Example:\n  diglot inspect check crawl.jsonl.gz")]
     Check(Records),
-    /// Append each record to DIR/HOST.json
+    /// Append each record to DIR/HOST.json, unless it is there already
     #[command(after_help = "Example:\n  diglot inspect split crawl.jsonl.gz -o hosts")]
     Split {
         #[command(flatten)]
@@ -82,7 +82,7 @@ enum Key {
 const REQUIRED: [&str; 4] = ["url", "raw_content", "timestamp", "team"];
 
 pub fn run(args: Args) -> Result<()> {
-    let mut out = Output::open(None)?;
+    let mut out = Output::stdout();
     let result = match args.command {
         Command::Print(args) => select::run(args, &mut out),
         Command::Count { key, records } => count(key, &records, &mut out),

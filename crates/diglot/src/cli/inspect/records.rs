@@ -127,8 +127,9 @@ fn as_cdr(capture: &Capture) -> String {
         .to_string()
 }
 
-/// The scheme of an address, and all that stands between it and the path, as they are spelled.
+/// The scheme of an address, and its host with any port, as they are spelled.
 pub fn scheme_and_host(url: &str) -> (&str, &str) {
     let (scheme, rest) = url.trim().split_once("://").unwrap_or_default();
-    (scheme, rest.split(['/', '?', '#']).next().unwrap_or_default())
+    let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
+    (scheme, authority.rsplit('@').next().unwrap_or_default())
 }
