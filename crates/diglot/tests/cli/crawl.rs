@@ -117,6 +117,9 @@ fn a_language_chosen_by_cookie_or_header_is_fetched_both_ways() {
             server.paths()
         );
         assert!(!archive(&folder, "out/crawl.warc.gz").contains("lang=fr; Path"));
+        let first = folder.corpus_bytes();
+        folder.mine(&format!("{}/ --langs en,fr --delay 0 --max-pages 99", server.origin));
+        assert_eq!(folder.corpus_bytes(), first);
     }
 }
 

@@ -80,6 +80,18 @@ fn splits_by_host_within_the_folder() {
 }
 
 #[test]
+fn splitting_again_adds_only_what_is_not_there() {
+    let folder = Folder::new();
+    folder.write("in.jsonl", lines(&[0, 0]));
+    folder.write("more.jsonl", lines(&[2]));
+    folder.write("out/a.example.json", lines(&[0]) + &RECORDS[0][..20]);
+    for input in ["in", "in", "more", "in", "more"] {
+        folder.run(&format!("inspect split {input}.jsonl -o out")).expect(0, "");
+    }
+    assert_eq!(folder.output("a.example.json"), lines(&[0, 0, 2]));
+}
+
+#[test]
 fn reads_a_mirror_as_records() {
     let run = |args| Folder::new().command(args).arg(example_site()).output().unwrap().stdout;
     assert_eq!(run("inspect count types"), b"text/html 11\n");

@@ -1,8 +1,8 @@
-//! Failures that must leave what was there before, and inputs that must not take all memory.
+//! Failures that must leave what was there before.
 
 use std::fs;
 
-use crate::support::{Folder, twins};
+use crate::support::{EN, FR, Folder, Printed, twins};
 
 const MINE: &str = "mine in.jsonl --langs en,fr -o out";
 
@@ -43,49 +43,44 @@ fn a_missing_input_or_an_unusable_folder_leaves_earlier_results() {
     }
 }
 
-/// Runs diglot under one of the shell's limits.
-#[cfg(target_os = "linux")]
-fn limited(folder: &Folder, limit: &str, args: &str) -> (Option<i32>, String, String) {
-    let script = format!("trap '' XFSZ; ulimit {limit}; exec \"$0\" {args}");
-    let mut command = std::process::Command::new("sh");
-    command.args(["-c", &script, env!("CARGO_BIN_EXE_diglot")]).current_dir(folder.path(""));
-    let output = command.output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.code(), text(output.stdout), text(output.stderr))
-}
-
 #[cfg(target_os = "linux")]
 #[test]
 fn a_disk_that_fills_leaves_earlier_results() {
     let folder = Folder::mined(&twins("a.example"), "--langs en,fr");
     let before = folder.corpus_bytes();
     // No file may grow past 512 bytes, which the lexicon stays under and the TMX does not.
-    let (code, _, stderr) = limited(&folder, "-f 1", &format!("{MINE} --min-score 0"));
-    assert!(code == Some(1) && stderr.contains("error: out"), "{stderr}");
+    let script = format!("trap '' XFSZ; ulimit -f 1; diglot {MINE} --min-score 0");
+    folder.shell(&script).expect(1, "error: out");
     assert_eq!(folder.corpus_bytes(), before);
 }
 
 #[cfg(target_os = "linux")]
 #[test]
-fn bombs_are_refused_within_a_gigabyte() {
-    use std::io::Write;
+fn every_format_names_its_file_on_a_full_disk_and_is_quiet_on_a_closed_pipe() {
+    let folder = Folder::new();
+    let rows = (0..1500).map(|n| format!("{} {n}\t{} {n}\n", EN[n % 3], FR[n % 3]));
+    folder.write("in.tsv", rows.collect::<String>());
+    for format in ["tsv", "tmx.gz", "parquet", "xlsx"] {
+        let score = format!("score in.tsv --langs en,fr --min-score 0 --format {format}");
+        let full = folder.shell(&format!("trap '' XFSZ; ulimit -f 4; diglot {score} -o out"));
+        assert_eq!(full.expect(1, "error: out: ").stderr.lines().count(), 1, "{format}");
+        assert!(!folder.path("out").exists() && !folder.path("out.diglot-draft").exists());
 
-    let gzip = |bytes: &[u8]| {
-        let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
-        encoder.write_all(bytes).unwrap();
-        encoder.finish().unwrap()
-    };
-    let two_gigabytes = gzip(&vec![b'a'; 16 << 20]).repeat(128);
-    let folder = Folder::with(&twins("a.example"));
-    folder.write("page.html.gz", &two_gigabytes);
-    folder.write("line.jsonl.gz", [gzip(br#"{"url": "a", "text": ""#), two_gigabytes].concat());
-    folder.write("deep.html", "<b>".repeat(2_000_000));
-    let args = "extract --threads 2 page.html.gz line.jsonl.gz deep.html in.jsonl";
-    let (code, stdout, stderr) = limited(&folder, "-v 1000000", args);
-    assert_eq!((code, stdout.lines().count()), (Some(0), 2), "{stderr}");
-    assert!(stderr.contains("over-limit") && !stderr.contains("damaged,"), "{stderr}");
-    for file in ["page.html", "line.jsonl", "deep.html"] {
-        assert!(stderr.contains(file), "{stderr}");
+        let closed = std::io::pipe().unwrap().1;
+        let printed = Printed::from(folder.command(&score).stdout(closed).output().unwrap());
+        assert!(!printed.expect(0, "").stderr.contains("rror"), "{format}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn links_that_lead_out_of_a_folder_are_named() {
+    let folder = Folder::with_mirror();
+    folder.shell("mv site/fr fr; ln -s ../fr site/fr; ln -s ../../fr/a.html site/en/b.html");
+    for command in ["mine site --langs en,fr -o out", "extract site"] {
+        let warning =
+            "site/en/b.html: a link that leads out of the folder is not followed (2 in all)";
+        folder.run(command).expect(0, warning);
     }
 }
 
@@ -94,8 +89,8 @@ fn an_office_folder_names_what_needs_converting_and_its_files_can_be_explained()
     let folder = Folder::new();
     std::fs::create_dir(folder.path("My_Docs")).unwrap();
     folder.write("My_Docs/old.doc", [&[0xd0, 0xcf, 0x11, 0xe0][..], &[0; 600]].concat());
-    folder.write("My_Docs/Guide_EN.txt", crate::support::EN.join("\n\n"));
-    folder.write("My_Docs/Guide_FR.txt", crate::support::FR.join("\n\n"));
+    folder.write("My_Docs/Guide_EN.txt", EN.join("\n\n"));
+    folder.write("My_Docs/Guide_FR.txt", FR.join("\n\n"));
     let stderr = folder.mine("My_Docs --langs en,fr");
     assert!(stderr.contains("old.doc: an Office 97-2003 file: save it as DOCX"), "{stderr}");
     let story = folder.run("explain out My_Docs/Guide_EN.txt").stdout;

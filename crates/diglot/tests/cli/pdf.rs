@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::Folder;
 
 /// A PDF with a content stream for each page. In its font, byte 1 is the ligature fi.
-fn pdf(pages: &[String], trailer: &str) -> String {
+pub fn pdf(pages: &[String], trailer: &str) -> String {
     let kids: String = (0..pages.len()).map(|page| format!("{} 0 R ", 6 + 2 * page)).collect();
     let zeros = "00".repeat(32);
     let mut objects = vec![
@@ -37,7 +37,7 @@ fn pdf(pages: &[String], trailer: &str) -> String {
     format!("{file}xref\n0 {size}\n{table}trailer\n{trailer}\nstartxref\n{start}\n%%EOF\n")
 }
 
-fn text(x: u32, y: u32, size: u32, lines: &[&str]) -> String {
+pub fn text(x: u32, y: u32, size: u32, lines: &[&str]) -> String {
     let lines: String = lines.iter().map(|line| format!("({line})' ")).collect();
     format!("BT /F {size} Tf 12 TL {x} {y} Td {lines}ET\n")
 }

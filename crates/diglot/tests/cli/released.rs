@@ -50,6 +50,17 @@ fn the_settings_lexicon_model_and_decisions_of_0_1_are_obeyed() {
     assert_eq!(content.trim(), "The museum is open every day from 9 in the morning.");
 }
 
+#[test]
+fn a_file_of_0_1_may_have_been_edited_and_so_is_kept() {
+    let folder = stored("0.1");
+    let edited = folder.output("en-fr.tsv").replacen("lighthouse", "beacon", 1);
+    folder.write("out/en-fr.tsv", &edited);
+    assert!(folder.mine("--config out/settings.toml").contains("kept in out"));
+    folder.mine("--config out/settings.toml --min-score 0.99");
+    assert_eq!(folder.output("kept/1/en-fr.tsv"), edited);
+    assert!(!folder.path("out/kept/2").exists());
+}
+
 /// Checks that `explain` counts as written just the beads that the corpus holds, with their scores.
 fn explain_agrees_with_the_corpus(folder: &Folder) {
     let written: Vec<_> =

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::support::{DE, EN, FR, Folder, Printed, example_site, zipped};
+use crate::support::{DE, EN, FR, Folder, Printed, example_site, tmx, zipped};
 
 fn table(pairs: &[[&str; 2]]) -> String {
     pairs.iter().map(|pair| pair.join("\t") + "\n").collect()
@@ -105,4 +105,28 @@ fn quotes_in_a_plain_table_are_text() {
     pairs[1] = pairs[1].each_ref().map(|text| format!("\"{text}\""));
     let input: String = pairs.iter().map(|pair| pair.join("\t") + "\n").collect();
     assert_eq!(score(input, "--min-score 0").pairs(), pairs);
+}
+
+#[test]
+fn joined_memories_are_all_read() {
+    let pairs = zipped(&EN, &FR);
+    let joined = format!("{}\u{feff}{}", tmx(&pairs[..1]), tmx(&pairs[1..]));
+    assert_eq!(score(&joined, "").pairs(), pairs);
+    score(joined.strip_suffix("</tmx>\n").unwrap(), "").expect(1, "it ends before </tmx>");
+    score(joined + &table(&pairs), "").expect(1, "text follows </tmx>");
+}
+
+#[test]
+fn a_memory_in_latin_1_is_read_in_it() {
+    let memory = tmx(&zipped(&EN, &FR)).replace("?>", " encoding='ISO-8859-1'?>");
+    assert_eq!(
+        score(Vec::from_iter(memory.chars().map(|c| c as u8)), "").pairs(),
+        zipped(&EN, &FR)
+    );
+}
+
+#[test]
+fn a_nul_costs_only_its_row() {
+    let printed = score(table(&zipped(&EN, &FR)).replacen("open", "op\0en", 1), "");
+    assert_eq!(printed.expect(0, "1 garbled").pairs(), zipped(&EN[1..], &FR[1..]));
 }

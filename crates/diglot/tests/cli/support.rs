@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -35,6 +35,28 @@ pub fn page(url: &str, lang: &str, head: &str, paragraphs: &[&str]) -> Value {
     json!({"url": url, "html": format!("<html lang={lang}><head>{head}</head><body>{body}")})
 }
 
+pub fn html(paragraphs: &[&str]) -> String {
+    format!("<!doctype html><meta charset=utf-8><p>{}</p>", paragraphs.join("<p>"))
+}
+
+/// The English sentences and the French, in two columns.
+pub fn table() -> String {
+    zipped(&EN, &FR).iter().map(|pair| pair.join("\t") + "\n").collect()
+}
+
+pub fn tmx(pairs: &[[&str; 2]]) -> String {
+    let side = |lang, text| format!(r#"<tuv xml:lang="{lang}"><seg>{text}</seg></tuv>"#);
+    let units =
+        pairs.iter().map(|&[en, fr]| format!("<tu>{}{}</tu>", side("en", en), side("fr", fr)));
+    format!("<?xml version='1.0'?><tmx><body>{}</body></tmx>\n", units.collect::<String>())
+}
+
+pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes.as_ref()).unwrap();
+    encoder.finish().unwrap()
+}
+
 /// The page `/LANG/a` of `host`.
 pub fn twin(host: &str, lang: &str, paragraphs: &[&str]) -> Value {
     page(&format!("http://{host}/{}/a", lang.to_lowercase()), lang, "", paragraphs)
@@ -60,7 +82,30 @@ pub struct Printed {
     pub stderr: String,
 }
 
+impl From<Output> for Printed {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+}
+
 impl Printed {
+    /// Checks the exit code, and that standard error has these words.
+    #[track_caller]
+    pub fn expect(self, code: i32, words: &str) -> Self {
+        assert!(
+            self.code == Some(code) && self.stderr.contains(words),
+            "{:?}: {}",
+            self.code,
+            self.stderr
+        );
+        self
+    }
+
     /// The rows of the table of pairs that a successful run printed.
     pub fn rows(&self) -> Vec<Vec<String>> {
         assert_eq!(self.code, Some(0), "{}", self.stderr);
@@ -103,7 +148,20 @@ impl Folder {
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// A folder with a mirror, `site`, of one English page and its French twin.
+    pub fn with_mirror() -> Self {
+        let folder = Self::new();
+        folder.write("site/en/a.html", html(&EN));
+        folder.write("site/fr/a.html", html(&FR));
+        folder
     }
 
     pub fn write_records(&self, name: &str, records: &[Value]) {
@@ -121,13 +179,15 @@ impl Folder {
     pub fn run_with_input(&self, args: &str, input: &[u8]) -> Printed {
         let mut child = self.command(args).spawn().unwrap();
         child.stdin.take().unwrap().write_all(input).unwrap();
-        let output = child.wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Printed {
-            code: output.status.code(),
-            stdout: text(output.stdout),
-            stderr: text(output.stderr),
-        }
+        child.wait_with_output().unwrap().into()
+    }
+
+    /// Runs a script in which `diglot` is the binary.
+    pub fn shell(&self, script: &str) -> Printed {
+        let script = format!("diglot() {{ \"$0\" \"$@\"; }}; {script}");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_diglot")]).current_dir(self.0.path());
+        shell.env("XDG_CACHE_HOME", self.path("cache")).output().unwrap().into()
     }
 
     pub fn run(&self, args: &str) -> Printed {

@@ -33,9 +33,7 @@ fn site(from: [&str; 4], to: [&str; 4]) -> Folder {
 fn mine(folder: &Folder, translator: &str, flags: &str) -> Printed {
     let mut command = folder
         .command(format!("mine in.jsonl --langs en,es -o out --match content {flags}").trim());
-    let output = command.args(["--translate", translator]).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Printed { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    command.args(["--translate", translator]).output().unwrap().into()
 }
 
 fn right_pairs(folder: &Folder) -> usize {
@@ -113,4 +111,44 @@ fn apertium_moves_no_word_across_a_line_end() {
     assert_eq!(right_pairs(&folder), 4);
     let got = fs::read_to_string(folder.path("got.txt")).unwrap().to_lowercase();
     assert!(got.lines().any(|line| line == "the house."), "{got}");
+}
+
+#[test]
+fn blank_answers_are_asked_for_again_and_only_then_is_mining_redone() {
+    let folder = site(SPANISH, ENGLISH);
+    folder.write("flaky.sh", "if [ -e down ]; then sed 's/.*//'; else sh mt.sh; fi");
+    folder.write("down", "");
+    mine(&folder, "sh flaky.sh", "").expect(0, "warning: the translator left 8 sentences blank");
+    mine(&folder, "sh flaky.sh", "").expect(0, "Mining: reusing");
+    assert_eq!(right_pairs(&folder), 0);
+    fs::remove_file(folder.path("down")).unwrap();
+    assert!(!mine(&folder, "sh flaky.sh", "").expect(0, "").stderr.contains("warning"));
+    assert_eq!(right_pairs(&folder), 4);
+}
+
+#[test]
+fn a_changed_script_is_asked_again_though_its_size_and_date_are_the_same() {
+    let folder = site(SPANISH, ENGLISH);
+    let script = folder.read("mt.sh");
+    folder.write("mt.sh", format!("{:1$}", "cat", script.len()));
+    mine(&folder, "sh mt.sh", "").expect(0, "");
+    assert_eq!(right_pairs(&folder), 0);
+    crate::retries::rewrite(&folder, "mt.sh", &script);
+    mine(&folder, "sh mt.sh", "").expect(0, "");
+    assert_eq!(right_pairs(&folder), 4);
+}
+
+#[test]
+fn a_translator_ends_with_the_run() {
+    for signal in ["TERM", "KILL"] {
+        let folder = site(SPANISH, ENGLISH);
+        folder.shell("mkfifo alive");
+        let mut mine = folder.command("mine in.jsonl --langs en,es -o out --translate");
+        let mut run = mine.arg("(sleep 100; echo outlived) >alive | cat").spawn().unwrap();
+        // The pipe opens once the translator runs, and ends when all its processes have.
+        let alive = fs::File::open(folder.path("alive")).unwrap();
+        folder.shell(&format!("kill -{signal} {}", run.id()));
+        assert_eq!(std::io::read_to_string(alive).unwrap(), "");
+        run.wait().unwrap();
+    }
 }
