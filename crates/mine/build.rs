@@ -6,7 +6,7 @@ use walkdir::WalkDir;
 use xxhash_rust::xxh3::Xxh3;
 
 /// This crate and all that it stands on.
-const CRATES: &str = "address align boilernet core crawl encoder export extract ingest job measure mine nn pdf store";
+const CRATES: &str = "address align boilernet core crawl encoder export extract ingest job measure mine nn pdf store words";
 
 fn main() -> std::io::Result<()> {
     // From a registry the other crates do not lie beside this one, but the version stands for them.

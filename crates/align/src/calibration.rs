@@ -2,20 +2,16 @@
 //!
 //! The best pairs are mostly right, and decoys, which are pairs made wrong on purpose, never are. A
 //! logistic regression tells the two apart, as Percolator does for peptides (Käll et al., 2007).
-//! Where there are few of either, it leans on fixed weights.
+//! Where there are few of either, it leans on the weights that training gave.
 
-use crate::odds::{log_odds, probability, quantile};
+use crate::odds::{log_odds, probability};
 
 /// Rounds of deciding which of the best pairs are right, and learning from those.
 const ROUNDS: usize = 20;
 
-/// What is believed of a feature's weight before any input is seen.
-#[derive(Clone, Copy)]
-pub struct Belief {
-    pub weight: f32,
-    /// How firmly it is held: the inverse of its variance.
-    pub stiffness: f32,
-}
+/// How firmly a weight is believed before any input is seen: the inverse of its variance. Features
+/// are scaled to run over about one unit.
+const STIFFNESS: f32 = 0.03;
 
 /// Weights for `N` features, the first of which is always one.
 pub struct Calibration<const N: usize> {
@@ -25,8 +21,8 @@ pub struct Calibration<const N: usize> {
 }
 
 impl<const N: usize> Calibration<N> {
-    pub fn fit(beliefs: [Belief; N], best: &[[f32; N]], decoys: &[[f32; N]]) -> Self {
-        let mut fitted = Self { weights: beliefs.map(|belief| belief.weight), prior: 0.0 };
+    pub fn fit(beliefs: [f32; N], best: &[[f32; N]], decoys: &[[f32; N]]) -> Self {
+        let mut fitted = Self { weights: beliefs, prior: 0.0 };
         for _ in 0..ROUNDS {
             let chances: Vec<f32> = best.iter().map(|&x| probability(fitted.log_odds(x))).collect();
             let right = chances.iter().map(|&chance| f64::from(chance)).sum::<f64>() as f32;
@@ -40,33 +36,6 @@ impl<const N: usize> Calibration<N> {
         fitted
     }
 
-    /// For decoys that are just like the wrong pairs among `all`. Half of those then score under the
-    /// median decoy, where no right pair does, which tells how many there are (Storey, 2002).
-    pub fn fit_to_count(beliefs: [Belief; N], all: &[[f32; N]], decoys: &[[f32; N]]) -> Self {
-        /// With fewer pairs than this, the beliefs count for more than the count.
-        const FEW: f32 = 20.0;
-        let mut fitted = Self { weights: beliefs.map(|belief| belief.weight), prior: 0.0 };
-        let count = all.len() as f32;
-        for _ in 0..ROUNDS {
-            let Some(median) = quantile(decoys.iter().map(|&x| fitted.ratio(x)), 0.5) else {
-                break;
-            };
-            let ratios: Vec<f32> = all.iter().map(|&x| fitted.ratio(x)).collect();
-            let wrong = 2.0 * ratios.iter().filter(|&&ratio| ratio <= median).count() as f32;
-            let right = (count - wrong).max(0.0);
-            fitted.prior = log_odds((right + 0.75 * FEW) / (count + FEW));
-            let chances = ratios.iter().map(|ratio| probability(ratio + fitted.prior));
-            let weight = count.min(decoys.len() as f32);
-            let total = chances.clone().map(f64::from).sum::<f64>().max(1.0) as f32;
-            let positives =
-                all.iter().zip(chances).map(|(&x, chance)| (x, 1.0, chance * weight / total));
-            let positives: Vec<_> = positives.collect();
-            let negatives = decoys.iter().map(|&x| (x, 0.0, weight / decoys.len() as f32));
-            fitted.improve(beliefs, positives.into_iter().chain(negatives));
-        }
-        fitted
-    }
-
     pub fn log_odds(&self, features: [f32; N]) -> f32 {
         self.ratio(features) + self.prior
     }
@@ -76,15 +45,10 @@ impl<const N: usize> Calibration<N> {
     }
 
     /// One damped Newton step on features, labels and example weights.
-    fn improve(
-        &mut self,
-        beliefs: [Belief; N],
-        examples: impl Iterator<Item = ([f32; N], f32, f32)>,
-    ) {
+    fn improve(&mut self, beliefs: [f32; N], examples: impl Iterator<Item = ([f32; N], f32, f32)>) {
         let mut system: [([f32; N], f32); N] = std::array::from_fn(|k| {
-            let Belief { weight, stiffness } = beliefs[k];
-            let row = std::array::from_fn(|column| if column == k { stiffness } else { 0.0 });
-            (row, stiffness * (weight - self.weights[k]))
+            let row = std::array::from_fn(|column| if column == k { STIFFNESS } else { 0.0 });
+            (row, STIFFNESS * (beliefs[k] - self.weights[k]))
         });
         for (features, label, weight) in examples {
             let chance = probability(self.ratio(features));
@@ -118,7 +82,7 @@ mod tests {
 
     #[test]
     fn the_boundary_moves_to_where_the_decoys_end() {
-        let beliefs = [-5.0, 10.0].map(|weight| Belief { weight, stiffness: 0.01 });
+        let beliefs = [-10.0, 20.0];
         let around =
             |centre: f32, count| (0..count).map(move |i| [1.0, centre + (i % 10) as f32 / 100.0]);
         let best: Vec<_> = around(0.9, 300).chain(around(0.6, 100)).collect();

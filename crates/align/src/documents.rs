@@ -4,12 +4,14 @@ use diglot_core::{Bead, Document, Evidence, Harvest, Loss, PagePair, SentencePai
 
 use crate::Options;
 use crate::beads::WeighedBead;
+use crate::coverage::Coverage;
 use crate::knowledge::Knowledge;
 use crate::lexicon::Example;
 use crate::outside::OutsideError;
 use crate::pairs::{Aligned, gather, harvest};
+use crate::phrases;
 use crate::rows::Rows;
-use crate::text::{Corpus, Passage, SRC, TRG};
+use crate::text::{Corpus, Cuts, Passage, SRC, TRG};
 use crate::training::{Learner, inform};
 
 /// Rounds of aligning and learning. Long texts have taught all that they can after fewer.
@@ -35,42 +37,62 @@ pub struct Alignment {
     pub sentence_pairs: Vec<SentencePair>,
     /// The sentences that are in no such pair.
     pub losses: Vec<Loss>,
+    /// How much of each document has a counterpart.
+    pub coverage: Coverage,
 }
 
 /// Aligns each source document with its target, learning from all of them together.
-pub fn align(
-    pairs: &[[&Document; 2]],
+pub fn align<'a>(
+    pairs: &[[&'a Document; 2]],
     segments: Segments,
     options: &Options,
     knowledge: Knowledge,
 ) -> Result<Vec<Alignment>, OutsideError> {
-    let passages: [Rows<Passage>; 2] = [SRC, TRG].map(|side| {
-        let blocks = pairs.iter().map(|pair| pair[side].blocks.iter());
-        blocks
-            .map(|blocks| blocks.map(|block| Passage::new(block, segments == Segments::Lines)))
-            .collect()
-    });
-    let mut corpus = Corpus::new(&passages, options.langs);
-    inform(&mut corpus, knowledge)?;
-    let lines = |number| [SRC, TRG].map(|side| &corpus.documents[side][number]);
-    let lines: Vec<Example> = (0..pairs.len() as u32).map(lines).collect();
-    let mut learner = Learner::new(&corpus, knowledge);
-    learner.expect(&lines);
-    let is_long = lines.iter().map(|pair| pair[SRC].len()).sum::<usize>() > LONG;
-    for _ in 0..if is_long { ROUNDS_IF_LONG } else { ROUNDS } {
-        learner.learn(&lines, &learner.aligner.align(&lines));
+    let passages = |document: &&'a Document| -> Vec<Passage> {
+        match segments {
+            Segments::Lines => Passage::lines(&document.blocks).collect(),
+            Segments::Blocks => document.blocks.iter().map(|it| Passage::new(it, false)).collect(),
+        }
+    };
+    let passages: [Rows<Passage>; 2] =
+        [SRC, TRG].map(|side| pairs.iter().map(|pair| passages(&pair[side])).collect());
+    let mut cuts = Cuts::default();
+    if let (Some(side), Segments::Blocks) = (phrases::side_without_stops(options.langs), segments) {
+        let corpus = Corpus::new(&passages, options.langs, &cuts);
+        let (learner, lines, alignments) = learn_and_align(&corpus, knowledge.at_hand());
+        let pairs = lines.into_iter().zip(alignments.iter().map(Vec::as_slice));
+        cuts = phrases::cut(&learner.aligner, side, &Vec::from_iter(pairs));
     }
-    let mut alignments = learner.aligner.align(&lines);
-    learner.deepen(&lines, &mut alignments)?;
+    let mut corpus = Corpus::new(&passages, options.langs, &cuts);
+    inform(&mut corpus, knowledge)?;
+    let (learner, lines, mut alignments) = learn_and_align(&corpus, knowledge);
+    learner.aligner.read(&lines, &mut alignments);
+    learner.look_again(&lines, &mut alignments)?;
 
     let finish = |((&documents, lines), beads): ((&[&Document; 2], Example), Vec<WeighedBead>)| {
         let [src_url, trg_url] = documents.map(|document| document.url.clone());
         let pair = PagePair { src_url, trg_url, score: 1.0, evidence: Evidence::GIVEN };
         let aligned = Aligned { documents, lines, beads: &beads, pair, apart: Vec::new() };
-        let beads = aligned.scored_beads(&corpus);
-        let Harvest { units, pages } = harvest(&corpus, vec![aligned], &options.keep);
+        let beads = aligned.scored_beads(&learner.aligner);
+        let Harvest { units, pages } = harvest(&learner.aligner, vec![aligned], &options.keep);
         let (sentence_pairs, losses) = gather(&units, &[&pages[0]], |_, pair| pair);
-        Alignment { beads, sentence_pairs, losses }
+        Alignment { beads, sentence_pairs, losses, coverage: Coverage::of(&units, &pages) }
     };
     Ok(pairs.iter().zip(lines.iter().copied()).zip(alignments).map(finish).collect())
+}
+
+/// The lines and the beads of each pair of a corpus's documents, and what they taught.
+fn learn_and_align<'a>(
+    corpus: &'a Corpus,
+    knowledge: Knowledge<'a>,
+) -> (Learner<'a>, Vec<Example<'a>>, Vec<Vec<WeighedBead>>) {
+    let [src, trg] = &corpus.documents;
+    let lines: Vec<Example> = src.iter().zip(trg.iter()).map(Into::into).collect();
+    let mut learner = Learner::new(corpus, knowledge);
+    learner.expect(&lines);
+    for _ in 0..if src.item_count() > LONG { ROUNDS_IF_LONG } else { ROUNDS } {
+        learner.learn(&lines, &learner.aligner.align(&lines));
+    }
+    let alignments = learner.aligner.align(&lines);
+    (learner, lines, alignments)
 }

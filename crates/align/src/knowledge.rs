@@ -4,6 +4,7 @@
 //! of one side. An encoder adds the cosine of a bead's two sides to the evidence of its words.
 
 use crate::lexicon::Lexicon;
+use crate::models::Models;
 use crate::outside::{Encoder, Translator};
 
 /// Whatever is known of a language pair before the site is read.
@@ -20,4 +21,13 @@ pub struct Knowledge<'a> {
     pub encoder: Option<&'a dyn Encoder>,
     /// A dearer one, which is asked only where the alignment is in doubt.
     pub deep_encoder: Option<&'a dyn Encoder>,
+    /// Models in place of the built-in ones, for the trainer.
+    pub models: Option<&'a Models>,
+}
+
+impl Knowledge<'_> {
+    /// Without what is dear to ask, for a first look at the text.
+    pub(crate) fn at_hand(self) -> Self {
+        Self { translator: None, encoder: None, deep_encoder: None, ..self }
+    }
 }

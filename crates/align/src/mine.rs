@@ -13,7 +13,8 @@ use crate::odds::probability;
 use crate::outside::OutsideError;
 use crate::pages::{Paired, Part, Site, Twins, pair_pages};
 use crate::pairs::{Aligned, harvest};
-use crate::text::{SRC, TRG};
+use crate::phrases;
+use crate::text::{Cuts, SRC, TRG};
 use crate::training::{Learner, inform};
 
 /// What a site gave.
@@ -37,7 +38,7 @@ pub fn learn(
     options: &Options,
     knowledge: Knowledge,
 ) -> Result<Lexicon, OutsideError> {
-    let mut site = Site::new(documents, options);
+    let mut site = Site::new(documents, options, &cuts(documents, options, knowledge));
     inform(&mut site.corpus, knowledge)?;
     let mut learner = Learner::new(&site.corpus, knowledge);
     pair_pages(&site, options, &mut learner);
@@ -52,7 +53,7 @@ pub fn mine(
     options: &Options,
     knowledge: Knowledge,
 ) -> Result<Mined, OutsideError> {
-    let mut site = Site::new(documents, options);
+    let mut site = Site::new(documents, options, &cuts(documents, options, knowledge));
     inform(&mut site.corpus, knowledge)?;
     let mut learner = Learner::new(&site.corpus, knowledge);
     let Paired { mut twins, judged, cosines, recapture } = pair_pages(&site, options, &mut learner);
@@ -63,8 +64,9 @@ pub fn mine(
     losses.sort();
 
     let lines: Vec<_> = twins.iter().map(|twins| site.lines(twins.pages)).collect();
-    let mut alignments = twins.iter_mut().map(|twins| std::mem::take(&mut twins.beads)).collect();
-    learner.deepen(&lines, &mut alignments)?;
+    let mut alignments: Vec<_> =
+        twins.iter_mut().map(|twins| std::mem::take(&mut twins.beads)).collect();
+    learner.look_again(&lines, &mut alignments)?;
     let aligned = twins.iter().zip(lines).zip(&alignments).zip(apart).map(
         |(((twins, lines), beads), apart)| {
             let documents = standing(&site, twins);
@@ -80,8 +82,18 @@ pub fn mine(
     );
     let aligned: Vec<Aligned> = aligned.collect();
     let (harvest, lexicon) =
-        rayon::join(|| harvest(&site.corpus, aligned, &options.keep), || learner.lexicon());
+        rayon::join(|| harvest(&learner.aligner, aligned, &options.keep), || learner.lexicon());
     Ok(Mined { harvest, contenders, recapture, losses, lexicon })
+}
+
+/// Where a language has no stops, the sentences that a first pairing of the pages suggests.
+fn cuts(documents: &[Document], options: &Options, knowledge: Knowledge) -> Cuts {
+    let Some(side) = phrases::side_without_stops(options.langs) else { return Cuts::default() };
+    let site = Site::new(documents, options, &Cuts::default());
+    let mut learner = Learner::new(&site.corpus, knowledge.at_hand());
+    let Paired { twins, .. } = pair_pages(&site, options, &mut learner);
+    let pairs = twins.iter().map(|twins| (site.lines(twins.pages), &twins.beads[..]));
+    phrases::cut(&learner.aligner, side, &Vec::from_iter(pairs))
 }
 
 /// The pairs that were `judged` or have `cosines`, each page under the address that stands for it.

@@ -15,6 +15,11 @@ pub fn log_odds(probability: f32) -> f32 {
     ln(probability / (1.0 - probability))
 }
 
+/// Evidence as a feature: as it is near zero, and growing ever more slowly, so that order is kept.
+pub fn squash(nats: f32) -> f32 {
+    (4.0 * ln(1.0 + nats.abs() / 4.0)).copysign(nats)
+}
+
 /// The value below which `share` of the values lie.
 pub fn quantile(values: impl Iterator<Item = f32>, share: f32) -> Option<f32> {
     let mut values: Vec<f32> = values.collect();

@@ -1,20 +1,33 @@
 //! Improving an aligner from its own alignments.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use crate::beads::{Aligner, Model, Opinions, Scale, WeighedBead};
 use crate::knowledge::Knowledge;
-use crate::lexicon::{Counts, Example, Lexicon, Table};
+use crate::lexicon::{Counts, Example, Lesson, Lexicon, Pairing, Table, priors};
+use crate::models::Models;
 use crate::outside::{Encoder, OutsideError};
 use crate::text::{Corpus, Embeddings, SRC, TRG, add_translations, cosine};
+use crate::wording::Wording;
 
 /// A bead teaches the lexicon only if no other reading comes within this many nats of it.
 const SURE_MARGIN: f32 = 0.7;
-/// The deep encoder is asked where another reading comes within this many nats of the best.
+/// With fewer documents than this, each stretch of so many beads proves links as a page would.
+const FEW_DOCUMENTS: usize = 8;
+const STRETCH: usize = 24;
+/// A bead is in doubt where another reading comes within this many nats of it. With more lines than
+/// the second, only pages with a bead that seems wrong are looked at again.
 const DOUBT: f32 = 7.0;
+const SECOND_LOOK_LINES: usize = 30_000;
+/// What the log odds of a long bead's wording add to its evidence.
+const WORDING_NATS: f32 = 1.5;
 /// The evidence of a typical translation's cosine, by the cheap encoder and by the deep one.
 const ENCODER_NATS: f32 = 1.0;
-const DEEP_NATS: f32 = 3.0;
+const DEEP_NATS: f32 = 16.0;
+/// The letters of a typical sentence.
+const SENTENCE: f32 = 120.0;
+/// Two right pairs have a higher cosine together than apart, by about this much.
+const MERGED_COSINE: f32 = 0.06;
 /// Sure beads that an encoder's scale is fitted on.
 const SCALE_SAMPLE: usize = 200;
 
@@ -39,8 +52,10 @@ pub fn inform(corpus: &mut Corpus, knowledge: Knowledge) -> Result<(), OutsideEr
 /// An aligner with the counts that it rests on.
 pub struct Learner<'a> {
     pub aligner: Aligner<'a>,
-    /// What was known from elsewhere.
-    prior: Counts,
+    /// What the word table suggests.
+    priors: Vec<Pairing>,
+    /// What was counted elsewhere.
+    given: Counts,
     /// What the corpus itself has taught.
     learned: Counts,
     deep_encoder: Option<&'a dyn Encoder>,
@@ -51,13 +66,17 @@ impl<'a> Learner<'a> {
         let nothing = Lexicon::default();
         let known =
             knowledge.lexicon.map(|given| (given, &nothing)).into_iter().chain(knowledge.pool);
-        let prior =
+        let given =
             known.map(|(lexicon, own)| lexicon.to_counts(own, corpus)).reduce(|a, b| a.plus(&b));
-        let prior = prior.unwrap_or_else(|| Counts::empty(corpus));
-        let (table, model) = (Table::new(corpus, &prior), Model::guess(corpus, &[]));
+        let given = given.unwrap_or_else(|| Counts::empty(corpus));
+        let models = knowledge.models.unwrap_or_else(|| Models::built_in());
+        let priors = priors(corpus, models.languages.strength(corpus.langs));
+        let table = Table::new(corpus, &given, &priors);
+        let model = Model::guess(corpus, &[], models.languages.ratio(corpus.langs));
         Self {
-            aligner: Aligner { corpus, table, model, scale: Scale::default() },
-            prior,
+            aligner: Aligner { corpus, table, model, scale: Scale::default(), models },
+            priors,
+            given,
             learned: Counts::empty(corpus),
             deep_encoder: knowledge.deep_encoder,
         }
@@ -65,49 +84,70 @@ impl<'a> Learner<'a> {
 
     /// Takes a first guess at how the lengths compare from whole documents.
     pub fn expect(&mut self, pairs: &[Example]) {
-        self.aligner.model = Model::guess(self.aligner.corpus, pairs);
+        let Aligner { corpus, models, .. } = self.aligner;
+        self.aligner.model = Model::guess(corpus, pairs, models.languages.ratio(corpus.langs));
     }
 
     /// Replaces what the corpus taught before with what these alignments teach.
     pub fn learn(&mut self, pairs: &[Example], alignments: &[Vec<WeighedBead>]) {
         let corpus = self.aligner.corpus;
-        let examples = examples(corpus, pairs, alignments);
+        let lessons = lessons(corpus, pairs, alignments);
         let model = || self.aligner.model.fit(corpus, pairs, alignments);
-        (self.learned, self.aligner.model) =
-            rayon::join(|| Counts::learn(corpus, &examples), model);
-        self.aligner.table = Table::new(corpus, &self.learned.plus(&self.prior));
+        (self.learned, self.aligner.model) = rayon::join(|| Counts::learn(corpus, &lessons), model);
+        self.aligner.table = Table::new(corpus, &self.learned.plus(&self.given), &self.priors);
         if let Some(embeddings) = &corpus.embeddings {
-            self.aligner.scale = fit_scale(corpus, embeddings, &sample(&examples), ENCODER_NATS);
+            self.aligner.scale = fit_scale(corpus, embeddings, &sample(&lessons), ENCODER_NATS);
         }
     }
 
-    /// Aligns again with the deep encoder's opinion, if there is one, on the beads in doubt.
-    pub fn deepen(
+    /// Aligns again the pairs of documents whose `alignments`, which have been read, are in doubt.
+    /// This time the wording of each rival bead counts, and the deep encoder's opinion of it.
+    pub fn look_again(
         &self,
         pairs: &[Example],
-        alignments: &mut Vec<Vec<WeighedBead>>,
+        alignments: &mut [Vec<WeighedBead>],
     ) -> Result<(), OutsideError> {
-        let Some(encoder) = self.deep_encoder else { return Ok(()) };
         let corpus = self.aligner.corpus;
-        let doubts = self.aligner.doubts(pairs, DOUBT);
-        let sure = sample(&examples(corpus, pairs, alignments));
-        let in_doubt = pairs.iter().zip(&doubts).flat_map(|(pair, beads)| {
+        let lines: usize = pairs.iter().map(|pair| pair[SRC].len()).sum();
+        let is_cheap = lines <= SECOND_LOOK_LINES || self.deep_encoder.is_some();
+        let is_doubtful = |found: &WeighedBead| match is_cheap {
+            true => found.margin < DOUBT,
+            false => found.margin < SURE_MARGIN && found.wording.log_odds < 0.0,
+        };
+        let sure = self.deep_encoder.map(|_| sample(&lessons(corpus, pairs, alignments)));
+        let all = pairs.iter().zip(alignments);
+        let (pairs, alignments): (Vec<Example>, Vec<_>) =
+            all.filter(|(_, beads)| beads.iter().any(is_doubtful)).unzip();
+        let doubts = self.aligner.doubts(&pairs, DOUBT);
+        let rivals = pairs.iter().zip(&doubts).flat_map(|(pair, beads)| {
             beads.iter().map(|lines| [SRC, TRG].map(|side| &pair[side][lines[side].clone()]))
         });
-        let beads: Vec<Example> = sure.iter().copied().chain(in_doubt).collect();
-        let texts =
-            [SRC, TRG].map(|side| beads.iter().map(|b| corpus.text(b[side])).collect::<Vec<_>>());
-        let encode = |side: usize| Embeddings::new(encoder, texts[side].iter().map(String::as_str));
-        let embeddings = [encode(SRC)?, encode(TRG)?];
-        let scale = fit_scale(corpus, &embeddings, &sure, DEEP_NATS);
-        let mut evidence = beads[sure.len()..].iter().map(|&bead| {
-            scale.evidence(similarity(corpus, &embeddings, bead), bead.map(<[_]>::len))
-        });
-        let opine =
-            |beads: Vec<_>| beads.into_iter().zip(evidence.by_ref()).collect::<HashMap<_, _>>();
+        let rivals: Vec<Example> = rivals.collect();
+        // The wording of a long bead says more.
+        let weigh = |(wording, sides): (Wording, &Example)| {
+            let length = (corpus.length(sides[SRC]) + corpus.length(sides[TRG])) as f32;
+            WORDING_NATS * length / (length + 200.0) * wording.log_odds.clamp(-6.0, 10.0)
+        };
+        let read = self.aligner.wording(&rivals).into_iter().zip(&rivals);
+        let mut evidence: Vec<f32> = read.map(weigh).collect();
+        if let Some((encoder, sure)) = self.deep_encoder.zip(sure) {
+            let opinions = deep_opinions(corpus, encoder, &sure, &rivals)?;
+            evidence.iter_mut().zip(opinions).for_each(|(sum, opinion)| *sum += opinion);
+        }
+        let mut evidence = evidence.into_iter();
+        let opine = |beads: Vec<_>| beads.into_iter().zip(evidence.by_ref()).collect();
         let opinions: Vec<Opinions> = doubts.into_iter().map(opine).collect();
-        *alignments = self.aligner.align_with(pairs, &opinions);
+        let mut again = self.aligner.align_with(&pairs, &opinions);
+        self.aligner.read(&pairs, &mut again);
+        alignments.into_iter().zip(again).for_each(|(beads, again)| *beads = again);
         Ok(())
+    }
+
+    /// What the encoder, if there is one, adds to the log odds of a pair.
+    pub fn encoder_evidence(&self, sides: Example) -> f32 {
+        let Aligner { corpus, scale, .. } = self.aligner;
+        let cosine = corpus.embeddings.as_ref().map(|vectors| similarity(corpus, vectors, sides));
+        cosine.map_or(0.0, |cosine| scale.evidence(cosine, [1, 1]))
     }
 
     /// What the corpus itself has taught.
@@ -116,31 +156,56 @@ impl<'a> Learner<'a> {
     }
 }
 
-/// The distinct beads that are sure, and are translations.
-fn examples<'e>(
+/// The beads that are sure, and are translations. A text teaches once, however often it is paired.
+fn lessons<'e>(
     corpus: &Corpus,
     pairs: &[Example<'e>],
     alignments: &[Vec<WeighedBead>],
-) -> Vec<Example<'e>> {
-    let mut taught = HashSet::default();
-    let mut examples = Vec::new();
-    for (&pair, beads) in pairs.iter().zip(alignments) {
+) -> Vec<Lesson<'e>> {
+    let (mut taught, mut lessons) = ([SRC, TRG].map(|_| HashSet::default()), Vec::new());
+    let stretch = if pairs.len() < FEW_DOCUMENTS { STRETCH } else { usize::MAX };
+    let documents = pairs.iter().zip(alignments);
+    let pages =
+        documents.flat_map(|(&pair, beads)| beads.chunks(stretch).map(move |it| (pair, it)));
+    for (page, (pair, beads)) in pages.enumerate() {
         for found in beads.iter().filter(|found| found.margin >= SURE_MARGIN) {
             let sides = found.sides(pair);
-            let hashes = sides.map(|lines| corpus.sentence(&lines[0]).hash);
+            let [src, trg] = sides.map(|lines| corpus.sentence(&lines[0]).hash);
             let foreign = sides.into_iter().flatten().any(|line| line.foreign);
-            if !foreign && hashes[0] != hashes[1] && taught.insert(hashes) {
-                examples.push(sides);
+            if !foreign && src != trg && taught[SRC].insert(src) && taught[TRG].insert(trg) {
+                lessons.push((sides, page));
             }
         }
     }
-    examples
+    lessons
+}
+
+/// The evidence of a deep encoder for each of the `beads`, on a scale that `sure` ones set.
+fn deep_opinions(
+    corpus: &Corpus,
+    encoder: &dyn Encoder,
+    sure: &[Example],
+    beads: &[Example],
+) -> Result<Vec<f32>, OutsideError> {
+    let encode = |side: usize| {
+        let texts: Vec<_> = sure.iter().chain(beads).map(|bead| corpus.text(bead[side])).collect();
+        Embeddings::new(encoder, texts.iter().map(|text| &**text))
+    };
+    let embeddings = [encode(SRC)?, encode(TRG)?];
+    let scale = fit_scale(corpus, &embeddings, sure, DEEP_NATS);
+    let opinion = |&bead: &Example| {
+        // It counts by the text that both sides have, or a merge would gain by taking in a caption.
+        let sentences = corpus.length(bead[SRC]).min(corpus.length(bead[TRG])) as f32 / SENTENCE;
+        let flattery = MERGED_COSINE * (bead[SRC].len().min(bead[TRG].len()) - 1) as f32;
+        sentences * scale.evidence(similarity(corpus, &embeddings, bead) - flattery, [1, 1])
+    };
+    Ok(beads.iter().map(opinion).collect())
 }
 
 /// One-to-one examples from all over the corpus, in twos that stand together.
-fn sample<'e>(examples: &[Example<'e>]) -> Vec<Example<'e>> {
-    let single: Vec<Example> =
-        examples.iter().copied().filter(|e| e[SRC].len() + e[TRG].len() == 2).collect();
+fn sample<'e>(lessons: &[Lesson<'e>]) -> Vec<Example<'e>> {
+    let examples = lessons.iter().map(|&(example, _)| example);
+    let single: Vec<Example> = examples.filter(|e| e[SRC].len() + e[TRG].len() == 2).collect();
     let step = single.len().div_ceil(SCALE_SAMPLE).max(1);
     single.chunks_exact(2).step_by(step).flatten().copied().collect()
 }

@@ -43,8 +43,8 @@ pub struct AlignedPages {
 pub struct PlacedBead {
     /// Its position among the units.
     pub unit: u32,
-    /// The log odds that it is right, if the pages are twins.
-    pub log_odds: f32,
+    /// The probability that it is right there.
+    pub score: f32,
     /// What to know before relying on it.
     pub flags: Flags,
 }

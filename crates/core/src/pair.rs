@@ -30,6 +30,8 @@ bitflags! {
         const MACHINE_TRANSLATED = 1 << 2;
         /// It comes from menus, footers or other furniture.
         const BOILERPLATE = 1 << 3;
+        /// The two sides hold different code, options or placeholders.
+        const CODE_DIFFERS = 1 << 4;
     }
 }
 

@@ -85,6 +85,11 @@ pub fn ends_sentence(line: &str) -> bool {
     line.ends_with(|c| matches!(c, ':' | '：') || Stop::of(c).is_some())
 }
 
+/// Whether a language ends its sentences with a mark. Thai leaves a space, as it does between phrases.
+pub fn has_stops(lang: Lang) -> bool {
+    lang.language() != "th"
+}
+
 /// The sentences of `text` by the rules of `lang`, as trimmed byte ranges that cover all but
 /// white space. A line break counts as a space.
 pub fn split_sentences(text: &str, lang: Lang) -> impl Iterator<Item = Range<usize>> {

@@ -18,7 +18,7 @@ mod score;
 
 pub use align::{Aligned, FilePair, align, align_sentences};
 pub use crawl::{crawl, discover};
-pub use diglot_align::{Encoder, OutsideError, Translator};
+pub use diglot_align::{Doubt, Encoder, OutsideError, Translator};
 pub use diglot_audit::discover::Prospect;
 pub use diglot_core::{
     Bead, Cause, Flags, Lang, Loss, Origin, ParseLangError, Reason, SentencePair, Stage, pair_id,
@@ -30,7 +30,7 @@ pub use diglot_job::accounts::Dropped;
 pub use diglot_job::settings::{Match, SlurmSettings};
 pub use diglot_job::{Error, Event, Hooks, Settings, Step};
 pub use diglot_measure::recall::Missed;
-pub use diglot_mine::{Corpus, Summary, mine};
+pub use diglot_mine::{Corpus, Doubts, Sites, Summary, mine};
 pub use diglot_pdf::set_worker as set_pdf_worker;
 pub use extract::{Extracted, Page, Scope, extract};
 pub use score::{Scored, Scores, score};

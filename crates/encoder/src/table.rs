@@ -76,12 +76,19 @@ impl TokenTable {
         Ok(texts.par_iter().map(sum).collect())
     }
 
+    /// The spelling and number of every token, in the order of their numbers.
+    pub fn vocabulary(&self) -> Vec<(String, u32)> {
+        let mut tokens: Vec<_> = self.tokenizer.get_vocab(false).into_iter().collect();
+        tokens.sort_unstable_by_key(|&(_, number)| number);
+        tokens
+    }
+
     pub(crate) fn vector(&self, token: u32) -> Result<Vec<f32>, Error> {
         Ok(self.weights.row(&format!("{}{TABLE}", self.prefix), token as usize)?)
     }
 
     /// The start of a text between the model's special tokens, `limit` tokens at most in all.
-    pub(crate) fn sequence(&self, text: &str, limit: usize) -> Result<Vec<u32>, Error> {
+    pub fn sequence(&self, text: &str, limit: usize) -> Result<Vec<u32>, Error> {
         let special = self.tokenizer.get_post_processor().map_or(0, |p| p.added_tokens(false));
         let mut tokens = self.tokenize(text)?;
         tokens.truncate(limit.saturating_sub(special), 0, TruncationDirection::Right);

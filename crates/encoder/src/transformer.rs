@@ -9,8 +9,8 @@ use crate::head::Head;
 use crate::source::{Error, Module, Source};
 use crate::table::TokenTable;
 
-/// Texts that go through the layers together: enough rows to keep the matrix kernel busy.
-const BATCH: usize = 12;
+/// Tokens that go through the layers together: enough rows to keep the matrix kernel busy.
+const BATCH: usize = 384;
 
 /// A sentence encoder that gives the vectors that sentence-transformers gives.
 pub struct Transformer {
@@ -37,18 +37,29 @@ impl Transformer {
 
     /// A vector for each text. Tokens beyond the model's limit are ignored.
     pub fn encode(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, Error> {
-        let batches: Vec<&[&str]> = texts.chunks(BATCH).collect();
-        let mut vectors = Vec::with_capacity(texts.len());
+        let sequences = texts.iter().map(|text| self.table.sequence(text, self.max_tokens));
+        self.encode_tokens(&sequences.collect::<Result<Vec<_>, _>>()?)
+    }
+
+    /// A vector for each [`TokenTable::sequence`].
+    pub fn encode_tokens(&self, sequences: &[Vec<u32>]) -> Result<Vec<Vec<f32>>, Error> {
+        let mut tokens = 0;
+        let is_full = |sequence: &Vec<u32>| {
+            tokens = if tokens >= BATCH { 0 } else { tokens } + sequence.len();
+            tokens >= BATCH
+        };
+        let batches: Vec<&[Vec<u32>]> = sequences.split_inclusive(is_full).collect();
+        let mut vectors = Vec::with_capacity(sequences.len());
         for batch in diglot_nn::map_jobs(&batches, |batch| self.encode_batch(batch)) {
             vectors.extend(batch?);
         }
         Ok(vectors)
     }
 
-    fn encode_batch(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, Error> {
-        let mut inputs = vec![Vec::new(); texts.len()];
-        for (input, text) in inputs.iter_mut().zip(texts) {
-            for token in self.table.sequence(text, self.max_tokens)? {
+    fn encode_batch(&self, sequences: &[Vec<u32>]) -> Result<Vec<Vec<f32>>, Error> {
+        let mut inputs = vec![Vec::new(); sequences.len()];
+        for (input, sequence) in inputs.iter_mut().zip(sequences) {
+            for &token in sequence {
                 input.extend(self.table.vector(token)?);
             }
         }

@@ -3,9 +3,11 @@
 //! `steps` has the steps, and runs them on one machine. `cluster` submits them to Slurm.
 
 pub mod cluster;
+mod doubts;
 mod queue;
 mod steps;
 mod summary;
 
+pub use doubts::{Doubts, Sites};
 pub use steps::{Task, mine, run_task};
 pub use summary::{Corpus, Summary};

@@ -10,6 +10,8 @@ use diglot_job::{Settings, Step};
 use diglot_measure::recall::Missed;
 use serde::Serialize;
 
+use crate::doubts::Doubts;
+
 /// What a run found, and where the rest went.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
@@ -65,6 +67,10 @@ pub struct Corpus {
     pub sentence_pairs: u64,
     /// The best score of a sentence pair, written or not.
     pub best_score: Option<f32>,
+    /// The share of the paired pages' prose, in each language, that has a counterpart.
+    pub coverage: Option<[f64; 2]>,
+    /// The sites that look unrelated or partly translated, or give weak evidence.
+    pub doubts: Doubts,
     /// Pages, sentences and sentence pairs that were dropped.
     pub dropped: Dropped,
     /// If there is no sentence pair, the stage that came up empty and why.
@@ -143,7 +149,8 @@ impl fmt::Display for Summary {
             if corpus.missed.at_most > 0 {
                 writeln!(f, "  {}", corpus.missed)?;
             }
-            corpus.why_empty.iter().try_for_each(|why| writeln!(f, "  {why}"))?;
+            let mut remarks = corpus.doubts.sentences().chain(corpus.why_empty.clone());
+            remarks.try_for_each(|remark| writeln!(f, "  {remark}"))?;
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use diglot::coverage::{CoverageSettings, coverage};
 use diglot::fingerprint::{FingerprintSettings, Fingerprinted, fingerprint};
 use diglot::{Error, Event, Extracted, Hooks, Scope, Scored, Settings, Stage, pair_id};
+use diglot_core::round_score;
 use diglot_job::accounts::Skipped;
 use diglot_job::suggest;
 use serde::Deserialize;
@@ -106,7 +107,7 @@ impl Request {
                 diglot::align_sentences(&src, &trg, &settings, &notify)?.beads.into_iter().try_for_each(|bead| {
                     let texts = [src[bead.src.clone()].join(" "), trg[bead.trg.clone()].join(" ")];
                     let (src, trg) = (Vec::from_iter(bead.src), Vec::from_iter(bead.trg));
-                    row(json!({"src": src, "trg": trg, "src_text": texts[0], "trg_text": texts[1], "score": rounded(bead.score)}))
+                    row(json!({"src": src, "trg": trg, "src_text": texts[0], "trg_text": texts[1], "score": round_score(bead.score)}))
                 })
             }
             Job::Score(path) => {
@@ -141,11 +142,6 @@ impl Request {
     }
 }
 
-/// A score as the files have it.
-fn rounded(score: f32) -> f64 {
-    (f64::from(score) * 1000.0).round() / 1000.0
-}
-
 /// A pair in the columns of the TSV, and those that its own file added.
 fn pair(Scored { pair, extra, .. }: Scored, names: &[String]) -> Value {
     let mut row: Value = names.iter().zip(extra).collect();
@@ -154,7 +150,7 @@ fn pair(Scored { pair, extra, .. }: Scored, names: &[String]) -> Value {
         "trg_url": pair.urls()[1],
         "src_text": pair.src,
         "trg_text": pair.trg,
-        "score": rounded(pair.score),
+        "score": round_score(pair.score),
         "id": format!("{:016x}", pair_id(&pair)),
         "bead": format!("{}:{}", pair.bead.0, pair.bead.1),
         "flags": pair.flags.names().collect::<Vec<_>>().join(","),

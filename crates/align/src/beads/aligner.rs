@@ -3,6 +3,7 @@
 use super::model::Model;
 use super::scale::Scale;
 use crate::lexicon::Table;
+use crate::models::Models;
 use crate::text::Corpus;
 
 /// What is known of a language pair, which is all that aligning needs.
@@ -12,4 +13,5 @@ pub struct Aligner<'a> {
     pub model: Model,
     /// What the cosine of the corpus's embeddings proves, if it has any.
     pub scale: Scale,
+    pub models: &'a Models,
 }

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use crate::lexicon::Example;
 use crate::text::{SRC, TRG};
+use crate::wording::Wording;
 
 /// The positions of a bead's source lines and target lines.
 pub type Lines = [Range<usize>; 2];
@@ -14,7 +15,7 @@ pub type Lines = [Range<usize>; 2];
 pub type Opinions = HashMap<Lines, f32>;
 
 /// A bead with both sides, and the evidence for it, in nats.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct WeighedBead {
     pub lines: Lines,
     /// How much likelier the wording is as a translation than as unrelated text.
@@ -25,6 +26,8 @@ pub struct WeighedBead {
     pub margin: f32,
     /// Whether it breaks the order of the rest.
     pub moved: bool,
+    /// What its texts show, once [`Aligner::read`](super::Aligner::read) has read them.
+    pub wording: Wording,
 }
 
 impl WeighedBead {

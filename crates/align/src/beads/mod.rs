@@ -25,6 +25,7 @@ use self::{anchors::Anchor, anchors::Anchors, band::Band, scorer::Scorer, search
 use crate::lexicon::Example;
 use crate::rows::Rows;
 use crate::text::Line;
+use crate::wording::{self, Wording};
 
 /// Cells that one pass over a corpus may search beyond those it must. Small inputs get a wide band for nothing.
 const SPARE_CELLS: usize = 150_000;
@@ -57,16 +58,17 @@ impl Aligner<'_> {
         })
     }
 
-    /// The evidence for pairs of single lines, with nothing around them to go by.
-    pub fn weigh(&self, pairs: &[Example]) -> Vec<WeighedBead> {
-        self.each(pairs, |Tools { scorer, .. }, _, pair| {
-            let (lines, mut cells) = ([0..1, 0..1], Vec::new());
-            scorer.load(pair, None);
-            scorer.compare(0, 0..1, &mut cells);
-            let lexical = scorer.lexical(&lines, |_, _| &cells[0]);
-            let evidence = lexical + scorer.form(&lines);
-            WeighedBead { lines, lexical, evidence, margin: 0.0, moved: false }
-        })
+    /// Reads the wording of the beads of each pair of documents. The search can afford only a glance.
+    pub fn read(&self, pairs: &[Example], alignments: &mut [Vec<WeighedBead>]) {
+        let beads = pairs.iter().zip(&*alignments);
+        let sides = beads.flat_map(|(&pair, beads)| beads.iter().map(move |it| it.sides(pair)));
+        let read = self.wording(&Vec::from_iter(sides));
+        alignments.iter_mut().flatten().zip(read).for_each(|(found, read)| found.wording = read);
+    }
+
+    /// The wording of each of some beads.
+    pub fn wording(&self, beads: &[Example]) -> Vec<Wording> {
+        wording::read(self.corpus, &self.table, self.models, self.model.lengths.ratio(), beads)
     }
 
     fn each<'o, T: Send>(

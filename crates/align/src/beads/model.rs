@@ -11,7 +11,7 @@ use crate::text::{Corpus, Line, SRC, TRG};
 pub const MAX_SIDE: usize = 4;
 
 /// The shapes of a bead, with how common each is before a site is seen.
-pub const SHAPES: [([usize; 2], f32); 10] = [
+pub const SHAPES: [([usize; 2], f32); 11] = [
     ([1, 1], 0.86),
     ([1, 2], 0.045),
     ([2, 1], 0.045),
@@ -22,6 +22,7 @@ pub const SHAPES: [([usize; 2], f32); 10] = [
     ([3, 2], 0.001),
     ([1, 4], 0.001),
     ([4, 1], 0.001),
+    ([3, 3], 0.0003),
 ];
 
 /// How many beads the beliefs before a site is seen are worth.
@@ -99,6 +100,11 @@ impl Lengths {
         Self { scales: [ratio.sqrt(), 1.0 / ratio.sqrt()], spread: 0.42, mean }
     }
 
+    /// The length of a translation over that of its source.
+    pub fn ratio(&self) -> f32 {
+        self.scales[SRC] * self.scales[SRC]
+    }
+
     fn root(&self, side: usize, length: u32) -> f32 {
         (length as f32 * self.scales[side]).sqrt()
     }
@@ -134,22 +140,23 @@ impl Extent {
 }
 
 impl Model {
-    /// What is believed of `pairs` of documents before any of their sentences are aligned.
-    pub fn guess(corpus: &Corpus, pairs: &[Example]) -> Self {
+    /// What is believed of `pairs` of documents before any of their sentences are aligned. `usual`
+    /// is the ratio of lengths in their languages.
+    pub fn guess(corpus: &Corpus, pairs: &[Example], usual: f32) -> Self {
         let lines: usize = pairs.iter().map(|[src, trg]| src.len().min(trg.len())).sum();
         let ratios = pairs.iter().map(|pair| {
             let [src, trg] = pair.map(|lines| corpus.length(lines) as f32 + 1.0);
             trg / src
         });
-        // A ratio far from one is a missing part, not a wordy language.
-        let ratio = quantile(ratios, 0.5).filter(|ratio| (0.6..1.7).contains(ratio)).unwrap_or(1.0);
+        // A ratio far from the usual is a missing part, not a wordy translator.
+        let ratio = quantile(ratios, 0.5).filter(|ratio| (0.6..1.7).contains(&(ratio / usual)));
         let trust = lines as f32 / (lines as f32 + 30.0);
-        Self::fit_from(corpus, &[], &[], 1.0 + (ratio - 1.0) * trust)
+        Self::fit_from(corpus, &[], &[], usual + (ratio.unwrap_or(usual) - usual) * trust)
     }
 
     /// The model that best explains these alignments.
     pub fn fit(&self, corpus: &Corpus, pairs: &[Example], alignments: &[Vec<WeighedBead>]) -> Self {
-        Self::fit_from(corpus, pairs, alignments, self.lengths.scales[SRC].powi(2))
+        Self::fit_from(corpus, pairs, alignments, self.lengths.ratio())
     }
 
     fn fit_from(

@@ -132,7 +132,7 @@ impl<'s, 'a> Claims<'s, 'a> {
             let evidence = lexical + self.scorer.form(&lines);
             Some((
                 evidence + prior,
-                WeighedBead { lines, lexical, evidence, margin: 0.0, moved: true },
+                WeighedBead { lines, lexical, evidence, moved: true, ..WeighedBead::default() },
             ))
         });
         beads.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, bead)| bead)

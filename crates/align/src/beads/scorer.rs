@@ -280,7 +280,9 @@ impl<'a> Scorer<'a> {
             |(i, j): (usize, usize)| self.profiles[SRC][i].hash == self.profiles[TRG][j].hash;
         if src.len() + trg.len() == 2 && is_copy((src.start, trg.start)) {
             // Untranslated text is no part of the corpus, but shows where the alignment runs.
-            return 3.0 + self.words(&self.profiles[SRC][src.start].line).len() as f32;
+            // It is worth no less than its words, or a merge with its neighbour would outbid it.
+            let words = self.words(&self.profiles[SRC][src.start].line).len() as f32;
+            return (3.0 + words).max(net(cell(src.start, trg.start).gain, [a, b]));
         }
         let gained = if src.len() + trg.len() == 2 {
             cell(src.start, trg.start).gain

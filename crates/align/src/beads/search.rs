@@ -209,13 +209,8 @@ impl Search {
                 at = [lines[SRC].start, lines[TRG].start];
                 let prior = scorer.aligner.model.shapes[usize::from(edge.shape)];
                 let (lexical, score) = (nats(edge.lexical.into()), nats(edge.score.into()));
-                beads.push(WeighedBead {
-                    lines,
-                    lexical,
-                    evidence: score - prior,
-                    margin: 0.0,
-                    moved: false,
-                });
+                let evidence = score - prior;
+                beads.push(WeighedBead { lines, lexical, evidence, ..WeighedBead::default() });
                 continue;
             }
             let above = band.cell(at[SRC].wrapping_sub(1), at[TRG]);

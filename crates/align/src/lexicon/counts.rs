@@ -11,7 +11,7 @@ use crate::rows::Rows;
 use crate::sums::{Sums, keep_best};
 use crate::text::{Corpus, Line, NO_TERM, SRC, TRG, TermId, TermKind, WordId, on_both_sides};
 
-/// BeadLines translations for each source term.
+/// Candidate translations for each source term.
 const CANDIDATES: usize = 8;
 /// The least association that makes a candidate.
 const MIN_ASSOCIATION: f32 = 0.04;
@@ -23,12 +23,29 @@ const JOINING_ASSOCIATION: f32 = 0.25;
 /// Source lines and the target lines that translate them.
 pub type Example<'a> = [&'a [Line]; 2];
 
+/// A link is proven once this many pages have made it. Two of them are then other pages than any
+/// that it speaks for.
+const PROVING_PAGES: u32 = 3;
+
+/// An example, and the number of its page. A page's lessons stand together.
+pub type Lesson<'a> = (Example<'a>, usize);
+
+/// Two terms that translated each other.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Link {
+    pub terms: [TermId; 2],
+    /// The examples that link them.
+    pub count: u32,
+    /// Whether it comes from outside the corpus, or from [`PROVING_PAGES`] within it.
+    pub is_proven: bool,
+}
+
 /// How often terms were seen in examples, and how often they were linked.
 pub struct Counts {
     /// For each side and term, the examples that hold it.
     pub seen: [Vec<u32>; 2],
-    /// Source term, target term and the examples that link them, sorted.
-    pub links: Vec<(TermId, TermId, u32)>,
+    /// In the order of their terms.
+    pub links: Vec<Link>,
 }
 
 impl Counts {
@@ -37,12 +54,12 @@ impl Counts {
         Self { seen: [none.clone(), none], links: Vec::new() }
     }
 
-    pub fn learn(corpus: &Corpus, examples: &[Example]) -> Self {
-        let [src, trg] = on_both_sides(|side| Bags::new(corpus, examples, side));
+    pub fn learn(corpus: &Corpus, lessons: &[Lesson]) -> Self {
+        let [src, trg] = on_both_sides(|side| Bags::new(corpus, lessons, side));
         let candidates = associate(corpus, &src, &trg);
-        let mut links = link(corpus, &src, &trg, &candidates);
+        let mut links = link(corpus, lessons, [&src, &trg], &candidates);
         // One link may only be the chance that proposed it, and proves nothing about its example.
-        links.retain(|&(_, _, count)| count > 1);
+        links.retain(|link| link.count > 1);
         links.sort_unstable();
         Self { seen: [src.seen, trg.seen], links }
     }
@@ -55,8 +72,11 @@ impl Counts {
         let mut links = [self.links.as_slice(), &other.links].concat();
         links.sort();
         links.dedup_by(|later, kept| {
-            let same = (later.0, later.1) == (kept.0, kept.1);
-            kept.2 = kept.2.saturating_add(if same { later.2 } else { 0 });
+            let same = later.terms == kept.terms;
+            if same {
+                kept.count = kept.count.saturating_add(later.count);
+                kept.is_proven |= later.is_proven;
+            }
             same
         });
         Self { seen: [sum(SRC).collect(), sum(TRG).collect()], links }
@@ -71,13 +91,13 @@ struct Bags {
 }
 
 impl Bags {
-    fn new(corpus: &Corpus, examples: &[Example], side: usize) -> Self {
+    fn new(corpus: &Corpus, lessons: &[Lesson], side: usize) -> Self {
         let vocabulary = &corpus.vocabulary;
         let mut bags =
             Self { words: Rows::new(), terms: Rows::new(), seen: vec![0; vocabulary.term_count()] };
         let mut last_example = vec![usize::MAX; vocabulary.term_count()];
         let mut terms = Vec::new();
-        for (number, example) in examples.iter().enumerate() {
+        for (number, (example, _)) in lessons.iter().enumerate() {
             let words = example[side].iter().flat_map(|line| &corpus.words[line.sentence]);
             bags.words.push(words.copied().filter(|&word| {
                 let before = terms.len();
@@ -137,18 +157,18 @@ fn associate(corpus: &Corpus, src: &Bags, trg: &Bags) -> Rows<(TermId, f32)> {
     rows.map_init(|| Sums::new(terms), candidates).collect::<Vec<_>>().into_iter().collect()
 }
 
-/// Counts the examples in which each candidate wins its words.
+/// Counts the examples and the pages in which each candidate wins its words.
 fn link(
     corpus: &Corpus,
-    src: &Bags,
-    trg: &Bags,
+    lessons: &[Lesson],
+    [src, trg]: [&Bags; 2],
     candidates: &Rows<(TermId, f32)>,
-) -> Vec<(TermId, TermId, u32)> {
+) -> Vec<Link> {
     const FREE: u32 = u32::MAX;
     let vocabulary = &corpus.vocabulary;
     let mut firsts = vec![0];
     candidates.iter().for_each(|row| firsts.push(firsts[firsts.len() - 1] + row.len()));
-    let none = || vec![0u32; firsts[candidates.len()]];
+    let none = || vec![[0u32; 2]; firsts[candidates.len()]];
     let count = |range: &[u32]| {
         let mut counts = none();
         let mut last_example = vec![FREE; counts.len()];
@@ -184,8 +204,11 @@ fn link(
                 }
                 if (wins || held[SRC] == j || held[TRG] == i) && last_example[candidate] != example
                 {
-                    last_example[candidate] = example;
-                    counts[candidate] += 1;
+                    let last = std::mem::replace(&mut last_example[candidate], example);
+                    let page = |example: u32| lessons.get(example as usize).map(|lesson| lesson.1);
+                    let [examples, pages] = &mut counts[candidate];
+                    *examples += 1;
+                    *pages += u32::from(page(last) != page(example));
                 }
             }
         }
@@ -193,10 +216,14 @@ fn link(
     };
     let examples: Vec<u32> = (0..src.words.len() as u32).collect();
     let counts = examples.par_chunks(2048).map(count).reduce(none, |mut sums, counts| {
-        sums.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+        let added = sums.as_flattened_mut().iter_mut().zip(counts.as_flattened());
+        added.for_each(|(sum, count)| *sum += count);
         sums
     });
     let pairs =
-        candidates.iter().zip(0..).flat_map(|(row, term)| row.iter().map(move |c| (term, c.0)));
-    pairs.zip(counts).map(|((term, other), count)| (term, other, count)).collect()
+        candidates.iter().zip(0..).flat_map(|(row, term)| row.iter().map(move |c| [term, c.0]));
+    let links = pairs.zip(counts);
+    links
+        .map(|(terms, [count, pages])| Link { terms, count, is_proven: pages >= PROVING_PAGES })
+        .collect()
 }

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
 
-use super::Counts;
+use super::counts::{Counts, Link};
 use crate::text::{Corpus, NO_TERM, SRC, TRG, TermKind, Vocabulary, for_each_token};
 
 /// The first line of a lexicon file, which names its format and version.
@@ -171,11 +171,12 @@ impl Lexicon {
     pub(crate) fn from_counts(corpus: &Corpus, counts: &Counts) -> Self {
         let vocabulary = &corpus.vocabulary;
         // Numbers, marks and sounds stand for themselves, which needs no entry.
-        let is_news = |&&(src, trg, _): &&(u32, u32, u32)| {
+        let is_news = |&&Link { terms: [src, trg], .. }: &&Link| {
             let published = corpus.is_attested(SRC, src) && corpus.is_attested(TRG, trg);
             published && (src != trg || vocabulary.kind(src) <= TermKind::Stem)
         };
-        let entries = counts.links.iter().filter(is_news).map(|&(src, trg, links)| {
+        let entries = counts.links.iter().filter(is_news).map(|link| {
+            let ([src, trg], links) = (link.terms, link.count);
             let seen = [counts.seen[SRC][src as usize], counts.seen[TRG][trg as usize]];
             let terms = (vocabulary.spelling(src).into(), vocabulary.spelling(trg).into());
             (terms, Linked { links, seen })
@@ -201,7 +202,7 @@ impl Lexicon {
                 if entry.links == 0 {
                     continue;
                 }
-                counts.links.push((src, trg, entry.links));
+                counts.links.push(Link { terms: [src, trg], count: entry.links, is_proven: true });
                 for (side, term) in [(SRC, src), (TRG, trg)] {
                     let seen = &mut counts.seen[side][term as usize];
                     *seen = entry.seen[side].max(entry.links).max(*seen);

@@ -10,11 +10,11 @@ use crate::text::{Corpus, NO_TERM, SRC, TRG, TermId, TermKind, WordId, on_both_s
 pub const UNITS_PER_NAT: f32 = 8.0;
 
 /// How many examples the belief before any evidence is worth.
-const PRIOR_EXAMPLES: f32 = 2.0;
+const PRIOR_EXAMPLES: f32 = 3.0;
 /// Translations rarer than this share of their terms' occurrences are noise.
 const MIN_PROBABILITY: f32 = 0.02;
 /// Translations kept for a word.
-const TRANSLATIONS: usize = 10;
+const TRANSLATIONS: usize = 12;
 /// No word is surer than this to be translated as the lexicon says.
 const MAX_COVER: f32 = 0.92;
 
@@ -27,18 +27,28 @@ pub struct Table {
     pub misses: [Vec<u8>; 2],
     /// For each target word: source terms, and the probability of each in its translation.
     pub glosses: Rows<(TermId, f32)>,
+    /// For each source term: the target terms of its proven links, and how telling each is, to 1.
+    pub proven: Rows<(TermId, f32)>,
+    /// For each side and term: the probability that a proven link finds its translation.
+    pub proven_cover: [Vec<f32>; 2],
 }
 
 /// Two terms, and the probability of each one's partner being there when it is.
 #[derive(Clone, Copy, Default)]
-struct Pairing {
-    terms: [TermId; 2],
-    given: [f32; 2],
+pub struct Pairing {
+    pub terms: [TermId; 2],
+    pub given: [f32; 2],
+}
+
+impl Pairing {
+    pub fn is_likely(&self) -> bool {
+        (self.given[SRC] * self.given[TRG]).sqrt() >= MIN_PROBABILITY
+    }
 }
 
 impl Table {
-    pub fn new(corpus: &Corpus, counts: &Counts) -> Self {
-        let pairings = pairings(corpus, counts);
+    pub fn new(corpus: &Corpus, counts: &Counts, priors: &[Pairing]) -> Self {
+        let pairings = pairings(corpus, counts, priors);
         let terms = corpus.vocabulary.term_count();
         let by_term = on_both_sides(|side| {
             Rows::grouped(terms, pairings.iter().map(|&pairing| (pairing.terms[side], pairing)))
@@ -76,7 +86,22 @@ impl Table {
             let worst = |word| corpus.vocabulary.terms(word).map(|t| of_term[t as usize]).max();
             words().map(|word| worst(word).unwrap_or(0)).collect()
         });
-        Self { translations, misses, glosses }
+        let proven = counts.links.iter().filter(|link| link.is_proven);
+        let proven = proven.map(|link| pairing(counts, link.terms, link.count, [0.0; 2]));
+        let proven: Vec<Pairing> = proven.filter(Pairing::is_likely).collect();
+        let proven_cover = [SRC, TRG].map(|side| {
+            let mut cover = vec![0.0f32; terms];
+            for Pairing { terms, given } in &proven {
+                let cover = &mut cover[terms[side] as usize];
+                *cover = cover.max(given[side]);
+            }
+            cover
+        });
+        let telling = |p: &Pairing| ((evidence(corpus, p) - 2.0) / 2.5).clamp(0.0, 1.0);
+        let proven: Vec<_> =
+            proven.iter().map(|p| (p.terms[SRC], (p.terms[TRG], telling(p)))).collect();
+        let proven = Rows::grouped(terms, proven.iter().copied());
+        Self { translations, misses, glosses, proven, proven_cover }
     }
 }
 
@@ -84,30 +109,28 @@ fn units(nats: f32) -> u8 {
     (nats * UNITS_PER_NAT).round() as u8
 }
 
-/// The learned links, and every term with itself as far as that is plausible.
-fn pairings(corpus: &Corpus, counts: &Counts) -> Vec<Pairing> {
-    let pairing = |terms: [TermId; 2], links: u32, prior: f32| Pairing {
-        terms,
-        // One example is left out of each count, since it may be the very pair being judged.
-        given: [SRC, TRG].map(|side| {
-            let seen = counts.seen[side][terms[side] as usize].saturating_sub(1) as f32;
-            let linked = links.saturating_sub(1) as f32;
-            ((linked + PRIOR_EXAMPLES * prior) / (seen + PRIOR_EXAMPLES)).min(1.0)
-        }),
-    };
-    let mut self_links = vec![0; corpus.vocabulary.term_count()];
-    let mut all = Vec::new();
-    for &(src, trg, links) in &counts.links {
-        if src == trg {
-            self_links[src as usize] = links;
-        } else {
-            all.push(pairing([src, trg], links, 0.0));
-        }
-    }
-    let terms = (0..).zip(self_links).filter(|&(term, _)| term != NO_TERM);
-    all.extend(terms.map(|(term, links)| pairing([term; 2], links, self_prior(corpus, term))));
-    all.retain(|p| (p.given[SRC] * p.given[TRG]).sqrt() >= MIN_PROBABILITY);
-    all
+/// The learned links, the `priors`, and every term with itself as far as that is plausible.
+fn pairings(corpus: &Corpus, counts: &Counts, priors: &[Pairing]) -> Vec<Pairing> {
+    let terms = (0..corpus.vocabulary.term_count() as TermId).filter(|&term| term != NO_TERM);
+    let selves = terms.map(|term| ([term; 2], 0, [self_prior(corpus, term); 2]));
+    let mut all: Vec<_> = selves.filter(|(.., prior)| prior[SRC] > 0.0).collect();
+    all.extend(priors.iter().map(|prior| (prior.terms, 0, prior.given)));
+    all.extend(counts.links.iter().map(|link| (link.terms, link.count, [0.0; 2])));
+    // A stable sort merges the three runs, and leaves a prior before its link.
+    all.sort_by_key(|&([src, trg], ..)| (src, trg));
+    let same_terms = all.chunk_by(|a, b| a.0 == b.0);
+    let all = same_terms.map(|same| pairing(counts, same[0].0, same[same.len() - 1].1, same[0].2));
+    all.filter(Pairing::is_likely).collect()
+}
+
+fn pairing(counts: &Counts, terms: [TermId; 2], links: u32, prior: [f32; 2]) -> Pairing {
+    // One example is left out of each count, since it may be the very pair being judged.
+    let given = [SRC, TRG].map(|side| {
+        let seen = counts.seen[side][terms[side] as usize].saturating_sub(1) as f32;
+        let linked = links.saturating_sub(1) as f32;
+        ((linked + PRIOR_EXAMPLES * prior[side]) / (seen + PRIOR_EXAMPLES)).min(1.0)
+    });
+    Pairing { terms, given }
 }
 
 /// How likely a term is to come through translation unchanged, before any example is seen.

@@ -7,7 +7,7 @@ use diglot_core::{Evidence, Recapture};
 use rayon::prelude::*;
 
 use super::confirm::Fit;
-use super::judge::{BELIEFS, ContentJudge, Likeness, ProposalJudge, judge_halves, trust};
+use super::judge::{Judge, Likeness, trust};
 use super::neighbours::{all_pairs, clear_pairs, contenders, decoys, is_mutual, likeness};
 use super::outline::alike_in_outline;
 use super::page::Part;
@@ -19,7 +19,6 @@ use super::vectors::Neighbours;
 use super::{Open, Pair, lot, ngrams, vectors};
 use crate::Options;
 use crate::beads::WeighedBead;
-use crate::calibration::Calibration;
 use crate::lexicon::Example;
 use crate::odds::quantile;
 use crate::text::SRC;
@@ -52,7 +51,7 @@ pub struct Paired {
 pub fn pair_pages<'a>(site: &'a Site, options: &Options, learner: &mut Learner<'a>) -> Paired {
     let mut pairing = Pairing { site, learner, ngram: options.ngram, rounds: 0 };
     let use_content = options.evidence.contains(Evidence::CONTENT);
-    let (proposed, by_proposal) = pairing.learn_from_proposals(use_content);
+    let (proposed, mut judge) = pairing.learn_from_proposals(use_content);
     let verdict = |twins: &Twins| (twins.pages, (twins.proposal.evidence, twins.log_odds));
     let mut judged: BTreeMap<_, _> = proposed.iter().map(verdict).collect();
     if !use_content {
@@ -79,17 +78,15 @@ pub fn pair_pages<'a>(site: &'a Site, options: &Options, learner: &mut Learner<'
         // Where they are few, pages in two languages are more often half translated than bilingual.
         known.extend(halves.iter().filter(|_| halves.len() > room));
         let found = pairing.learn_from_content(&known, &trial.open);
-        let alignments = pairing.align(&twins.iter().map(|twins| twins.pages).collect::<Vec<_>>());
+        let alignments = pairing.read(&twins.iter().map(|twins| twins.pages).collect::<Vec<_>>());
         twins.iter_mut().zip(alignments).for_each(|(twins, new)| twins.beads = new);
         (if trial.released == 0 { found.clone() } else { pairing.neighbours(&open) }, found)
     } else {
         (pairing.neighbours(&open), pairing.neighbours(&trial.open))
     };
-    let (by_content, judge) =
-        pairing.judge_by_content(&found, &open, by_proposal, !has_much_to_learn);
-    twins.extend(by_content);
+    twins.extend(pairing.judge_by_content(&found, &open, &mut judge));
     let recapture = trial.outcome(site, &twins, &found_in_trial, &judge);
-    twins.extend(pairing.judge_halves(&halves));
+    twins.extend(pairing.judge_halves(&halves, &judge));
     judged.extend(twins.iter().map(verdict));
     let cosines = all_pairs(&found).collect();
     Paired { twins: one_to_one(site, twins), judged, cosines, recapture }
@@ -113,6 +110,13 @@ impl<'a> Pairing<'_, 'a> {
 
     fn align(&self, pairs: &[Pair]) -> Vec<Vec<WeighedBead>> {
         self.learner.aligner.align(&self.lines(pairs))
+    }
+
+    /// Like [`Self::align`], with the wording of each bead.
+    fn read(&self, pairs: &[Pair]) -> Vec<Vec<WeighedBead>> {
+        let mut alignments = self.align(pairs);
+        self.learner.aligner.read(&self.lines(pairs), &mut alignments);
+        alignments
     }
 
     fn neighbours(&self, open: &Open) -> Neighbours {
@@ -155,18 +159,21 @@ impl<'a> Pairing<'_, 'a> {
     }
 
     /// Learns from the proposed pairs, and then judges them all.
-    fn learn_from_proposals(&mut self, use_content: bool) -> (Vec<Twins>, ProposalJudge) {
+    fn learn_from_proposals(&mut self, use_content: bool) -> (Vec<Twins>, Judge<'a>) {
         let pairs = shuffled(self.site.proposals.keys().copied());
         self.teach(&pairs);
         self.teach(&pairs);
-        let alignments = self.align(&pairs);
+        let alignments = self.read(&pairs);
         let fits = self.fits(&pairs, &alignments);
-        let judge = ProposalJudge::fit(&fits);
+        let judge = Judge::new(self.site, self.learner.aligner.models, &fits);
         let judged = pairs.into_iter().zip(alignments).zip(&fits).map(|((pages, beads), fit)| {
-            let mut proposal = self.site.proposals[&pages];
-            let content = if use_content { judge.evidence(fit) } else { 0.0 };
-            proposal.evidence.set(Evidence::CONTENT, content > 0.0);
-            Twins { pages, proposal, log_odds: trust(&proposal) + content, beads }
+            let proposal = self.site.proposals[&pages];
+            match use_content {
+                true => {
+                    Twins::new(pages, proposal, judge.log_odds(pages, &proposal, fit, None), beads)
+                }
+                false => Twins { pages, proposal, log_odds: trust(&proposal), beads },
+            }
         });
         (judged.collect(), judge)
     }
@@ -198,57 +205,39 @@ impl<'a> Pairing<'_, 'a> {
     }
 
     /// Aligns and judges the near neighbours among the open pages, and their unconfirmed proposals.
-    fn judge_by_content(
-        &self,
-        found: &Neighbours,
-        open: &Open,
-        by_proposal: ProposalJudge,
-        left_over: bool,
-    ) -> (Vec<Twins>, ContentJudge) {
+    fn judge_by_content(&self, found: &Neighbours, open: &Open, judge: &mut Judge) -> Vec<Twins> {
+        let likenesses = |pairs: &[Pair], alignments: &[_], hidden| -> Vec<(Pair, Likeness)> {
+            let fits = pairs.iter().zip(self.fits(pairs, alignments));
+            fits.map(|(&pair, fit)| (pair, likeness(found, pair, hidden, fit))).collect()
+        };
         let mut pairs = contenders(found);
         pairs.extend(self.site.proposals.keys().filter(|pair| is_open(open, pair)));
         pairs.sort_unstable();
         pairs.dedup();
-        let alignments = self.align(&pairs);
-        let fits = self.fits(&pairs, &alignments);
-        let likenesses: Vec<Likeness> =
-            pairs.iter().zip(&fits).map(|(&pair, &fit)| likeness(found, pair, 0, fit)).collect();
-        let best = pairs.iter().zip(&likenesses).filter(|&(&pair, _)| is_mutual(found, pair));
-        let best: Vec<_> = best.map(|(_, likeness)| likeness.features()).collect();
+        let alignments = self.read(&pairs);
+        let pairs = likenesses(&pairs, &alignments, 0);
 
+        let best = Vec::from_iter(pairs.iter().copied().filter(|it| is_mutual(found, it.0)));
         let mut decoys = shuffled(decoys(found));
         decoys.truncate(MAX_DECOYS);
-        let decoy_fits = self.fits(&decoys, &self.align(&decoys));
-        let wrong = decoys.iter().zip(decoy_fits).map(|(&pair, fit)| likeness(found, pair, 1, fit));
-        let wrong: Vec<_> = wrong.map(|likeness| likeness.features()).collect();
-        let calibration = Calibration::fit(BELIEFS, &best, &wrong);
-        let judge = ContentJudge { calibration, by_proposal, left_over };
+        judge.calibrate(&best, &likenesses(&decoys, &self.read(&decoys), 1));
 
-        let judged =
-            pairs.into_iter().zip(alignments).zip(likenesses).map(|((pages, beads), like)| {
-                let mut proposal = self.site.proposals.get(&pages).copied().unwrap_or_default();
-                let log_odds = judge.log_odds(&proposal, &like);
-                let proposed = !proposal.evidence.is_empty();
-                proposal.evidence.set(Evidence::CONTENT, !proposed || log_odds > trust(&proposal));
-                Twins { pages, proposal, log_odds, beads }
-            });
-        (judged.collect(), judge)
+        let judged = pairs.into_iter().zip(alignments).map(|((pages, likeness), beads)| {
+            let proposal = self.site.proposals.get(&pages).copied().unwrap_or_default();
+            let log_odds = judge.log_odds(pages, &proposal, &likeness.fit, Some(&likeness));
+            Twins::new(pages, proposal, log_odds, beads)
+        });
+        judged.collect()
     }
 
     /// Aligns and judges the two halves of bilingual pages.
-    fn judge_halves(&self, halves: &[Pair]) -> Vec<Twins> {
-        let alignments = self.align(halves);
-        let fits = self.fits(halves, &alignments);
-        let proposal = Proposal { evidence: Evidence::CONTENT, ..Proposal::default() };
-        let judged = halves.iter().zip(alignments).zip(fits);
-        judged
-            .map(|((&pages, beads), fit)| Twins {
-                pages,
-                proposal,
-                log_odds: judge_halves(&fit),
-                beads,
-            })
-            .collect()
+    fn judge_halves(&self, halves: &[Pair], judge: &Judge) -> Vec<Twins> {
+        let alignments = self.read(halves);
+        let (fits, none) = (self.fits(halves, &alignments), Proposal::default());
+        let judged = halves.iter().zip(alignments).zip(fits).map(|((&pages, beads), fit)| {
+            Twins::new(pages, none, judge.log_odds(pages, &none, &fit, None), beads)
+        });
+        judged.collect()
     }
 }
 

@@ -12,7 +12,7 @@ use super::sides::{Placement, declared_side, sides};
 use crate::Options;
 use crate::lexicon::Example;
 use crate::rows::Rows;
-use crate::text::{Corpus, Passage, SRC, TRG, on_both_sides};
+use crate::text::{Corpus, Cuts, Passage, SRC, TRG, on_both_sides};
 
 /// The pages of one site that are in either of two languages.
 pub struct Site<'a> {
@@ -27,7 +27,7 @@ pub struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    pub fn new(documents: &'a [Document], options: &Options) -> Self {
+    pub fn new(documents: &'a [Document], options: &Options, cuts: &Cuts) -> Self {
         let langs = options.langs;
         let lose =
             |reason, document: &Document, detail: String| Loss::new(reason, &document.url, detail);
@@ -62,7 +62,7 @@ impl<'a> Site<'a> {
             pages[side].iter().map(passages).collect()
         });
         let (corpus, proposals) =
-            rayon::join(|| Corpus::new(&passages, langs), || propose(&pages, options));
+            rayon::join(|| Corpus::new(&passages, langs, cuts), || propose(&pages, options));
         Self { langs, pages, corpus, proposals, losses }
     }
 

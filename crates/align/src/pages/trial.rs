@@ -5,7 +5,7 @@
 use diglot_core::{Evidence, Recapture};
 
 use super::confirm::Fit;
-use super::judge::ContentJudge;
+use super::judge::Judge;
 use super::neighbours::{contenders, likeness};
 use super::proposals::Proposal;
 use super::vectors::Neighbours;
@@ -42,7 +42,7 @@ impl Trial {
         site: &Site,
         twins: &[Twins],
         found: &Neighbours,
-        judge: &ContentJudge,
+        judge: &Judge,
     ) -> Recapture {
         let Some(last) = twins[..self.released].last() else { return Recapture::default() };
         let sample = twins.iter().filter(|twins| {
@@ -53,7 +53,9 @@ impl Trial {
         let is_found = |Twins { pages, beads, .. }: &&Twins| {
             let likeness =
                 likeness(found, *pages, 0, Fit::of(&site.corpus, site.lines(*pages), beads));
-            judge.log_odds(&Proposal::default(), &likeness) >= 0.0 && near.contains(pages)
+            near.contains(pages)
+                && judge.log_odds(*pages, &Proposal::default(), &likeness.fit, Some(&likeness))
+                    >= 0.0
         };
         Recapture {
             released: sample.clone().count() as u32,

@@ -20,7 +20,7 @@ const SHORTLIST: usize = 12;
 /// Neighbours kept for a page.
 pub const NEIGHBOURS: usize = 6;
 
-/// BeadText vectors, weightiest term first.
+/// Unit vectors, weightiest term first.
 type Vectors = Vec<Vec<(TermId, f32)>>;
 
 /// For each side and page, the nearest pages of the other side with their cosines, nearest first.

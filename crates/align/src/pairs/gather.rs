@@ -3,8 +3,6 @@
 use diglot_core::{AlignedPages, BeadText, Flags, Loss, Origin, Reason, SentencePair};
 use rayon::prelude::*;
 
-use super::pair_score;
-
 /// Everywhere that one unit was found.
 #[derive(Clone, Default)]
 struct Places {
@@ -44,9 +42,9 @@ pub fn gather<T: Send>(
     finish: impl Fn(usize, SentencePair) -> T + Sync,
 ) -> (Vec<T>, Vec<Loss>) {
     let mut seen = vec![Places::default(); units.len()];
-    for (page, AlignedPages { pair, beads, .. }) in (0..).zip(pages) {
+    for (page, AlignedPages { beads, .. }) in (0..).zip(pages) {
         for bead in beads {
-            seen[bead.unit as usize].add(page, pair_score(bead.log_odds, pair.score), bead.flags);
+            seen[bead.unit as usize].add(page, bead.score, bead.flags);
         }
     }
     let pair = |position: usize| {

@@ -3,8 +3,8 @@
 //! [`harvest`] does all that needs the corpus. [`gather`] is cheap, and applies the user's choices.
 
 mod aligned;
-mod confidence;
 mod gather;
+mod place;
 mod rivals;
 mod rules;
 
@@ -13,18 +13,20 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 pub use self::aligned::Aligned;
-use self::confidence::log_odds;
-pub use self::confidence::pair_score;
 pub use self::gather::gather;
+use self::place::Faithfulness;
 pub use self::rules::RULES;
 use crate::DEFAULT_MIN_PAGE_SCORE;
+use crate::beads::Aligner;
 use crate::lexicon::Example;
-use crate::text::{Corpus, SRC, TRG, numbers};
+use crate::text::{Corpus, SRC, TRG};
 
 impl Aligned<'_> {
     /// The beads with their scores.
-    pub fn scored_beads(&self, corpus: &Corpus) -> Vec<Bead> {
-        let score = |at| pair_score(log_odds(corpus, self, at), self.pair.score);
+    pub fn scored_beads(&self, aligner: &Aligner) -> Vec<Bead> {
+        let alone = Faithfulness::of(aligner.corpus, std::slice::from_ref(self));
+        let scores = place::scores(aligner, &alone, self);
+        let score = |at: usize| scores[at];
         let beads = self.all_beads().into_iter();
         beads.map(|([src, trg], at)| Bead { src, trg, score: at.map_or(0.0, score) }).collect()
     }
@@ -47,27 +49,29 @@ struct KeyedBead<'a> {
 }
 
 /// Spells out and judges the distinct beads of `documents`.
-pub fn harvest<'a>(corpus: &Corpus, documents: Vec<Aligned<'a>>, keep: &[Reason]) -> Harvest {
+pub fn harvest<'a>(aligner: &Aligner, documents: Vec<Aligned<'a>>, keep: &[Reason]) -> Harvest {
+    let (corpus, site) = (aligner.corpus, Faithfulness::of(aligner.corpus, &documents));
     let sightings = |aligned: &Aligned<'a>| {
+        let scores = place::scores(aligner, &site, aligned);
         let is_sure = aligned.pair.score >= DEFAULT_MIN_PAGE_SCORE;
         let by_machine = aligned.documents.iter().any(|document| document.machine_translated);
         let beads = aligned.all_beads().into_iter().map(|(lines, position)| {
             let found = position.map(|position| &aligned.beads[position]);
-            let mut flags = Flags::empty();
+            let mut flags = found.map_or(Flags::empty(), |found| found.wording.flags);
             flags.set(Flags::MACHINE_TRANSLATED, by_machine);
             flags.set(Flags::MOVED, found.is_some_and(|found| found.moved));
             let is_boilerplate = |side: usize| {
                 aligned.lines[side][lines[side].clone()].first().is_none_or(|it| it.is_boilerplate)
             };
             flags.set(Flags::BOILERPLATE, is_boilerplate(SRC) && is_boilerplate(TRG));
-            let log_odds = position.map_or(0.0, |position| log_odds(corpus, aligned, position));
+            let score = position.map_or(0.0, |position| scores[position]);
             let sides = [SRC, TRG].map(|side| &aligned.lines[side][lines[side].clone()]);
             let evidence = found.map(|found| found.evidence).filter(|_| is_sure);
             KeyedBead {
-                key: key(corpus, sides),
+                key: corpus.key(sides),
                 candidate: BeadLines { sides, evidence },
-                rank: (is_sure, pair_score(log_odds, aligned.pair.score)),
-                sighting: PlacedBead { unit: 0, log_odds, flags },
+                rank: (is_sure, score),
+                sighting: PlacedBead { unit: 0, score, flags },
             }
         });
         beads.collect::<Vec<_>>()
@@ -92,45 +96,30 @@ pub fn harvest<'a>(corpus: &Corpus, documents: Vec<Aligned<'a>>, keep: &[Reason]
             (beads.collect(), aligned.documents.map(|document| document.date.clone()));
         pages.push(AlignedPages { pair: aligned.pair, dates, beads, apart: aligned.apart });
     }
-    let (units, flags): (Vec<BeadText>, Vec<Flags>) =
-        judge(corpus, &candidates, keep).into_iter().unzip();
-    for sighting in pages.iter_mut().flat_map(|pages| &mut pages.beads) {
-        sighting.flags |= flags[sighting.unit as usize];
-    }
-    Harvest { units, pages }
+    Harvest { units: judge(corpus, &candidates, keep), pages }
 }
 
-/// Each candidate as a unit, with the flags that its texts alone raise.
-pub fn judge(corpus: &Corpus, candidates: &[BeadLines], keep: &[Reason]) -> Vec<(BeadText, Flags)> {
+/// Each candidate's texts, and the rule that it breaks.
+pub fn judge(corpus: &Corpus, candidates: &[BeadLines], keep: &[Reason]) -> Vec<BeadText> {
     let spell = |&BeadLines { sides, .. }: &BeadLines| {
-        let texts = sides.map(|lines| corpus.text(lines));
+        let texts = sides.map(|lines| corpus.text(lines).into_owned());
         let [src, trg] = &texts;
         let broken = match sides.iter().any(|lines| lines.is_empty()) {
             true => Some(Reason::Unmatched),
             false => rules::broken(corpus, sides, [src, trg], keep),
         };
-        let mut flags = Flags::empty();
-        flags.set(Flags::NUMBERS_DIFFER, src != trg && numbers(src) != numbers(trg));
         let bead = (sides[SRC].len() as u8, sides[TRG].len() as u8);
-        (BeadText { texts, bead, broken }, flags)
+        BeadText { texts, bead, broken }
     };
     let mut judged: Vec<_> = candidates.par_iter().map(spell).collect();
     if !keep.contains(&Reason::Outscored) {
-        let sound =
-            judged.iter_mut().zip(candidates).filter(|((unit, _), _)| unit.broken.is_none());
+        let sound = judged.iter_mut().zip(candidates).filter(|(unit, _)| unit.broken.is_none());
         let (units, rivals): (Vec<_>, Vec<_>) = sound
-            .filter_map(|((unit, _), it)| Some((unit, (key(corpus, it.sides), it.evidence?))))
+            .filter_map(|(unit, it)| Some((unit, (corpus.key(it.sides), it.evidence?))))
             .unzip();
         for (unit, loses) in units.into_iter().zip(rivals::outscored(&rivals)) {
             unit.broken = loses.then_some(Reason::Outscored);
         }
     }
     judged
-}
-
-/// The texts of a bead's two sides, as hashes.
-fn key(corpus: &Corpus, sides: Example) -> [u64; 2] {
-    sides.map(|lines| {
-        lines.iter().fold(0u64, |key, l| key.rotate_left(17) ^ corpus.sentence(l).hash)
-    })
 }

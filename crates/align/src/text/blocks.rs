@@ -6,7 +6,7 @@ use diglot_core::{BlockKind, Lang, split_sentences, text_length};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::lines::{Passage, Sentence};
+use super::lines::{Cuts, Passage, Sentence};
 use super::tokens::for_each_token;
 use crate::rows::Rows;
 
@@ -76,7 +76,7 @@ impl<'a> Spellings<'a> {
 }
 
 impl<'a> Chunk<'a> {
-    pub fn split(blocks: &[DistinctBlock<'_, 'a>]) -> Self {
+    pub fn split(blocks: &[DistinctBlock<'_, 'a>], cuts: &Cuts) -> Self {
         let mut chunk = Self {
             blocks: vec![],
             sentences: vec![],
@@ -88,19 +88,32 @@ impl<'a> Chunk<'a> {
             let Passage { text: whole_text, kind, whole, .. } = *block.passage;
             if whole || kind == BlockKind::Code {
                 ranges.push(0..whole_text.len());
+            } else if let Some(starts) = cuts.get(&block.passage.hash) {
+                let ends = starts[1..].iter().map(|&next| whole_text[..next].trim_end().len());
+                ranges
+                    .extend(starts.iter().zip(ends.chain([whole_text.len()])).map(|(&a, b)| a..b));
             } else {
                 ranges.extend(split_sentences(whole_text, block.rules));
             }
             let first = chunk.sentences.len() as u32;
             for range in ranges.drain(..) {
                 let spaced = whole_text[range.end..].chars().next().is_none_or(char::is_whitespace);
+                let (block, start) = (block.passage.hash, range.start as u32);
                 let text = &whole_text[range];
                 for_each_token(text, |token| {
                     tokens.push(chunk.spellings.number(xxh3_64(token.as_bytes()), token));
                 });
                 chunk.tokens.push(tokens.drain(..));
                 let (hash, length) = (xxh3_64(text.as_bytes()), text_length(text));
-                chunk.sentences.push(Sentence { text, hash, length, spaced, added_words: 0 });
+                chunk.sentences.push(Sentence {
+                    text,
+                    hash,
+                    block,
+                    start,
+                    length,
+                    spaced,
+                    added_words: 0,
+                });
             }
             chunk.blocks.push(first..chunk.sentences.len() as u32);
         }

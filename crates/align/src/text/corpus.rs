@@ -1,12 +1,14 @@
 //! The distinct sentences of a set of documents.
 
+use std::borrow::Cow;
+
 use diglot_core::Lang;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::blocks::{Chunk, DistinctBlock, Spellings, distinct_blocks};
 use super::embeddings::Embeddings;
-use super::lines::{Line, Passage, Sentence};
+use super::lines::{Cuts, Line, Passage, Sentence};
 use super::on_both_sides;
 use super::terms::{Spelled, TermId, Vocabulary, WordId};
 use super::tokens::for_each_token;
@@ -17,6 +19,7 @@ const CHUNK: usize = 4096;
 
 /// Documents of two sides, with each distinct block split and numbered once.
 pub struct Corpus<'a> {
+    pub langs: [Lang; 2],
     pub vocabulary: Vocabulary,
     pub sentences: Vec<Sentence<'a>>,
     /// The distinct words of each sentence, after any that a translator added.
@@ -31,14 +34,17 @@ pub struct Corpus<'a> {
     pub embeddings: Option<[Embeddings; 2]>,
     /// A translator's output, by the sentence that it was given.
     translations: HashMap<&'a str, String>,
+    /// The distinct words of each sentence's translation. It has no rows without a translator.
+    translated: Rows<WordId>,
     /// The frequencies from before a translator's words were added, if they were.
     own_frequencies: Option<[Vec<u32>; 2]>,
 }
 
 impl<'a> Corpus<'a> {
-    pub fn new(sides: &[Rows<Passage<'a>>; 2], langs: [Lang; 2]) -> Self {
+    pub fn new(sides: &[Rows<Passage<'a>>; 2], langs: [Lang; 2], cuts: &Cuts) -> Self {
         let (mut blocks, numbers) = distinct_blocks(sides, langs);
         let mut corpus = Self {
+            langs,
             vocabulary: Vocabulary::new(),
             sentences: Vec::new(),
             words: Rows::new(),
@@ -47,9 +53,10 @@ impl<'a> Corpus<'a> {
             totals: Default::default(),
             embeddings: None,
             translations: HashMap::default(),
+            translated: Rows::new(),
             own_frequencies: None,
         };
-        corpus.split(&mut blocks);
+        corpus.split(&mut blocks, cuts);
         let lines = |side: usize| -> Rows<Line> {
             let (blocks, mut numbers) = (&blocks, numbers[side].iter());
             let mut documents = Rows::new();
@@ -62,7 +69,7 @@ impl<'a> Corpus<'a> {
                         block.sentences.clone().map(move |sentence| Line {
                             sentence,
                             kind: passage.kind,
-                            opens: sentence == block.sentences.start,
+                            opens: sentence == block.sentences.start && !passage.runs_on,
                             foreign,
                             is_boilerplate: passage.is_boilerplate,
                             documents: block.documents[side],
@@ -91,6 +98,11 @@ impl<'a> Corpus<'a> {
         &self.words[line.sentence][self.sentence(line).added_words as usize..]
     }
 
+    /// The words that a translator made of a line, if any.
+    pub fn translated_words(&self, line: &Line) -> &[WordId] {
+        if self.translations.is_empty() { &[] } else { &self.translated[line.sentence] }
+    }
+
     /// Whether a term is in the published text of a side.
     pub fn is_attested(&self, side: usize, term: TermId) -> bool {
         let frequencies = self.own_frequencies.as_ref().unwrap_or(&self.frequencies);
@@ -114,8 +126,9 @@ impl<'a> Corpus<'a> {
             for_each_token(translations.get(sentence.text).map_or("", String::as_str), |token| {
                 added.push(*known.entry(token).or_insert_with(|| self.vocabulary.add_word(token)));
             });
-            added.sort_unstable();
-            added.dedup();
+            let mut seen = HashSet::default();
+            added.retain(|&word| seen.insert(word));
+            self.translated.push(added.iter().copied());
             added.retain(|word| !own.contains(word));
             sentence.added_words = added.len() as u32;
             words.push(added.drain(..).chain(own.iter().copied()));
@@ -126,9 +139,9 @@ impl<'a> Corpus<'a> {
     }
 
     /// The published text of neighbouring lines.
-    pub fn text(&self, lines: &[Line]) -> String {
+    pub fn text(&self, lines: &[Line]) -> Cow<'a, str> {
         if let [line] = lines {
-            return self.sentence(line).text.to_owned();
+            return self.sentence(line).text.into();
         }
         let mut text = String::new();
         for (i, line) in lines.iter().enumerate() {
@@ -138,11 +151,23 @@ impl<'a> Corpus<'a> {
                 text.push(' ');
             }
         }
-        text
+        text.into()
     }
 
-    fn split(&mut self, blocks: &mut [DistinctBlock<'_, 'a>]) {
-        let chunks: Vec<Chunk> = blocks.par_chunks(CHUNK).map(Chunk::split).collect();
+    /// The sentences of two sides.
+    pub fn texts(&self, sides: [&[Line]; 2]) -> [Vec<&'a str>; 2] {
+        sides.map(|lines| lines.iter().map(|line| self.sentence(line).text).collect())
+    }
+
+    /// The texts of two sides, as hashes.
+    pub fn key(&self, sides: [&[Line]; 2]) -> [u64; 2] {
+        let add = |key: u64, line| key.rotate_left(17) ^ self.sentence(line).hash;
+        sides.map(|lines| lines.iter().fold(0, add))
+    }
+
+    fn split(&mut self, blocks: &mut [DistinctBlock<'_, 'a>], cuts: &Cuts) {
+        let chunks: Vec<Chunk> =
+            blocks.par_chunks(CHUNK).map(|it| Chunk::split(it, cuts)).collect();
         let mut all = Spellings::default();
         let numbers = |chunk: &Chunk<'a>| -> Vec<u32> {
             chunk.spellings.list.iter().map(|&(hash, token)| all.number(hash, token)).collect()

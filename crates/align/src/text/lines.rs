@@ -1,7 +1,11 @@
 //! Blocks, their sentences, and where those stand.
 
-use diglot_core::{Block, BlockKind, Lang};
+use diglot_core::{Block, BlockKind, Lang, ends_sentence};
+use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
+
+/// For blocks whose sentences the other side has chosen, by hash: the byte at which each starts.
+pub type Cuts = HashMap<u64, Vec<usize>>;
 
 /// A block of text to be aligned.
 #[derive(Clone, Copy)]
@@ -14,6 +18,8 @@ pub struct Passage<'a> {
     pub is_boilerplate: bool,
     /// Whether it is one sentence already.
     pub whole: bool,
+    /// Whether it carries on the block before it.
+    pub runs_on: bool,
 }
 
 impl<'a> Passage<'a> {
@@ -25,7 +31,20 @@ impl<'a> Passage<'a> {
             lang: block.lang,
             is_boilerplate: block.is_boilerplate(),
             whole,
+            runs_on: false,
         }
+    }
+
+    /// The lines of a file, which has lost its layout. Those that end in a mark are taken for running
+    /// text, and the others for headings and captions.
+    pub fn lines(blocks: &'a [Block]) -> impl Iterator<Item = Self> {
+        let mut was_prose = false;
+        blocks.iter().map(move |block| {
+            let is_prose =
+                ends_sentence(&block.text) || block.text.ends_with([';', ',', '；', '，']);
+            let runs_on = std::mem::replace(&mut was_prose, is_prose) && is_prose;
+            Self { runs_on, ..Self::new(block, true) }
+        })
     }
 }
 
@@ -33,6 +52,9 @@ impl<'a> Passage<'a> {
 pub struct Sentence<'a> {
     pub text: &'a str,
     pub hash: u64,
+    /// The hash of its block, and the byte of that at which it starts.
+    pub block: u64,
+    pub start: u32,
     /// In Latin-letter equivalents.
     pub length: u32,
     /// Whether white space, or the end of the block, follows it.

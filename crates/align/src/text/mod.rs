@@ -4,15 +4,16 @@ mod blocks;
 mod corpus;
 mod embeddings;
 mod lines;
+mod senses;
 mod terms;
 mod tokens;
 mod translation;
 
 pub use corpus::Corpus;
 pub use embeddings::{Embeddings, Vector, cosine, dot};
-pub use lines::{Line, Passage};
+pub use lines::{Cuts, Line, Passage};
 pub use terms::{NO_TERM, TermId, TermKind, Vocabulary, WordId};
-pub use tokens::{for_each_token, normalise, numbers};
+pub use tokens::{for_each_token, normalise};
 pub use translation::add_translations;
 
 /// The index of the source language in every array of two.

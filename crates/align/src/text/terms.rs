@@ -7,6 +7,7 @@
 use any_ascii::{any_ascii, any_ascii_char};
 use foldhash::HashMap;
 
+use super::senses::Sense;
 use super::tokens::normalise;
 
 pub type TermId = u32;
@@ -52,12 +53,13 @@ impl TermKind {
 pub struct Spelled {
     word: String,
     looser: [Option<String>; 2],
+    sense: Sense,
 }
 
 impl Spelled {
     pub fn new(token: &str) -> Self {
         let word = normalise(token);
-        Self { looser: looser_terms(&word), word }
+        Self { looser: looser_terms(&word), sense: Sense::of(&word), word }
     }
 }
 
@@ -69,6 +71,7 @@ pub struct Vocabulary {
     word_of_term: HashMap<TermId, WordId>,
     words: Vec<[TermId; 3]>,
     word_kinds: Vec<TermKind>,
+    senses: Vec<Sense>,
 }
 
 impl Vocabulary {
@@ -80,6 +83,7 @@ impl Vocabulary {
             word_of_term: HashMap::default(),
             words: Vec::new(),
             word_kinds: Vec::new(),
+            senses: Vec::new(),
         }
     }
 
@@ -89,7 +93,7 @@ impl Vocabulary {
     }
 
     /// The number of a word, added if new.
-    pub fn add(&mut self, Spelled { word, looser }: &Spelled) -> WordId {
+    pub fn add(&mut self, Spelled { word, looser, sense }: &Spelled) -> WordId {
         let exact = self.add_term(word);
         if let Some(&id) = self.word_of_term.get(&exact) {
             return id;
@@ -99,6 +103,7 @@ impl Vocabulary {
         let id = self.words.len() as WordId;
         self.words.push([exact, stem, sound]);
         self.word_kinds.push(self.kind(exact));
+        self.senses.push(*sense);
         self.word_of_term.insert(exact, id);
         id
     }
@@ -115,6 +120,11 @@ impl Vocabulary {
 
     pub fn term(&self, spelling: &str) -> Option<TermId> {
         self.ids.get(spelling).copied()
+    }
+
+    /// The number of the word that `token` spells, if it has one.
+    pub fn word(&self, token: &str) -> Option<WordId> {
+        self.word_of_term.get(&self.term(&normalise(token))?).copied()
     }
 
     pub fn spelling(&self, term: TermId) -> &str {
@@ -135,6 +145,11 @@ impl Vocabulary {
     #[inline]
     pub fn terms(&self, word: WordId) -> impl Iterator<Item = TermId> + Clone + use<> {
         self.keys(word).into_iter().filter(|&term| term != NO_TERM)
+    }
+
+    #[inline]
+    pub fn sense(&self, word: WordId) -> &Sense {
+        &self.senses[word as usize]
     }
 
     /// Whether a word has letters, unlike a number or a mark.

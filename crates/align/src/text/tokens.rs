@@ -2,6 +2,8 @@
 
 use diglot_core::{find_char, for_each_word};
 
+use crate::literals::digit;
+
 /// Calls `each` with every token of `text`, as a slice of it.
 pub fn for_each_token<'a>(text: &'a str, mut each: impl FnMut(&'a str)) {
     for_each_word(text, |word| {
@@ -36,26 +38,13 @@ pub fn normalise(token: &str) -> String {
     match (chars.next().and_then(mark), chars.next()) {
         (Some(mark), None) => mark.into(),
         _ if number_length(token) == token.len() => {
-            let digits: String = token.chars().filter_map(digit).collect();
+            let digits: String =
+                token.chars().filter_map(|c| char::from_digit(digit(c)?, 10)).collect();
             let zeros = digits.len() - digits.trim_start_matches('0').len();
             digits[zeros.min(digits.len().saturating_sub(1))..].to_owned()
         }
         _ => token.chars().filter(|&c| !is_invisible(c)).flat_map(char::to_lowercase).collect(),
     }
-}
-
-/// The numbers in `text`, in ASCII digits, sorted, each once.
-pub fn numbers(text: &str) -> Vec<String> {
-    let mut found = Vec::new();
-    let mut rest = text;
-    while let Some(start) = find(rest, |c| digit(c).is_some()) {
-        let (number, after) = rest[start..].split_at(number_length(&rest[start..]));
-        found.push(normalise(number));
-        rest = after;
-    }
-    found.sort_unstable();
-    found.dedup();
-    found
 }
 
 /// The bytes of the number that `text` opens with.
@@ -75,22 +64,6 @@ fn number_length(text: &str) -> usize {
         end = text.len() - group.len() + bytes;
     }
     end
-}
-
-/// The ASCII form of a decimal digit of any common script.
-#[inline]
-fn digit(c: char) -> Option<char> {
-    let code = c as u32;
-    let value = match code {
-        0x30..=0x39 => return Some(c),
-        0..0x660 => return None,
-        0x660..=0x669 | 0x6f0..=0x6f9 | 0xe50..=0xe59 | 0xed0..=0xed9 | 0xf20..=0xf29 => code & 0xf,
-        0x1040..=0x1049 | 0x17e0..=0x17e9 | 0xff10..=0xff19 => code & 0xf,
-        // The scripts from Devanagari to Sinhala share one layout.
-        0x966..=0xdef if (0x66..=0x6f).contains(&(code & 0x7f)) => (code & 0x7f) - 0x66,
-        _ => return None,
-    };
-    char::from_digit(value, 10)
 }
 
 /// The plain form of a punctuation mark that survives translation.
@@ -119,15 +92,14 @@ mod tests {
 
     #[test]
     fn numbers_agree_across_conventions() {
-        assert_eq!(numbers("1,250.5 kg on 03/12"), numbers("le 12.3, 1\u{202f}250,5 kg"));
-        assert_eq!(numbers("٢٠٢٤ ２０２４ २०२४"), ["2024"]);
-        assert_eq!(numbers("0 and 00"), ["0"]);
-        assert_ne!(numbers("Take 5 mg."), numbers("Take 50 mg."));
+        assert_eq!(normalise("1,250"), normalise("1\u{202f}250"));
+        assert_eq!(["٢٠٢٤", "２０２４", "२०२४", "02024"].map(normalise), ["2024"; 4]);
+        assert_eq!(normalise("00"), "0");
     }
 
     #[test]
     fn every_digit_and_mark_is_found() {
-        for c in (char::MIN..=char::MAX).filter(|&c| digit(c).or(mark(c)).is_some()) {
+        for c in (char::MIN..=char::MAX).filter(|&c| digit(c).is_some() || mark(c).is_some()) {
             assert_eq!(find(&format!("é{c}"), |it| it == c), Some(2), "{c}");
         }
     }

@@ -5,7 +5,7 @@ mod sides;
 use std::io;
 use std::path::PathBuf;
 
-use diglot_align::{Alignment, Segments};
+use diglot_align::{Alignment, Doubt, Segments};
 use diglot_core::{Bead, Document, SentencePair};
 use diglot_job::accounts::Dropped;
 use diglot_job::pairing::Pairing;
@@ -25,6 +25,10 @@ pub struct Aligned {
     pub sentence_pairs: Vec<SentencePair>,
     /// The sentences and pairs that are not.
     pub dropped: Dropped,
+    /// The share of each file's prose that has a counterpart in the other, if they have any prose.
+    pub coverage: Option<[f32; 2]>,
+    /// Why the pairs should be taken with care, if they should.
+    pub doubt: Option<Doubt>,
     pub(crate) documents: [Document; 2],
     /// Whether either file was empty.
     pub(crate) lacks_text: bool,
@@ -63,7 +67,23 @@ pub fn align(
     }
 
     let segments = if settings.lines { Segments::Lines } else { Segments::Blocks };
-    align_documents(&documents, segments, Translations::read(files)?, pairing, notify)
+    let alignments =
+        align_documents(&documents, segments, Translations::read(files)?, pairing, notify)?;
+    let warnings = files.iter().zip(&alignments).filter_map(|(files, it)| warning(files, it));
+    warnings.for_each(|warning| notify(Event::Warning(&warning)));
+    Ok(alignments)
+}
+
+fn warning(FilePair { src, trg, .. }: &FilePair, aligned: &Aligned) -> Option<String> {
+    let verdict = match aligned.doubt? {
+        Doubt::Unrelated => "look unrelated",
+        Doubt::Partial => "look like different versions, or the translation is loose or unfinished",
+        Doubt::WeakEvidence => {
+            "give weak evidence: diglot knows few words of one language, and the text is too short \
+             to teach them. Align more documents in one --batch, or give a --lexicon"
+        }
+    };
+    Some(format!("{} and {} {verdict}", src.display(), trg.display()))
 }
 
 /// Aligns two lists of sentences.
@@ -99,7 +119,8 @@ fn align_documents(
     let pairs: Vec<[&Document; 2]> = documents.chunks(2).map(|two| [&two[0], &two[1]]).collect();
     let alignments = threads.install(|| diglot_align::align(&pairs, segments, options, knowledge));
 
-    let sift = |(Alignment { beads, mut sentence_pairs, losses }, pages): (_, &[&Document; 2])| {
+    let sift = |(alignment, pages): (_, &[&Document; 2])| {
+        let Alignment { beads, mut sentence_pairs, losses, coverage } = alignment;
         let mut dropped = Dropped::default();
         losses.iter().for_each(|loss| dropped.add(loss));
         let lacks_text = pages.iter().any(|page| page.blocks.iter().all(|it| it.text.is_empty()));
@@ -109,7 +130,8 @@ fn align_documents(
             let reason = filter.rejects(pair, options.langs);
             reason.inspect(|&reason| dropped.add_one(reason)).is_none()
         });
-        Aligned { beads, sentence_pairs, dropped, documents, lacks_text }
+        let (coverage, doubt) = (coverage.shares(), coverage.doubt(options.langs));
+        Aligned { beads, sentence_pairs, dropped, coverage, doubt, documents, lacks_text }
     };
     let all: Vec<_> =
         alignments.map_err(Error::Outside)?.into_iter().zip(&pairs).map(sift).collect();

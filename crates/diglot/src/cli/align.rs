@@ -89,6 +89,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         written += aligned.sentence_pairs.len() as u64;
         dropped.extend(&aligned.dropped);
     }
+    for (FilePair { src, trg, .. }, aligned) in files.iter().zip(&alignments) {
+        if let Some([of_src, of_trg]) = aligned.coverage.map(|it| it.map(|share| 100.0 * share)) {
+            let (src, trg) = (src.display(), trg.display());
+            say(format_args!(
+                "{of_src:.0}% of {src} and {of_trg:.0}% of {trg} have a counterpart."
+            ));
+        }
+    }
     if let Some(Choice::Beads) = args.format {
         let beads = || alignments.iter().flat_map(|aligned| &aligned.beads);
         let alone = beads().filter(|bead| bead.src.is_empty() || bead.trg.is_empty()).count();

@@ -35,3 +35,4 @@ mod sentences;
 mod server;
 mod support;
 mod translator;
+mod truth;

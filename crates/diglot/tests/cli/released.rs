@@ -122,8 +122,10 @@ fn a_rerun_keeps_the_crawl_and_the_translations_of_0_1() {
     let (archive, pages) =
         (fs::read(folder.path("out/crawl.warc.gz")).unwrap(), folder.page_pairs("en-fr").len());
     folder.mine("--config out/settings.toml");
-    assert_eq!((server.paths(), folder.path("sent.txt").exists()), (vec![], false));
-    assert_eq!(fs::read(folder.path("out/crawl.warc.gz")).unwrap(), archive);
+    // The archived robots.txt holds for only a day.
+    assert!(server.paths().iter().all(|path| path == "/robots.txt"), "{:?}", server.paths());
+    assert!(!folder.path("sent.txt").exists());
+    assert!(fs::read(folder.path("out/crawl.warc.gz")).unwrap().starts_with(&archive));
     assert_eq!(folder.page_pairs("en-fr").len(), pages);
     // The step files are only a cache.
     for file in work_files(&folder, ".step") {

@@ -103,6 +103,7 @@ impl Outside {
         Knowledge {
             lexicon: self.lexicon.as_ref(),
             pool: None,
+            models: None,
             translator: self.translator.as_ref().map(|translator| translator as _),
             encoder: self.encoder.as_deref().map(|encoder| encoder as _),
             deep_encoder: self.deep_encoder.as_deref().map(|encoder| encoder as _),

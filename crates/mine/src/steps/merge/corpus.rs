@@ -3,7 +3,10 @@
 use std::cmp::Reverse;
 use std::io;
 
-use diglot_core::{Contender, Document, Draft, Evidence, Lang, Loss, PagePair, Stage};
+use diglot_align::{Coverage, Doubt};
+use diglot_core::{
+    Contender, Document, Draft, Evidence, Harvest, Lang, Loss, PagePair, Stage, round_score,
+};
 use diglot_export::report::CorpusReport;
 use diglot_export::{Format, PAGE_COLUMNS, PairWriter, write_loss, write_page_pair, write_row};
 use diglot_job::accounts::corpus_name;
@@ -30,6 +33,7 @@ pub(super) struct CorpusFiles {
     pub langs: [Lang; 2],
     accounts: Corpus,
     missed: MissedTally,
+    coverage: Coverage,
     report: CorpusReport,
     repeats: Repeats,
     writers: Vec<(Format, PairWriter<Draft>)>,
@@ -75,6 +79,7 @@ impl CorpusFiles {
             page_pairs: Sorter::new(merge.run.work.folder(), PAGE_PAIRS),
             repeats: Repeats::find(merge, position)?,
             missed: MissedTally::default(),
+            coverage: Coverage::default(),
             report: CorpusReport::new(
                 name.clone(),
                 langs,
@@ -92,6 +97,7 @@ impl CorpusFiles {
         self.repeats.apply(merge, site, self.position, &mut settled)?;
         settled.losses.extend(settled.pairs.iter().filter_map(loss));
         self.count(&settled)?;
+        self.weigh(&merge.pieces[site], &settled);
         if let Some(file) = &mut self.cosines {
             let contenders = merge.pieces[site].contenders(self.position)?.into_iter();
             contenders
@@ -149,6 +155,19 @@ impl CorpusFiles {
         Ok(())
     }
 
+    /// Notes how much of a site is translated. Where no pair of pages is kept, those that came
+    /// nearest show why.
+    fn weigh(&mut self, piece: &Piece, site: &Settled) {
+        let Harvest { units, pages } = &site.harvest;
+        let kept = Coverage::of(units, site.kept());
+        self.coverage.add(kept);
+        let doubt = match site.kept().next() {
+            Some(_) => kept.doubt(self.langs),
+            None => Coverage::of(units, pages).doubt(self.langs).filter(|it| *it != Doubt::Partial),
+        };
+        doubt.into_iter().for_each(|doubt| self.accounts.doubts.add(doubt, piece.name()));
+    }
+
     /// Ends the files, and enters the corpus in the summary.
     pub fn finish(
         mut self,
@@ -173,6 +192,8 @@ impl CorpusFiles {
 
         self.accounts.missed = self.missed.finish();
         self.accounts.why_empty = summary.explain_empty(&self.accounts, self.langs);
+        self.accounts.coverage = self.coverage.shares().map(|shares| shares.map(round_score));
+        self.report.notices.extend(self.accounts.doubts.sentences());
         self.report.notices.extend(self.accounts.why_empty.clone());
         if self.accounts.missed.at_most > 0 {
             self.report.missed = self.accounts.missed.to_string();

@@ -31,7 +31,7 @@ const LISTS: [(&str, &str, &str, &[&str]); 4] = [
     (
         "figures",
         "Figures that disagree",
-        "The two sides hold different numbers. Some only spell a number out.",
+        "A number differs between the two sides. Some only convert a unit or a currency.",
         &["src_text", "trg_text", "src_url", "trg_url"],
     ),
     (
@@ -76,9 +76,10 @@ impl Lists {
                 _ => {}
             }
         }
-        // `--drop numbers-differ` keeps them from the corpus, and the owner still wants them.
-        let aligned =
-            site.pairs.iter().filter(|it| matches!(it.fate.dropped, None | Some(Reason::Flagged)));
+        // Their score or `--drop` may keep them from the corpus, and the owner still wants them.
+        let aligned = site.pairs.iter().filter(|it| {
+            matches!(it.fate.dropped, None | Some(Reason::Flagged | Reason::LowScore))
+        });
         for pair in aligned.map(|it| &it.pair).filter(|it| it.flags.contains(Flags::NUMBERS_DIFFER))
         {
             add(figures, &[&pair.src, &pair.trg, pair.urls()[0], pair.urls()[1]])?;

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use diglot_align::pair_score;
 use diglot_core::{AlignedPages, BeadText, Reason, Stage};
 use diglot_store::record::{BeadRecord, Outcomes, PagePairRecord};
 
@@ -38,6 +37,6 @@ fn page_pair<'a>(
         evidence: pair.evidence,
         dropped: *verdict,
         beads: beads.iter().map(|bead| bead.unit).collect(),
-        scores: beads.iter().map(|bead| pair_score(bead.log_odds, pair.score)).collect(),
+        scores: beads.iter().map(|bead| bead.score).collect(),
     }
 }

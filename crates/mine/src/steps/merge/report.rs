@@ -34,12 +34,12 @@ pub(super) fn add_site(report: &mut CorpusReport, name: &str, site: &Settled) {
     report.add_pages(site.harvest.pages.iter().map(sureness), |position| {
         let AlignedPages { pair, beads, .. } = &site.harvest.pages[position];
         let verdict = site.verdicts[position];
-        let bead = |&PlacedBead { unit, log_odds, flags }: &PlacedBead| {
+        let bead = |&PlacedBead { unit, score, flags }: &PlacedBead| {
             let unit = unit as usize;
             BeadView {
                 id: site.ids[unit],
                 texts: site.harvest.units[unit].texts.clone(),
-                score: diglot_align::pair_score(log_odds, pair.score),
+                score,
                 flags,
                 dropped: site.dropped(unit).filter(|&it| it != Reason::Repeat).or(verdict),
             }
@@ -53,14 +53,13 @@ fn broken_pairs(site: &Settled) -> Vec<JudgedPair> {
     let mut is_seen = vec![false; site.harvest.units.len()];
     let sightings =
         site.kept().flat_map(|pages| pages.beads.iter().map(move |bead| (&pages.pair, bead)));
-    let broken = sightings.filter_map(|(pages, &PlacedBead { unit, log_odds, flags })| {
+    let broken = sightings.filter_map(|(pages, &PlacedBead { unit, score, flags })| {
         let unit = unit as usize;
         let BeadText { texts, broken, .. } = &site.harvest.units[unit];
         broken
             .filter(|rule| !matches!(rule, Reason::Unmatched | Reason::Copy | Reason::NoWords))?;
         (!std::mem::replace(&mut is_seen[unit], true)).then(|| {
-            let ([src, trg], score) =
-                (texts.clone(), diglot_align::pair_score(log_odds, pages.score));
+            let [src, trg] = texts.clone();
             let origins =
                 vec![Origin { src_url: pages.src_url.clone(), trg_url: pages.trg_url.clone() }];
             let pair = SentencePair { src, trg, score, flags, origins, ..SentencePair::default() };
