@@ -7,7 +7,7 @@ use crate::DEFAULT_MIN_SCORE;
 use crate::models::Models;
 
 /// Unrelated texts on one subject have less than this share in common.
-const UNRELATED: f32 = 0.15;
+pub const UNRELATED: f32 = 0.15;
 /// A whole translation, even a free one, has more than this share in common with its source.
 const WHOLE: f32 = 0.75;
 /// Where the word table's strength is lower, it takes this many letters of pairs to teach the words.

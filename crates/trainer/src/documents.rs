@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use diglot_core::{BlockKind, Lang, split_sentences};
+use diglot_core::{BlockKind, Lang, is_letter, is_mark, split_sentences};
 use serde::Deserialize;
 
 use crate::read_text;
@@ -79,6 +79,28 @@ pub fn bridge(src: &Collection, trg: &Collection) -> Collection {
     let both = src.documents.iter().zip(&trg.documents);
     let documents = both.map(|(src, trg)| src.iter().zip(trg).map(unit).collect()).collect();
     Collection { source: src.source.clone(), langs: [src.langs[1], trg.langs[1]], documents }
+}
+
+/// A collection with its second language in a cipher, which stands for a language that the word
+/// table lacks. Only FLORES has real ones. Where the script stays Latin, names stay as they are.
+pub fn encipher(collection: &Collection, stays_latin: bool) -> Collection {
+    let letter = |c: char| {
+        let number = u32::from(c.to_lowercase().next().unwrap_or(c)) * 7;
+        let code = if stays_latin { 0x61 + number % 26 } else { 0xa500 + number % 260 };
+        char::from_u32(code).filter(|_| is_letter(c) || is_mark(c)).unwrap_or(c)
+    };
+    let word = |word: &str| match stays_latin && word.starts_with(char::is_uppercase) {
+        true => word.to_owned(),
+        false => word.chars().map(letter).collect(),
+    };
+    let unit = |Unit { kind, texts: [src, trg] }: &Unit| Unit {
+        kind: *kind,
+        texts: [src.clone(), trg.split_inclusive(' ').map(word).collect()],
+    };
+    let documents = collection.documents.iter().map(|it| it.iter().map(unit).collect()).collect();
+    // ISO 639 leaves this code to local use.
+    let langs = [collection.langs[0], "qaa".parse().unwrap_or_default()];
+    Collection { source: collection.source.clone(), langs, documents }
 }
 
 /// Reads each `SRC-TRG.tsv` of a folder: the pairs that were judged valid or free, and misaligned.

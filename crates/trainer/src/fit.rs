@@ -5,17 +5,16 @@ use diglot_nn::Adam;
 use fastrand::Rng;
 
 const UNITS: usize = Network::UNITS;
-const STEPS: usize = 24_000;
+const STEPS: usize = 40_000;
 const BATCH: usize = 128;
 const RATE: f32 = 0.004;
-/// Keeps the rectified units from learning the quirks of made-up input.
-const DECAY: f32 = 2e-4;
 
 /// Features, and whether the answer is yes.
 pub type Example = (Vec<f32>, bool);
 
 /// The network that best tells the `examples` apart. If `is_linear`, its rectified units stay off.
-pub fn fit(examples: &[Example], is_linear: bool) -> Network {
+/// `decay` keeps it from learning the quirks of made-up input.
+pub fn fit(examples: &[Example], decay: f32, is_linear: bool) -> Network {
     let (mut dice, width) = (Rng::with_seed(1), examples[0].0.len());
     let scales: Vec<[f32; 2]> = (0..width).map(|k| mean_and_spread(examples, k)).collect();
     let mut network = Network { rows: vec![[0.0; UNITS]; width + 2] };
@@ -26,7 +25,7 @@ pub fn fit(examples: &[Example], is_linear: bool) -> Network {
     let (mut adam, mut features) = (Adam::new((width + 2) * UNITS), vec![0.0; width]);
     for step in 0..STEPS {
         let mut gradient: Vec<_> =
-            network.rows.iter().map(|row| row.map(|it| DECAY * it)).collect();
+            network.rows.iter().map(|row| row.map(|it| decay * it)).collect();
         for _ in 0..BATCH {
             let (raw, label) = &examples[dice.usize(..examples.len())];
             for ((feature, raw), [mean, spread]) in features.iter_mut().zip(raw).zip(&scales) {
@@ -89,7 +88,7 @@ mod tests {
     fn only_the_rectified_units_can_learn_an_either_or() {
         let corners = [[10.0, 0.0], [10.0, 1.0], [30.0, 0.0], [30.0, 1.0]];
         let examples = corners.map(|[x, y]| (vec![x, y], (x > 20.0) != (y > 0.5)));
-        assert!(errors(&fit(&examples, false), &examples)[0] < 0.05);
-        assert!(errors(&fit(&examples, true), &examples)[0] > 0.6);
+        assert!(errors(&fit(&examples, 0.0, false), &examples)[0] < 0.05);
+        assert!(errors(&fit(&examples, 0.0, true), &examples)[0] > 0.6);
     }
 }

@@ -9,7 +9,7 @@ use crate::documents::{Collection, Rows};
 use crate::spoil::{self, CUTTABLE, chance, join, pick};
 
 /// The share of wrong rows. It sets the odds of a pair whose wording tells nothing.
-const WRONG: f32 = 0.3;
+const WRONG: f32 = 0.26;
 
 /// About `size` rows from a stretch of a collection.
 pub fn make(dice: &mut Rng, collection: &Collection, size: usize) -> Rows {
@@ -62,7 +62,9 @@ impl Source<'_> {
                 let fused = spoil::fused(&spoil::fused(theirs, next[1]), last[1]);
                 [join(&join(own, next[0]), last[0]), fused]
             }
-            6 | 7 => [own.to_owned(), spoil::freer(dice, theirs, self.ahead(9)[1])],
+            6 | 7 if text_length(theirs) >= CUTTABLE => {
+                [own.to_owned(), spoil::freer(dice, theirs, self.ahead(9)[1])]
+            }
             _ => [own, theirs].map(Into::into),
         }
     }

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::{Result, anyhow};
 use diglot_align::models::{Models, Question};
 use diglot_align::{Knowledge, Options, OutsideError, Segments};
-use diglot_core::{Block, Document, Lang};
+use diglot_core::{Block, Document, Lang, is_unspaced};
 use fastrand::Rng;
 use rayon::prelude::*;
 
@@ -26,14 +26,15 @@ const SHARES: [(&str, usize); 7] = [
     ("wmt", 5),
     ("gnome", 4),
     ("gimp", 3),
-    ("labels", 2),
+    ("labels", 3),
     ("udhr", 1),
     ("stories", 1),
 ];
 const FILES: u64 = 1000;
-const SITES: u64 = 1800;
-/// One input in so many is kept back, to measure the fit.
-const HELD_OUT: usize = 10;
+const SITES: u64 = 2400;
+/// One input in so many is kept back, to choose among these strengths of weight decay.
+const HELD_OUT: usize = 8;
+const DECAYS: [f32; 2] = [2e-4, 1e-3];
 
 /// What was asked in one run, and the right answers.
 type Lessons = Vec<(Question, Example)>;
@@ -50,9 +51,17 @@ pub fn train(folder: &Path, out: &Path) -> Result<()> {
             asked.map(|(_, example)| example.clone()).collect()
         };
         let (examples, name) = (of(false), format!("{question:?}").to_lowercase());
-        let network = fit(&examples, question == Question::Likeness);
-        let [loss, wrong] = errors(&network, &of(true));
-        println!("{name}: {} examples; held out, loss {loss:.4}, {wrong:.4} wrong", examples.len());
+        let held_out = of(true);
+        let fitted = DECAYS.par_iter().map(|&decay| {
+            let network = fit(&examples, decay, question == Question::Likeness);
+            (errors(&network, &held_out), decay, network)
+        });
+        let best = fitted.min_by(|a, b| a.0[0].total_cmp(&b.0[0]).then(a.1.total_cmp(&b.1)));
+        let ([loss, wrong], decay, network) = best.unwrap_or_default();
+        println!(
+            "{name}: {} examples, decay {decay}; held out, loss {loss:.4}, {wrong:.4} wrong",
+            examples.len()
+        );
         write(&out.join(name + ".txt"), network.to_string())?;
         models.networks[question as usize] = network;
         anyhow::Ok(())
@@ -69,8 +78,8 @@ pub fn train(folder: &Path, out: &Path) -> Result<()> {
     let lessons = lessons.collect::<Result<Vec<_>>>()?;
     learn(&mut models, &lessons, Question::Wording)?;
     let rounds: [(u64, &[Question]); 3] = [
-        (SITES / 4, &[Question::Likeness]),
-        (SITES / 4, &[Question::Pages]),
+        (SITES / 6, &[Question::Likeness]),
+        (SITES / 6, &[Question::Pages]),
         (SITES, &[Question::Pages, Question::Place]),
     ];
     for (sites, questions) in rounds {
@@ -97,9 +106,14 @@ fn draw<T>(all: &[Collection], seed: u64, make: impl FnOnce(&mut Rng, &Collectio
     let source = pick(&mut dice, &Vec::from_iter(lots));
     let choices: Vec<&Collection> = all.iter().filter(|it| it.source == source).collect();
     let [first, second] = [(); 2].map(|()| pick(&mut dice, &choices));
-    match source == "flores" && first.langs != second.langs && chance(&mut dice, 0.2) {
-        true => make(&mut dice, &documents::bridge(first, second)),
-        false => make(&mut dice, first),
+    let is_spaced = !first.documents[0][0].texts[1].contains(is_unspaced);
+    if source == "flores" && first.langs != second.langs && chance(&mut dice, 0.2) {
+        make(&mut dice, &documents::bridge(first, second))
+    } else if is_spaced && chance(&mut dice, 0.2) {
+        let stays_latin = chance(&mut dice, 0.3);
+        make(&mut dice, &documents::encipher(first, stays_latin))
+    } else {
+        make(&mut dice, first)
     }
 }
 
@@ -156,16 +170,19 @@ fn mine(models: &Models, Site { langs, pages, truth }: Site) -> Result<Lessons> 
     })
 }
 
-/// Aligns all of a site's pages as two long documents.
+/// Aligns all of a site's pages as two long documents, and its last few pairs of pages each alone.
 fn align(models: &Models, Site { langs, pages, truth }: Site) -> Result<Lessons> {
     let answer = move |question, bead: &[Vec<&str>; 2]| {
         truth.is_right(bead).filter(|_| question == Question::Place)
     };
-    let [src, trg] = [0, 1].map(|side| {
+    let long = [0, 1].map(|side| {
         let blocks = pages.iter().flat_map(|pair| pair[side].blocks.clone()).collect();
         Document { lang: langs[side], blocks, ..Document::default() }
     });
     witness(models, answer, |knowledge| {
-        diglot_align::align(&[[&src, &trg]], Segments::Blocks, &Options::new(langs), knowledge)
+        pages.iter().rev().take(10).chain([&long]).try_for_each(|pair| {
+            let options = Options::new(langs);
+            diglot_align::align(&[pair.each_ref()], Segments::Blocks, &options, knowledge).map(drop)
+        })
     })
 }

@@ -57,7 +57,7 @@ pub fn make(dice: &mut Rng, collection: &Collection, labels: Option<&Collection>
     // Neighbouring documents are the likeliest to be siblings.
     let start = dice.usize(..documents.len());
     documents.rotate_left(start);
-    let (twins, strangers) = match pick(dice, &[0, 0, 1, 2, 3, 5, 10, 25, 50, 120]) {
+    let (twins, strangers) = match pick(dice, &[0, 0, 0, 1, 2, 3, 3, 5, 10, 25, 50, 120]) {
         0 => (0, pick(dice, &[1, 3, 10, 20])),
         twins => (twins, pick(dice, &[0, 0, 1, 2, 5, 15, twins / 3])),
     };
@@ -85,7 +85,7 @@ pub fn make(dice: &mut Rng, collection: &Collection, labels: Option<&Collection>
         moved: pick(dice, &[0.0, 0.0, 0.0, 0.05, 0.3]),
         untranslated: if is_prose { 0.0 } else { pick(dice, &[0.0, 0.0, 0.1, 0.5]) },
         reflows: is_prose && chance(dice, 0.6),
-        numbering: chance(dice, 0.1).then(|| dice.usize(..)),
+        numbering: chance(dice, 0.12).then(|| dice.usize(..)),
         is_bilingual: chance(dice, 0.05),
     };
     // Some newsrooms tell the same story twice, and translate little of it.
@@ -148,7 +148,7 @@ impl Maker<'_> {
 
     /// All of a document as a rule, but some pages are very short.
     fn page_of<'u>(&mut self, units: &'u [Unit]) -> &'u [Unit] {
-        let most = if chance(self.dice, 0.12) { self.dice.usize(1..4) } else { PAGE };
+        let most = if chance(self.dice, 0.2) { self.dice.usize(1..8) } else { PAGE };
         &units[..units.len().min(most)]
     }
 

@@ -66,7 +66,8 @@ pub fn with_names_of(dice: &mut Rng, text: &str, other: &str) -> String {
 
 /// The head of the clause at `position`, in one of several styles.
 pub fn clause_number(style: usize, position: usize) -> String {
-    match style % 3 {
+    match style % 4 {
+        3 => format!("{}.", position + 1),
         0 => format!("({})", position + 1),
         1 => format!("{}.{}", 1 + position / 4, 1 + position % 4),
         _ => format!("{})", position + 1),

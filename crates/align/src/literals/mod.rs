@@ -17,6 +17,7 @@ mod tests;
 mod value;
 mod words;
 
+pub use clause::without_clause_number;
 pub use code::{code, compare_code};
 pub use digits::digit;
 pub use numbers::{compare_numbers, numbers};

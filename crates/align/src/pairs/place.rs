@@ -5,18 +5,22 @@
 
 use std::iter::repeat_n;
 
-use diglot_core::BlockKind;
+use diglot_core::{BlockKind, Evidence};
 
 use super::Aligned;
-use crate::DEFAULT_MIN_PAGE_SCORE;
 use crate::beads::{Aligner, WeighedBead};
+use crate::coverage::UNRELATED;
 use crate::lexicon::Example;
 use crate::models::{Question, flag};
 use crate::odds::{ln, probability, squash};
 use crate::text::{Corpus, Line, SRC, TRG};
+use crate::{DEFAULT_MIN_PAGE_SCORE, DEFAULT_MIN_SCORE};
 
 /// The beads on either hand that show whether this part of the page is translated.
 const NEARBY: usize = 4;
+/// In unrelated documents no place vouches for a bead, and its wording loses these log odds, since
+/// the search has picked the luckiest of many wrong pairs.
+const BY_CHANCE: f32 = 2.0;
 
 /// How faithful some documents' translations are as a whole. Where hardly a sentence is wrong, one
 /// whose wording is in doubt is more likely to be free than wrong.
@@ -73,9 +77,15 @@ pub fn scores(
         mean(beads.iter().map(|it| it.lines[side].len() as f32).sum(), lines[side].len())
     };
     let blocks = lines.map(|lines| block_lengths(corpus, lines));
+    let is_given = pair.evidence.contains(Evidence::GIVEN);
+    let wording = beads.iter().map(|found| found.wording.log_odds.clamp(-6.0, 6.0));
     let of_page = [
+        squash(wording.clone().sum::<f32>().clamp(-60.0, 60.0)),
+        wording.fold(-6.0, f32::max),
         matched(SRC).min(matched(TRG)),
-        pair.score,
+        // The score of two documents that the user paired says nothing of their text.
+        flag(is_given),
+        if is_given { 0.5 } else { pair.score },
         models.languages.strength(corpus.langs),
         ln(beads.len().min(100) as f32 + 1.0),
         mean(beliefs.iter().sum(), beads.len()),
@@ -145,7 +155,21 @@ pub fn scores(
         features.extend(site.0);
         probability(models.ask(Question::Place, &features, || corpus.texts(sides)))
     };
-    beads.iter().enumerate().map(score).collect()
+    let mut scores: Vec<f32> = beads.iter().enumerate().map(score).collect();
+    if are_unrelated(corpus, aligned, &scores) {
+        let sure = beads.iter().map(|found| probability(found.wording.log_odds - BY_CHANCE));
+        scores.iter_mut().zip(sure).for_each(|(score, sure)| *score = score.min(sure));
+    }
+    scores
+}
+
+/// Whether next to nothing of either document is in a bead that is likely to be right.
+fn are_unrelated(corpus: &Corpus, Aligned { lines, beads, .. }: &Aligned, scores: &[f32]) -> bool {
+    (0..2).all(|side| {
+        let likely = beads.iter().zip(scores).filter(|(_, score)| **score >= DEFAULT_MIN_SCORE);
+        let matched = likely.map(|(found, _)| corpus.length(found.sides(*lines)[side]) as f32);
+        matched.sum::<f32>() < UNRELATED * corpus.length(lines[side]) as f32
+    })
 }
 
 /// For each line, the length of its block.

@@ -6,14 +6,16 @@
 mod features;
 mod matches;
 
-use diglot_core::{Flags, has_stops};
+use diglot_core::{Flags, has_stops, text_length};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
 use self::features::{Side, features};
 pub use self::matches::Matcher;
 use crate::lexicon::{Example, Table};
-use crate::literals::{Agreement, code, compare_code, compare_numbers, numbers};
+use crate::literals::{
+    Agreement, code, compare_code, compare_numbers, numbers, without_clause_number,
+};
 use crate::models::{Models, Question};
 use crate::text::{Corpus, Line, SRC, TRG, WordId};
 
@@ -138,10 +140,15 @@ impl Reader<'_> {
             words.extend(all.filter(|&&word| corpus.vocabulary.is_lexical(word)));
         }
         let matches = self.matcher.compare([&self.words[SRC], &self.words[TRG]]);
+        // Any two laws have the same numbers at the heads of their clauses.
+        let bodies = texts.map(without_clause_number);
+        let head =
+            |side: usize| text_length(&texts[side][..texts[side].len() - bodies[side].len()]);
         let sides = [SRC, TRG].map(|side| Side {
-            text: texts[side],
+            text: bodies[side],
             matches: &matches[side],
-            length: corpus.length(sides[side]) as f32 * self.scales[side],
+            length: corpus.length(sides[side]).saturating_sub(head(side)) as f32
+                * self.scales[side],
             strength: self.strengths[if translated == Some(side) { 1 - side } else { side }],
             has_stops: has_stops(corpus.langs[side]),
         });
