@@ -33,5 +33,5 @@ pub use loss::{Cause, Loss, Reason, Stage};
 pub use pair::{Bead, Contender, Evidence, Flags, Origin, PagePair, Recapture, SentencePair};
 pub use scan::{find_byte, find_byte_or_spaces, find_char};
 pub use score::round_score;
-pub use sentences::{ends_sentence, has_stops, split_sentences};
+pub use sentences::{ends_sentence, has_stops, split_at_doubts, split_sentences};
 pub use words::{for_each_word, is_letter, is_mark, is_unspaced};

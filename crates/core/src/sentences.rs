@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::abbreviations::List;
 use crate::words::needs_dictionary;
-use crate::{Lang, find_char, is_mark};
+use crate::{Lang, find_char, is_mark, text_length};
 
 /// Languages that write "third" as `3.`.
 const ORDINAL_STOP: &[&str] = &[
@@ -50,6 +50,15 @@ const THAI_LINKS: &[&str] = &[
 /// The fewest characters that a Thai space must have on each side to end a sentence.
 const THAI_SENTENCE: usize = 30;
 
+/// Marks of direction and the like, which stand on either side of a stop and mean nothing to it.
+const INVISIBLE: [char; 13] = [
+    '\u{61c}', '\u{200b}', '\u{200e}', '\u{200f}', '\u{202a}', '\u{202b}', '\u{202c}', '\u{202d}',
+    '\u{202e}', '\u{2066}', '\u{2067}', '\u{2068}', '\u{2069}',
+];
+
+/// The longest that `Anna asked` may be, in Latin letters.
+const SPEAKER: u32 = 40;
+
 /// How a mark ends a sentence.
 #[derive(Clone, Copy, PartialEq)]
 enum Stop {
@@ -59,6 +68,10 @@ enum Stop {
     Spaced,
     /// Has no other use, and needs no space after it.
     Firm,
+    /// Two colons or word spaces, for the Ethiopic full stop. One is no stop.
+    Doubled,
+    /// A bar, for the danda. It also parts the items of a menu.
+    Bar,
     /// Thai has only the space, which also parts phrases.
     ThaiSpace,
 }
@@ -72,7 +85,7 @@ impl Stop {
                 Some(Self::Spaced)
             }
             '。' | '｡' | '．' | '！' | '？' | '।' | '॥' | '។' | '៕' | '။' | '።' | '፧' | '۔'
-            | '։' | '᱾' | '᙮' => Some(Self::Firm),
+            | '։' | '᱾' | '᙮' | '৷' | '꯫' | '፨' => Some(Self::Firm),
             _ => None,
         }
     }
@@ -93,20 +106,24 @@ pub fn has_stops(lang: Lang) -> bool {
 /// The sentences of `text` by the rules of `lang`, as trimmed byte ranges that cover all but
 /// white space. A line break counts as a space.
 pub fn split_sentences(text: &str, lang: Lang) -> impl Iterator<Item = Range<usize>> {
+    split(text, Splitter::new(lang, false)).map(|(range, _)| range)
+}
+
+/// Like [`split_sentences`], but also cuts where a sentence only may end, as in `plan B. Tickets`,
+/// and says of each part whether its end is such a place. A translation can settle those.
+pub fn split_at_doubts(text: &str, lang: Lang) -> impl Iterator<Item = (Range<usize>, bool)> {
+    split(text, Splitter::new(lang, true))
+}
+
+fn split(text: &str, splitter: Splitter) -> impl Iterator<Item = (Range<usize>, bool)> {
     let text = text.trim_end();
-    let extra = match lang.language() {
-        "el" => Some((';', Stop::Spaced)),
-        "hy" => Some((':', Stop::Spaced)),
-        "th" => Some((' ', Stop::ThaiSpace)),
-        _ => None,
-    };
-    let splitter = Splitter { lang, extra };
     let mut end = 0;
     std::iter::from_fn(move || {
         let rest = text[end..].trim_start();
         let start = text.len() - rest.len();
-        end = start + splitter.first_sentence(rest).len();
-        (start < end).then_some(start..end)
+        let (sentence, is_doubtful) = splitter.first_sentence(rest);
+        end = start + sentence.len();
+        (start < end).then_some((start..end, is_doubtful))
     })
 }
 
@@ -114,11 +131,26 @@ struct Splitter {
     lang: Lang,
     /// An ASCII character that is a stop in this language alone.
     extra: Option<(char, Stop)>,
+    cuts_at_doubts: bool,
 }
 
 impl Splitter {
+    fn new(lang: Lang, cuts_at_doubts: bool) -> Self {
+        // Where keyboards lack a script's own stop, people type what looks like it.
+        let extra = match lang.language() {
+            "el" => Some((';', Stop::Spaced)),
+            "hy" => Some((':', Stop::Spaced)),
+            "am" | "ti" => Some((':', Stop::Doubled)),
+            "as" | "bn" | "hi" | "mai" | "ne" | "or" | "pa" | "sa" => Some(('|', Stop::Bar)),
+            "th" => Some((' ', Stop::ThaiSpace)),
+            _ => None,
+        };
+        Self { lang, extra, cuts_at_doubts }
+    }
+
     fn stop(&self, c: char) -> Option<Stop> {
-        Stop::of(c).or_else(|| self.extra.filter(|&(extra, _)| extra == c).map(|(_, stop)| stop))
+        let extra = self.extra.filter(|&(extra, _)| extra == c).map(|(_, stop)| stop);
+        Stop::of(c).or(extra).or((c == '፡').then_some(Stop::Doubled))
     }
 
     fn next_stop(&self, text: &str, from: usize) -> Option<(usize, Stop)> {
@@ -130,7 +162,8 @@ impl Splitter {
         Some((at, self.stop(text[at..].chars().next()?)?))
     }
 
-    fn first_sentence<'a>(&self, text: &'a str) -> &'a str {
+    /// The first sentence, and whether its end is in doubt.
+    fn first_sentence<'a>(&self, text: &'a str) -> (&'a str, bool) {
         let mut from = 0;
         while let Some((at, stop)) = self.next_stop(text, from) {
             let (before, marked) = text.split_at(at);
@@ -139,12 +172,17 @@ impl Splitter {
                 _ => self.skip_ending(before, marked),
             };
             from = text.len() - after.len();
-            let ending = &text[at..from];
-            if !after.is_empty() && self.breaks_at(stop, before, ending, after) {
-                return text[..from].trim_end();
+            if after.trim_start_matches(|c| c == ' ' || INVISIBLE.contains(&c)).is_empty() {
+                break;
+            }
+            let (before, ending) =
+                (before.trim_end_matches(INVISIBLE), text[at..from].trim_end_matches(INVISIBLE));
+            let is_sure = self.breaks_at(stop, before, ending, after);
+            if is_sure || (self.cuts_at_doubts && self.may_break_at(before, ending, after)) {
+                return (text[..from].trim_end(), !is_sure);
             }
         }
-        text
+        (text, false)
     }
 
     /// Skips the stops at the start of `marked`, and the quotes, brackets and note numbers that
@@ -154,7 +192,8 @@ impl Splitter {
         loop {
             let next = rest.trim_start_matches(|c| {
                 self.stop(c).is_some_and(|stop| stop != Stop::ThaiSpace)
-                    || ")]）］】」』》〉”’\u{200b}\u{200e}\u{200f}".contains(c)
+                    || ")]）］】」』》〉”’".contains(c)
+                    || INVISIBLE.contains(&c)
             });
             let next = self.skip_quote(before, next).or_else(|| skip_note(next)).unwrap_or(next);
             if next.len() == rest.len() {
@@ -186,22 +225,78 @@ impl Splitter {
         if next.starts_with([',', ';', ':', '!', '?', '、', '，', '،']) || !has_word(before) {
             return false;
         }
+        if names_speaker(before, ending, next) {
+            return false;
+        }
         match stop {
+            Stop::Doubled => ending.chars().filter(|c| ":፡።?!".contains(*c)).count() > 1,
+            Stop::Bar => {
+                let is_indic = |c| ('\u{900}'..='\u{b7f}').contains(&c);
+                let is_clause =
+                    || before.rsplit('|').take(1).flat_map(str::split_whitespace).nth(2).is_some();
+                before.ends_with(is_indic) || (before.trim_end().ends_with(is_indic) && is_clause())
+            }
             Stop::ThaiSpace => ends_thai_sentence(before, next),
             Stop::Firm => !runs_on(before, ending, next),
-            Stop::Spaced if !spaced => {
-                ending.starts_with(['!', '?'])
-                    && before.ends_with(needs_dictionary)
-                    && next.starts_with(|c| needs_dictionary(c) || "「『“".contains(c))
-                    && !runs_on(before, ending, next)
-            }
-            Stop::Point if !spaced => false,
+            Stop::Point | Stop::Spaced if !spaced => self.lacks_space(before, ending, next),
             Stop::Point if !ending.starts_with("..") => self.is_full_stop(before, ending, next),
             Stop::Point | Stop::Spaced => {
                 let is_aside = ending.ends_with([')', ']']) && before.ends_with(['(', '[']);
                 !is_aside && can_start(next) && !next.starts_with('(')
             }
         }
+    }
+
+    /// Whether a sentence plainly ends, though no space follows its stop.
+    fn lacks_space(&self, before: &str, ending: &str, next: &str) -> bool {
+        if before.ends_with(needs_dictionary) {
+            // Thai abbreviates with points.
+            let is_stop = ending.starts_with(['!', '?']) || !before.ends_with(is_thai);
+            return is_stop
+                && !ending.starts_with(['…', ';'])
+                && !ending.starts_with("..")
+                && next.starts_with(|c| needs_dictionary(c) || "「『“".contains(c))
+                && !runs_on(before, ending, next);
+        }
+        let Some(first) = self.glued_word(before, ending, next) else { return false };
+        // `fmt.Println` is a name, and `open.The` is not.
+        ending != "." || !first.starts_with(is_cased) || List::Opening.holds(first, self.lang)
+    }
+
+    /// The word after a stop that has a plain word on each side and no space.
+    fn glued_word<'a>(&self, before: &str, ending: &str, next: &'a str) -> Option<&'a str> {
+        let is_plain = |c: char| (c.is_alphabetic() && !c.is_uppercase()) || is_mark(c);
+        let lead = before.trim_end_matches(is_plain);
+        let last = &before[lead.len()..];
+        let lead = lead.strip_suffix(char::is_uppercase).unwrap_or(lead);
+        let rest =
+            next.strip_prefix(char::is_uppercase).unwrap_or(next).trim_start_matches(is_plain);
+        let first = &next[..next.len() - rest.len()];
+        let is_between_words = lead.ends_with([' ', '\'', '’'])
+            && last.chars().nth(2).is_some()
+            && can_start(first)
+            && rest.starts_with([' ', ',', '\'', '’']);
+        let is_stop = matches!(ending, "." | "!" | "?" | "؟");
+        (is_stop && is_between_words && !List::Leading.holds(last, self.lang)).then_some(first)
+    }
+
+    /// Whether a stop that is no sure end could be one: it lacks its space, or follows a word of
+    /// one letter that may be no initial.
+    fn may_break_at(&self, before: &str, ending: &str, after: &str) -> bool {
+        let Some(next) = after.strip_prefix(' ') else {
+            return self.glued_word(before, ending, after).is_some();
+        };
+        let mut words = before.rsplitn(3, ' ');
+        let (last, previous) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+        let is_letter = |word: &str| word.chars().nth(1).is_none() && word.starts_with(is_cased);
+        let first = next.split([' ', '.']).next().unwrap_or_default();
+        ending == "."
+            && is_letter(last)
+            && !List::Leading.holds(last, self.lang)
+            && previous.ends_with(char::is_alphabetic)
+            && words.next().is_some()
+            && first.starts_with(char::is_uppercase)
+            && !is_letter(first)
     }
 
     fn is_full_stop(&self, before: &str, ending: &str, next: &str) -> bool {
@@ -224,7 +319,7 @@ impl Splitter {
         if ending != "." {
             return true;
         }
-        let before_number = next.starts_with(char::is_numeric);
+        let before_number = next.trim_start_matches(['(', '[']).starts_with(char::is_numeric);
         if List::Leading.holds(word, self.lang)
             || (before_number && List::Numbering.holds(word, self.lang))
             || is_label(lead, word)
@@ -247,9 +342,34 @@ impl Splitter {
     }
 }
 
-/// Skips a reference such as `[12]`.
+/// Skips a reference such as `[12]`, `[3, 5–7]` or `³`.
 fn skip_note(text: &str) -> Option<&str> {
-    text.strip_prefix('[')?.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(']')
+    let in_list = |c: char| c.is_ascii_digit() || ", -–".contains(c);
+    let bracketed =
+        |text| str::strip_prefix(text, '[')?.trim_start_matches(in_list).strip_prefix(']');
+    // One that is set off by a space may also open the next sentence, as its subject.
+    let set_off = || bracketed(text.strip_prefix(' ')?).filter(|rest| can_start(rest));
+    let raised = || text.strip_prefix(|c| "⁰¹²³⁴⁵⁶⁷⁸⁹".contains(c));
+    bracketed(text).or_else(raised).or_else(set_off)
+}
+
+/// Whether `next` says who spoke the quotation that is all of `before`.
+fn names_speaker(before: &str, ending: &str, next: &str) -> bool {
+    const OPENING: [char; 7] = ['"', '“', '„', '«', '「', '『', '‘'];
+    let spoken = || before.chars().skip(1).take(400);
+    let is_quotation = ending.ends_with(['"', '”', '“', '»', '」', '』', '’'])
+        && !spoken().any(|c| OPENING.contains(&c));
+    if !is_quotation || next.starts_with(OPENING) {
+        return false;
+    }
+    let head = &next[..next.floor_char_boundary(4 * SPEAKER as usize)];
+    let clause = head.split(|c| ",，".contains(c) || Stop::of(c).is_some()).next().unwrap_or(head);
+    // Chinese keeps even a full stop there, and says so much in few letters that a verb must show.
+    let is_open = match clause.ends_with(needs_dictionary) {
+        true => clause.ends_with(['说', '說', '问', '問', '道', '答', '称', '稱', '示']),
+        false => ending.starts_with(['?', '!', '؟']),
+    };
+    is_open && text_length(clause) <= SPEAKER
 }
 
 /// Whether the end of `text` holds a letter; a list number or a lone mark is no sentence. The

@@ -32,6 +32,23 @@ fn finds_words() {
     }
 }
 
+#[test]
+fn a_bar_is_a_danda_after_a_clause() {
+    let count = |text| split_sentences(text, lang("hi")).count();
+    assert_eq!([count("वे कल आए थे | हम आज जाएँगे|"), count("होम | संपर्क करें | खोज")], [2, 1]);
+}
+
+#[test]
+fn doubtful_ends_are_offered_and_marked() {
+    let parts = |text: &'static str| -> Vec<_> {
+        let parts = diglot_core::split_at_doubts(text, lang("en"));
+        parts.map(|(range, is_doubtful)| (&text[range], is_doubtful)).collect()
+    };
+    let expected = [("We chose plan B.", true), ("Tickets are free.", true), ("Dogs pay.", false)];
+    assert_eq!(parts("We chose plan B. Tickets are free.Dogs pay."), expected);
+    assert_eq!(parts("It is by J. R. Smith.").len(), 1);
+}
+
 /// Each `|` marks a boundary.
 #[test]
 fn splits_sentences() {
@@ -44,6 +61,12 @@ fn splits_sentences() {
         ("en", "He moved to the U.S.| The rest stayed.[2]| \"Go!\" he said.| \"Now.\"| We went."),
         ("en", "5.2. Get v1.2.3 from example.org/a.Html?q=B into main.c.| Build it."),
         ("en", "Table 3. Prices"),
+        ("en", "Roy et al. [2004] and Li et al. (2010) agree.[1, 3–5]| So do we.²| Yes. [7]| No."),
+        ("en", "“Is it open?” Anna asked.| Ben said: “Who knows?”| Nobody did."),
+        ("zh", "“有票吗？”安娜问道。|“有。”他说。|我们走了.|他们来了。"),
+        ("en", "We are open.|The shop is not!|Call fmt.Println to print."),
+        ("am", "ሙዚየሙ፡በየቀኑ ይከፈታል፡፡| ዋጋው 50 ብር ነው::| በ2:30 ዝግ ነው።"),
+        ("he", "המוזיאון פתוח\u{200f}.\u{202c}| \u{202b}הכניסה חינם. \u{200f}"),
         ("en", "Update the index.| apt-get does the rest."),
         (
             "de",
