@@ -2,16 +2,21 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{SentencePair, find_byte_or_spaces};
+use crate::{SentencePair, compose, find_byte_or_spaces};
 
-/// A hash of the two texts, with every run of white space as one space. Users store these ids, so
-/// the recipe must never change.
+/// A hash of the two texts, composed and with every run of white space as one space. Users store
+/// these ids, so the recipe must never change.
 pub fn pair_id(pair: &SentencePair) -> u64 {
     text_id([&pair.src, &pair.trg])
 }
 
 /// The [`pair_id`] of a source text and a target text.
-pub fn text_id(sides: [&str; 2]) -> u64 {
+pub fn text_id([src, trg]: [&str; 2]) -> u64 {
+    verbatim_id([&compose(src), &compose(trg)])
+}
+
+/// The id of two texts as they are encoded, which is how the decisions of 0.1 name them.
+pub fn verbatim_id(sides: [&str; 2]) -> u64 {
     let mut text = String::with_capacity(sides[0].len() + sides[1].len() + 4);
     for side in sides {
         if is_plainly_spaced(side.as_bytes()) {
@@ -55,7 +60,7 @@ mod tests {
     }
 
     #[test]
-    fn ids_ignore_the_kind_of_space_and_nothing_else() {
+    fn ids_ignore_the_kind_of_space_and_of_accent_and_nothing_else() {
         let id = |src, trg| pair_id(&pair(src, trg, 1.0, ""));
         assert_eq!(id("Take 5 mg.", "Prenez 5\u{a0}mg."), xxh3_64(b"Take 5 mg. \tPrenez 5 mg. \t"));
         assert_ne!(id("Take 5 mg.", "Prenez 5 mg."), id("Take 50 mg.", "Prenez 50 mg."));
@@ -65,6 +70,7 @@ mod tests {
             }
         }
         assert_ne!(id("a b", "c"), id("a", "b c"));
+        assert_eq!(id("Closed", "Ferme\u{301}"), id("Closed", "Fermé"));
     }
 
     #[test]

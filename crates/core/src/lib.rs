@@ -14,6 +14,7 @@ mod identity;
 mod lang;
 mod lang_names;
 mod length;
+mod letters;
 mod loss;
 mod pair;
 mod scan;
@@ -26,9 +27,12 @@ pub use document::{Block, BlockKind, Document, Link, LinkKind};
 pub use draft::{DRAFT_EXTENSION, Draft, DraftError, checksum};
 pub use harvest::{AlignedPages, BeadText, Harvest, PlacedBead};
 pub use headers::Headers;
-pub use identity::{absorb, pair_id, text_id};
+pub use identity::{absorb, pair_id, text_id, verbatim_id};
 pub use lang::{Lang, ParseLangError};
 pub use length::{SCRIPTS, script_counts, text_length};
+pub use letters::{
+    compose, decompose, has_lost_letters, is_garbled, is_private, mend_letters, script_code,
+};
 pub use loss::{Cause, Loss, Reason, Stage};
 pub use pair::{Bead, Contender, Evidence, Flags, Origin, PagePair, Recapture, SentencePair};
 pub use scan::{find_byte, find_byte_or_spaces, find_char};

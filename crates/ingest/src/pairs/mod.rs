@@ -127,7 +127,7 @@ pub fn is_tmx(opening: &str) -> bool {
 pub fn tidy(text: &str) -> String {
     let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
     let words = text.split(|c: char| c == ' ' || c.is_control()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join(" ")
+    diglot_core::mend_letters(&words.collect::<Vec<_>>().join(" ")).into_owned()
 }
 
 /// Calls `each` with every segment of a TMX file, or with every line or cell of any other.

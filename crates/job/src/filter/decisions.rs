@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use diglot_address::{canonical, redact};
-use diglot_core::{PagePair, text_id};
+use diglot_core::{BeadText, Harvest, PagePair, decompose, text_id, verbatim_id};
 use diglot_ingest::pairs::is_address;
 use diglot_ingest::{Text, table};
 use serde::Serialize;
@@ -32,6 +32,14 @@ fn page_key(urls: [&str; 2]) -> [String; 2] {
     let mut key = urls.map(canonical);
     key.sort();
     key
+}
+
+/// The ids that a decision may know a pair by. In 0.1, decomposed accents gave it another.
+fn names(id: u64, [src, trg]: [&str; 2]) -> impl Iterator<Item = u64> {
+    let [a, b] = [src, trg].map(decompose);
+    let spellings = [[&*a, trg], [src, &b], [&a, &b]];
+    let former = spellings.map(|texts| (texts != [src, trg]).then(|| verbatim_id(texts)));
+    [id].into_iter().chain(former.into_iter().flatten())
 }
 
 impl Decisions {
@@ -102,7 +110,9 @@ impl Decisions {
             self.pages.insert(page_key([&source, &target]), is_accepted);
             ("page", String::new())
         } else {
-            let id = if id.is_empty() { text_id([&source, &target]) } else { parse_id(&id)? };
+            let texts = [&*source, &target];
+            let stated = (!id.is_empty()).then(|| parse_id(&id)).transpose()?;
+            let id = stated.filter(|&id| id != verbatim_id(texts)).unwrap_or(text_id(texts));
             self.sentences.insert(id, is_accepted);
             ("sentence", format!("id:{id:016x}"))
         };
@@ -112,9 +122,12 @@ impl Decisions {
         Ok(())
     }
 
-    /// Whether the sentence pair with this id was accepted, if it was judged.
-    pub fn on_sentences(&self, id: u64) -> Option<bool> {
-        self.sentences.get(&id).copied()
+    /// Whether the sentence pair with this id and these texts was accepted, if it was judged.
+    pub fn on_sentences(&self, id: u64, texts: [&str; 2]) -> Option<bool> {
+        if self.sentences.is_empty() {
+            return None;
+        }
+        names(id, texts).find_map(|id| self.sentences.get(&id).copied())
     }
 
     /// The same for a page pair.
@@ -126,9 +139,14 @@ impl Decisions {
     }
 
     /// Forgets the decisions on these pairs, so that those which concern none are left.
-    pub fn strike<'a>(&mut self, ids: &[u64], pages: impl Iterator<Item = &'a PagePair>) {
-        ids.iter().for_each(|id| _ = self.sentences.remove(id));
+    pub fn strike(&mut self, ids: &[u64], harvest: &Harvest) {
+        if !self.sentences.is_empty() {
+            for (&id, BeadText { texts: [src, trg], .. }) in ids.iter().zip(&harvest.units) {
+                names(id, [src, trg]).for_each(|id| _ = self.sentences.remove(&id));
+            }
+        }
         if !self.pages.is_empty() {
+            let pages = harvest.pages.iter().map(|pages| &pages.pair);
             pages.for_each(|pair| _ = self.pages.remove(&page_key([&pair.src_url, &pair.trg_url])));
         }
     }

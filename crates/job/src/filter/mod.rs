@@ -50,7 +50,7 @@ impl Filter {
         langs: [Lang; 2],
     ) -> Fate {
         let undecided = rule.or_else(|| self.rejects(pair, langs));
-        let dropped = match self.decisions.on_sentences(id) {
+        let dropped = match self.decisions.on_sentences(id, [&pair.src, &pair.trg]) {
             Some(true) => self.excluded.exclude(pair, langs).then_some(Reason::Excluded),
             Some(false) => Some(Reason::Rejected),
             None => undecided,

@@ -1,6 +1,6 @@
 //! A text as a set of overlapping runs of words.
 
-use diglot_core::for_each_word;
+use diglot_core::{compose, for_each_word};
 
 use super::mix;
 
@@ -19,7 +19,7 @@ impl Shingles {
         let (mut hashes, mut window) = (Vec::new(), [0; WIDTH]);
         for part in parts {
             hashes.reserve(part.len() / 5);
-            for_each_word(part, |word| {
+            for_each_word(&compose(part), |word| {
                 window = std::array::from_fn(|i| if i + 1 < WIDTH { window[i + 1] } else { 0 });
                 window[WIDTH - 1] = hash_word(word);
                 let run = window.iter().fold(0, |run: u64, word| run.rotate_left(11) ^ word);

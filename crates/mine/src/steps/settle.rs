@@ -84,7 +84,8 @@ impl Settled {
         // An accepted pair is pardoned for the rule that it breaks.
         let rules: Vec<Option<Reason>> = harvest.units.iter().map(|unit| unit.broken).collect();
         for (unit, &id) in harvest.units.iter_mut().zip(&ids) {
-            let is_accepted = filter.decisions.on_sentences(id) == Some(true);
+            let [src, trg] = &unit.texts;
+            let is_accepted = filter.decisions.on_sentences(id, [src, trg]) == Some(true);
             unit.broken.take_if(|rule| is_accepted && *rule != Reason::Unmatched);
         }
         let mut settled =

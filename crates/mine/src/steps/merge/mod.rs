@@ -71,7 +71,7 @@ pub(super) fn all(
             let [contenders, lexicon] = site.chunks(number)?;
             record.add_outcomes(number, &record::outcomes(&part), &contenders, &lexicon)?;
             unpaired.strike(part.kept().map(|it| &it.pair));
-            unused.strike(&part.ids, part.harvest.pages.iter().map(|it| &it.pair));
+            unused.strike(&part.ids, &part.harvest);
             parts.push((corpus.langs[1], part));
         }
         memories.iter_mut().try_for_each(|memory| write_together(memory, &parts)).at(folder)?;

@@ -1,0 +1,204 @@
+//! Letters that look the same and are encoded otherwise, and text that has lost its letters.
+
+use std::borrow::Cow;
+
+use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
+use icu_properties::props::Script;
+use icu_properties::{CodePointMapData, PropertyNamesShort};
+
+use crate::{find_byte, is_letter, is_mark};
+
+/// Latin letters, and under each the letter of another alphabet that looks the same.
+const CYRILLIC_TWINS: [&str; 2] = ["aceijopsxyABCEHIKMOPTX", "асеіјорѕхуАВСЕНІКМОРТХ"];
+const GREEK_TWINS: [&str; 2] = ["oABEHIKMNOPTXYZ", "οΑΒΕΗΙΚΜΝΟΡΤΧΥΖ"];
+
+/// What Vietnamese in the VNI fonts is full of, and no language spells.
+const VNI_PAIRS: [&str; 9] = ["aø", "aù", "aû", "aâ", "eâ", "oâ", "öô", "öø", "öù"];
+
+/// The text with its accents composed (NFC).
+pub fn compose(text: &str) -> Cow<'_, str> {
+    if is_simple(text) {
+        text.into()
+    } else {
+        ComposingNormalizerBorrowed::new_nfc().normalize(text)
+    }
+}
+
+/// The text with its accents apart from their letters (NFD).
+pub fn decompose(text: &str) -> Cow<'_, str> {
+    DecomposingNormalizerBorrowed::new_nfd().normalize(text)
+}
+
+/// Whether every character comes before the combining marks, as those of most Latin text do.
+#[inline]
+fn is_simple(text: &str) -> bool {
+    find_byte(text.as_bytes(), &[0xcc..=0xff]).is_none()
+}
+
+/// The text composed, and with each word in one alphabet where only look-alikes were mixed in.
+/// It looks as it did.
+pub fn mend_letters(text: &str) -> Cow<'_, str> {
+    let text = compose(text);
+    if !mixes_alphabets(text.as_bytes()) {
+        return text;
+    }
+    let count = |script| text.chars().filter(|&c| script_of(c) == script).count();
+    let scripts = [Script::Latin, Script::Cyrillic, Script::Greek];
+    let main = scripts.into_iter().max_by_key(|&script| count(script)).unwrap_or(Script::Latin);
+    let words = text.split_inclusive(|c| !is_letter(c));
+    words
+        .map(|word| in_alphabet(word, main).unwrap_or_else(|| word.to_owned()))
+        .collect::<String>()
+        .into()
+}
+
+/// Whether an ASCII letter touches a Greek or Cyrillic one.
+fn mixes_alphabets(text: &[u8]) -> bool {
+    find_byte(text, &[0xce..=0xd1]).is_some()
+        && text.windows(3).any(|three| match three {
+            [letter, 0xce..=0xd1, _] | [0xce..=0xd1, _, letter] => letter.is_ascii_alphabetic(),
+            _ => false,
+        })
+}
+
+fn in_alphabet(word: &str, main: Script) -> Option<String> {
+    let letters = || word.chars().filter(|&c| is_letter(c));
+    // `PCы` and `ΔT` mix alphabets on purpose, and in the Caucasus `I` within a word is a letter.
+    let is_meant = letters().take(2).filter(char::is_ascii_uppercase).count() == 2
+        || (main != Script::Cyrillic && letters().count() < 3)
+        || (main == Script::Cyrillic && letters().skip(1).any(|c| c == 'I'));
+    if is_meant || !letters().any(|c| script_of(c) == main) {
+        return None;
+    }
+    let swap = |c: char| {
+        let across = |from: &str, to: &str| from.chars().zip(to.chars()).find(|it| it.0 == c);
+        let [cyrillic, greek] = [CYRILLIC_TWINS, GREEK_TWINS];
+        let twins = match main {
+            _ if !is_letter(c) || script_of(c) == main => return Some(c),
+            Script::Cyrillic => across(cyrillic[0], cyrillic[1]),
+            Script::Greek => across(greek[0], greek[1]),
+            _ => across(cyrillic[1], cyrillic[0]).or_else(|| across(greek[1], greek[0])),
+        };
+        twins.map(|(_, twin)| twin)
+    };
+    word.chars().map(swap).collect()
+}
+
+fn script_of(c: char) -> Script {
+    CodePointMapData::<Script>::new().get(c)
+}
+
+/// The ISO 15924 code of a letter's script, such as `Cyrl`.
+pub fn script_code(letter: char) -> &'static str {
+    PropertyNamesShort::<Script>::new().get(script_of(letter)).unwrap_or("Zzzz")
+}
+
+/// Whether only a font can say what `c` is: an icon, or a letter of a private encoding.
+pub fn is_private(c: char) -> bool {
+    matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
+}
+
+/// Whether question marks stand where letters were, as in `gr??ten` and `????? ???`.
+pub fn has_lost_letters(text: &str) -> bool {
+    if !text.contains('?') {
+        return false;
+    }
+    let is_spoilt = |word: &str| {
+        let is_address = word.contains(['/', '=', '&']);
+        let goes_on = |rest: &str| rest.starts_with(char::is_lowercase);
+        !is_address && word.split('?').skip(1).any(goes_on)
+    };
+    text.split(' ').any(is_spoilt) || text.split(' ').filter(|it| it.starts_with("??")).count() > 1
+}
+
+/// Whether the text was decoded wrongly, or needs a font that draws other letters than it encodes.
+pub fn is_garbled(text: &str) -> bool {
+    if text.is_ascii() {
+        return false;
+    }
+    let (mut before, mut last, mut oddities) = (' ', ' ', 0);
+    for c in text.chars() {
+        let is_wrong = match (last, c) {
+            (_, '\u{fffd}') => true,
+            ('\0'..='\x7f', '\0'..='\x7f') => false,
+            // UTF-8 that was read as Windows-1252.
+            ('Ã', '\u{a1}'..='\u{ba}' | '\u{bc}'..='\u{bf}') | ('â', '€') => true,
+            // Zawgyi and its Indic kin store a vowel where it is drawn, before its consonant.
+            (' ', '\u{900}'..='\u{dff}' | '\u{1000}'..='\u{109f}') => is_mark(c),
+            // In Unicode this sign stacks two consonants. In Zawgyi it ends a syllable.
+            ('\u{1039}', _) => !is_letter(c),
+            _ => is_private(last) && is_letter(before) && is_letter(c),
+        };
+        if is_wrong {
+            return true;
+        }
+        // Vietnamese in the TCVN3 fonts has signs and capitals for its vowels.
+        let is_odd = matches!(c, '¨' | '©' | '¬' | 'µ' | '¶' | '¸' | 'Ð'..='Ö' | 'Ø'..='Þ');
+        oddities += usize::from(is_odd && last.is_ascii_lowercase());
+        (before, last) = (last, c);
+    }
+    // Cyrillic, Greek or Hebrew that was read as Latin-1.
+    let is_all_accents =
+        |word: &str| word.len() >= 12 && word.chars().all(|c| ('À'..='ÿ').contains(&c));
+    let has_latin_1 = text.as_bytes().contains(&0xc3);
+    oddities > 2
+        || (has_latin_1
+            && (text.split(' ').any(is_all_accents)
+                || VNI_PAIRS.iter().filter(|pair| text.contains(**pair)).count() > 1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn look_alikes_join_the_alphabet_of_their_text() {
+        for (typed, mended) in [
+            ("cafe\u{301} ferme\u{301}", "café fermé"),
+            ("Cлово для вciх, Linux", "Слово для всіх, Linux"),
+            ("The mus\u{435}um is \u{3bf}pen", "The museum is open"),
+            ("Tο μουσείο", "Tο μουσείο"),
+            ("Kαλημέρα σας", "Καλημέρα σας"),
+        ] {
+            assert_eq!(mend_letters(typed), mended);
+        }
+        for meant in ["Откройте PDFы и CDу здесь", "A gap of 5 μm, and ΔT", "Со кIант ву"]
+        {
+            assert_eq!(mend_letters(meant), meant);
+        }
+    }
+
+    #[test]
+    fn lost_letters_are_told_from_questions() {
+        for text in ["Die gr??ten R?ume", "Das ?ffnet nie", "????? ??? 5"] {
+            assert!(has_lost_letters(text), "{text}");
+        }
+        for text in ["Really? Yes.", "What??", "Quoi ??", "See a.org/b?c=d", "Why?Because."] {
+            assert!(!has_lost_letters(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn wrong_decodings_and_font_encodings_are_garbled() {
+        for text in [
+            "Le cafÃ© ferme",
+            "Ïðèâåò ìèð",
+            "ေက်ာင္း သြားမယ္။",
+            "यह िकताब है",
+            "Vieät Nam laø moät quoác gia ôû Ñoâng Nam AÙ",
+            "ViÖt Nam lµ mét quèc gia cã nhiÒu d©n téc",
+            "o\u{e001}ce hours",
+        ] {
+            assert!(is_garbled(text), "{text}");
+        }
+        for text in [
+            "SÃO PAULO, “IRMÃ”, 1ª e Sra.ª",
+            "Hyvää päivää, þýðú",
+            "ကျောင်း သွားမယ်။ ကမ္ဘာ",
+            "यह किताब है",
+            "Việt Nam là một quốc gia",
+        ] {
+            assert!(!is_garbled(text), "{text}");
+        }
+    }
+}
