@@ -3,6 +3,7 @@
 //! Output keeps addresses as the input spelled them, less their secrets. What else this crate returns is for comparing.
 
 mod canonical;
+mod layouts;
 mod learn;
 mod marker;
 mod pattern;
@@ -14,10 +15,11 @@ mod twin;
 mod twins;
 
 pub use canonical::{canonical, canonical_with_secrets, resolve};
+pub use layouts::is_locale_file;
 pub use marker::{language_code, marked_language};
 pub use reversed::reversed;
 pub use secrets::{REDACTED, names_secret, redact, without_passwords};
 pub use site::{is_host, site};
 pub use sitemap::Sitemap;
 pub use twin::Twin;
-pub use twins::twins;
+pub use twins::{twins, unmarked};

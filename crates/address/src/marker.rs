@@ -3,6 +3,7 @@
 use diglot_core::Lang;
 
 use crate::canonical::{Address, is_listed};
+use crate::layouts::{is_locale_file, locale};
 use crate::site::domain;
 
 /// Codes that are taken for a language even when it was not asked for. Rarer ones, and those such
@@ -78,7 +79,12 @@ pub fn marked_language(url: &str, wanted: &[Lang]) -> Option<Lang> {
     let mut parameters =
         address.query.iter().filter(|(name, _)| is_listed(LANGUAGE_PARAMETERS, name));
     (parameters.find_map(|(_, value)| language_word(value, wanted)))
+        .or_else(|| {
+            let stem = address.segments.last()?.split('.').next()?;
+            language_code(stem, wanted).filter(|_| is_locale_file(url))
+        })
         .or_else(|| in_folders(&address.segments, wanted))
+        .or_else(|| locale(&address.segments))
         .or_else(|| in_subdomain(&address, wanted))
         .or_else(|| in_file_name(address.segments.last()?, wanted))
 }

@@ -7,6 +7,7 @@ use diglot_core::Lang;
 use foldhash::HashMap;
 
 use crate::canonical::{Address, is_listed};
+use crate::layouts::to_original;
 use crate::learn::learn;
 use crate::marker::{LANGUAGE_PARAMETERS, language_word, subdomain};
 use crate::pattern::DOCUMENT_TYPES;
@@ -47,6 +48,11 @@ pub fn twins(sources: &[&str], targets: &[&str], langs: [Lang; 2]) -> Vec<Twin> 
     twins
 }
 
+/// What is left of an address without any of its markers of `lang`. The versions of a page share it.
+pub fn unmarked(url: &str, lang: Lang) -> String {
+    keys(url, lang).pop().unwrap_or_default()
+}
+
 /// The positions of the sources and targets that share a key, sorted.
 fn by_markers(
     [source_keys, target_keys]: &[Vec<Vec<String>>; 2],
@@ -84,7 +90,9 @@ enum Edit {
 
 /// The canonical address, and then what each combination of edits leaves of it.
 fn keys(url: &str, lang: Lang) -> Vec<String> {
-    let Some(address) = Address::parse(url) else { return Vec::new() };
+    let Some(mut address) = Address::parse(url) else { return Vec::new() };
+    let written = address.clone();
+    to_original(&mut address.segments);
     let edits = edits(&address, lang);
     let key = |chosen: usize| {
         let mut key = address.clone();
@@ -97,15 +105,20 @@ fn keys(url: &str, lang: Lang) -> Vec<String> {
         }
         key.segments.retain(|segment| !segment.is_empty());
         key.query.retain(|(name, _)| !name.is_empty());
-        let mut key = key.to_string();
-        if let Some((stem, extension)) = key.rsplit_once('.')
-            && is_listed(DOCUMENT_TYPES, extension)
-        {
-            key.truncate(stem.len());
-        }
-        key
+        without_type(&key)
     };
-    (0..1 << edits.len()).map(key).collect()
+    let moved = (written.segments != address.segments).then(|| without_type(&written));
+    moved.into_iter().chain((0..1 << edits.len()).map(key)).collect()
+}
+
+fn without_type(address: &Address) -> String {
+    let mut key = address.to_string();
+    if let Some((stem, extension)) = key.rsplit_once('.')
+        && is_listed(DOCUMENT_TYPES, extension)
+    {
+        key.truncate(stem.len());
+    }
+    key
 }
 
 fn edits(address: &Address, lang: Lang) -> Vec<Edit> {
@@ -148,6 +161,9 @@ fn without_marker(name: &str, lang: Lang) -> Option<String> {
     let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
     if extension.get(1..).is_some_and(marks) {
         return Some(stem.to_owned());
+    }
+    if marks(stem) {
+        return Some(extension.to_owned());
     }
     // Only the ends count: the `de` of `vin-de-table` is a word.
     let separators = || stem.match_indices(['-', '_', '.']).map(|(at, _)| at);

@@ -125,3 +125,25 @@ fn known_patterns_are_found() {
     }
     assert!(found >= 38 && wrong == 0, "{found} found, {wrong} wrong");
 }
+
+#[test]
+fn translations_are_found_where_generators_and_programs_keep_them() {
+    let plugin = "i18n/fr/docusaurus-plugin-content";
+    for (original, translation) in [
+        ("docs/a/b.md", format!("{plugin}-docs/current/a/b.mdx")),
+        ("versioned_docs/version-2/b.md", format!("{plugin}-docs/version-2/b.md")),
+        ("community/b.md", format!("{plugin}-docs-community/current/b.md")),
+        ("blog/b.md", format!("{plugin}-blog/b.md")),
+        ("src/pages/b.md", format!("{plugin}-pages/b.md")),
+        ("res/values/strings.xml", "res/values-fr-rCA/strings.xml".into()),
+        ("locales/en.yml", "locales/fr.yml".into()),
+        ("app/messages.properties", "app/messages_fr.properties".into()),
+    ] {
+        let [source, target] = [original, &translation].map(|path| format!("file://site/{path}"));
+        let langs = ["en", "fr"].map(|tag| tag.parse().unwrap());
+        let found = diglot_address::twins(&[&source], &[&target], langs);
+        assert_eq!(Vec::from_iter(found.iter().map(|twin| twin.strength)), [0.0], "{target}");
+        let marked = diglot_address::marked_language(&target, &[]);
+        assert_eq!(marked.map(|lang| lang.primary()), Some(langs[1]), "{target}");
+    }
+}
