@@ -20,6 +20,8 @@ pub struct Capture {
     pub language: Option<String>,
     /// The HTTP `Link` headers, which may name translations.
     pub link_headers: Vec<String>,
+    /// Whether the payload breaks off before its end.
+    pub truncated: bool,
     /// The payload, with transfer and content codings undone.
     pub body: Body,
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use diglot_core::{Body, Capture};
+use serde_json::Value;
 
 use crate::compression::decompress;
 use crate::limits::{Allowance, too_large};
@@ -56,6 +57,32 @@ fn decode(base64: &[u8], decoded: fn(String) -> Body) -> Result<Body, Refusal> {
     Ok(String::from_utf8(bytes).map_or_else(|other| Body::Bytes(other.into_bytes()), decoded))
 }
 
+/// A line of one of warc2text's columns: base64, or with `--jsonl` an object or a string.
+fn decode_cell(line: &[u8], decoded: fn(String) -> Body) -> Result<Body, Refusal> {
+    let body = match line.first() {
+        Some(b'{' | b'"') => decoded(field(line, ["p", "h"])?),
+        _ => decode(line, decoded)?,
+    };
+    Ok(if let Body::Text(text) = body { Body::Text(without_paragraph_numbers(text)) } else { body })
+}
+
+/// The string that a line of JSON is, or has under one of the `names`.
+fn field<const N: usize>(line: &[u8], names: [&str; N]) -> Result<String, Refusal> {
+    let json: Value = serde_json::from_str(&String::from_utf8_lossy(line))
+        .map_err(|cause| Refusal::Malformed(cause.to_string()))?;
+    let text = json.as_str().or_else(|| names.iter().find_map(|name| json[name].as_str()));
+    let lacking = || Refusal::Malformed(format!("the record has no `{}`", names[0]));
+    text.map(str::to_owned).ok_or_else(lacking)
+}
+
+/// Takes off the tab and the `1:6` that `--paragraph-identification` puts after every line.
+pub(crate) fn without_paragraph_numbers(text: String) -> String {
+    let is_number = |number: &str| number.split(':').all(|part| part.parse::<u32>().is_ok());
+    let lines = text.lines().filter(|line| !line.is_empty());
+    let bare = lines.map(|line| line.rsplit_once('\t').filter(|it| is_number(it.1)).map(|it| it.0));
+    bare.collect::<Option<Vec<_>>>().map(|lines| lines.join("\n")).unwrap_or(text)
+}
+
 /// A folder of warc2text's, whose files are the columns of one table.
 pub(crate) struct Columns {
     urls: PathBuf,
@@ -66,10 +93,11 @@ pub(crate) struct Columns {
 impl Columns {
     pub fn find(folder: &Path) -> Option<Self> {
         let column = |name| {
-            let paths = ["gz", "zst", "xz"].map(|ending| folder.join(format!("{name}.{ending}")));
+            let endings = ["gz", "zst", "xz", "jsonl.gz", "jsonl.zst"];
+            let paths = endings.map(|ending| folder.join(format!("{name}.{ending}")));
             paths.into_iter().find(|path| path.symlink_metadata().is_ok_and(|it| it.is_file()))
         };
-        let urls = column("url")?;
+        let urls = column("url").or_else(|| column("metadata"))?;
         if let Some(documents) = column("html") {
             return Some(Self { urls, documents, decoded: Body::Html });
         }
@@ -80,7 +108,7 @@ impl Columns {
     /// Whether `file`, in the same folder, is one of the columns.
     pub fn includes(file: &Path) -> bool {
         let names = ["url", "html", "text", "plain_text", "mime", "file", "date", "metadata"];
-        file.file_stem().is_some_and(|stem| names.iter().any(|name| stem == *name))
+        file.file_prefix().is_some_and(|stem| names.iter().any(|name| stem == *name))
     }
 
     pub fn read(&self, sink: &mut Sink) -> Flow {
@@ -98,12 +126,17 @@ impl Columns {
         while !urls.peek(1).is_empty() && !documents.peek(1).is_empty() {
             number += 1;
             let place = || format!("{file}, line {number}");
-            let line = lines::next(&mut urls, |line| String::from_utf8_lossy(line).into_owned());
-            let body = lines::next(&mut documents, |line| decode(line, self.decoded));
+            let line = lines::next(&mut urls, |line| match line.first() {
+                Some(b'{') => field(line, ["u"]),
+                _ => Ok(String::from_utf8_lossy(line).into_owned()),
+            });
+            let body = lines::next(&mut documents, |line| decode_cell(line, self.decoded));
             match line.zip(body) {
                 None => sink.record(Err(too_large(&place())))?,
-                Some((_, Err(refusal))) => sink.send(lines::item(Err(refusal), &place))?,
-                Some((line, Ok(body))) => addresses(&line).into_iter().try_for_each(|url| {
+                Some((Err(refusal), _) | (_, Err(refusal))) => {
+                    sink.send(lines::item(Err(refusal), &place))?
+                }
+                Some((Ok(line), Ok(body))) => addresses(&line).into_iter().try_for_each(|url| {
                     sink.record(Ok(Capture { url, body: body.clone(), ..Capture::default() }))
                 })?,
             }

@@ -58,6 +58,8 @@ pub(crate) fn capture(
 ) -> Result<Capture, Loss> {
     let content_type = headers.get("Content-Type");
     wanted.admit(url, content_type)?;
+    let stated = headers.get("Content-Length").and_then(|length| length.parse().ok());
+    let truncated = stated.is_some_and(|length: usize| body.len() < length);
     let mut body = decode(url, headers, body.to_vec())?;
     // Sitemaps are served as gzip files, rather than with a content coding.
     if body.starts_with(gzip::MAGIC) && (url.contains("sitemap") || url.ends_with(".xml.gz")) {
@@ -69,6 +71,7 @@ pub(crate) fn capture(
         content_type: content_type.map(str::to_owned),
         language: headers.get("Content-Language").map(str::to_owned),
         link_headers: headers.all("Link").map(str::to_owned).collect(),
+        truncated,
         body: Body::Bytes(body),
         ..Capture::default()
     })

@@ -1,7 +1,7 @@
 //! HTTrack's mirrors, in which files have new names and links are rewritten to match.
 //!
 //! The list in `hts-cache/new.txt` knows every file. Without it, a comment in each page gives that
-//! page's address.
+//! page's address, and shows where the files without one belong.
 
 use std::collections::HashMap;
 use std::mem;
@@ -14,6 +14,9 @@ use crate::http;
 
 /// The list's path within a mirror.
 pub(crate) const LIST: &str = "hts-cache/new.txt";
+
+/// How far into a page its comment may stand.
+pub(crate) const HEAD: usize = 8192;
 
 /// How many bytes of files may wait for the list, in an archive that has to be read in order.
 const MAX_WAITING: usize = 64 << 20;
@@ -28,6 +31,8 @@ pub(crate) fn is_own(url: &str) -> bool {
 pub(crate) struct Mirror {
     /// By path, from the host's folder on.
     listed: HashMap<String, Listed>,
+    /// The real address of each folder that has none by its name.
+    roots: HashMap<String, String>,
     waiting: Vec<(String, Capture)>,
     waiting_bytes: usize,
 }
@@ -57,9 +62,29 @@ impl Mirror {
         }
     }
 
+    /// Learns from a page's comment, if it has one, what the folder above it is a copy of.
+    pub fn learn_root(&mut self, local: &str, page: &[u8]) {
+        if !local.starts_with("file:") {
+            return;
+        }
+        let Some(real) = commented_address(&page[..page.len().min(HEAD)]) else { return };
+        let real = resolve(&real, ".").unwrap_or_default();
+        let (mut local, mut real) = (parent(local).0, parent(&real).0);
+        while parent(local).1 == parent(real).1 && real.matches('/').count() > 2 {
+            (local, real) = (parent(local).0, parent(real).0);
+        }
+        self.roots.entry(local.to_owned()).or_insert_with(|| real.to_owned());
+    }
+
+    fn rooted(&self, local: &str) -> Option<String> {
+        let mut folders = local.rmatch_indices('/').map(|(at, _)| local.split_at(at));
+        folders.find_map(|(folder, rest)| Some(format!("{}{rest}", self.roots.get(folder)?)))
+    }
+
     /// Keeps a file until [`Self::release`]. False once no more should wait.
     pub fn hold(&mut self, path: &str, capture: Capture) -> bool {
         self.waiting_bytes += capture.body.as_bytes().len() + 2 * path.len() + 256;
+        self.learn_root(&capture.url, capture.body.as_bytes());
         self.waiting.push((path.replace('\\', "/"), capture));
         self.waiting_bytes < MAX_WAITING
     }
@@ -73,7 +98,7 @@ impl Mirror {
 
     fn restore(&self, path: &str, mut capture: Capture) -> Result<Capture, Loss> {
         let bytes = capture.body.as_bytes();
-        let head = &bytes[..bytes.len().min(8192)];
+        let head = &bytes[..bytes.len().min(HEAD)];
         if memmem::find(head, b"<!-- Mirror and index made by HTTrack").is_some() {
             return Err(Loss::new(Reason::NotText, capture.url, "HTTrack's own index"));
         }
@@ -83,7 +108,10 @@ impl Mirror {
             (Some(Listed { url, status: 200 }), _) => url.clone(),
             (Some(Listed { url, status }), _) => return Err(http::refusal(url, *status, None)),
             (None, Some(url)) => url,
-            (None, None) => return Ok(capture),
+            (None, None) => {
+                capture.url = self.rooted(&capture.url).unwrap_or(capture.url);
+                return Ok(capture);
+            }
         };
         let local = within_host(path, &url).and_then(|path| path.split_once('/'));
         capture.base = local.and_then(|(_, path)| resolve(&url, &format!("/{path}")));
@@ -123,6 +151,11 @@ impl Mirror {
         let path = local.split_once("://")?.1.replace(':', "_").replace("%20", " ");
         self.listed.get(&path).map(|listed| &*listed.url)
     }
+}
+
+/// An address without its last name, and that name.
+fn parent(url: &str) -> (&str, &str) {
+    url.rsplit_once('/').unwrap_or_default()
 }
 
 fn commented_address(head: &[u8]) -> Option<String> {

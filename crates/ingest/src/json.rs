@@ -2,11 +2,13 @@
 
 use std::io::{self, BufRead};
 
+use diglot_address::is_locale_file;
 use diglot_core::{Body, Capture, Loss, Reason};
 use memchr::memmem;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
+use crate::bitextor::without_paragraph_numbers;
 use crate::item::Item;
 use crate::limits::{MAX_RECORD, too_large};
 use crate::lines::{self, Place, Refusal};
@@ -34,6 +36,16 @@ struct Record<'a> {
     team: Option<String>,
     #[serde(borrow)]
     timestamp: Option<&'a RawValue>,
+    /// warc2text's names for the address, the markup, the text and the time. Beside `url` they may
+    /// mean anything.
+    #[serde(borrow)]
+    u: Option<&'a RawValue>,
+    #[serde(borrow)]
+    h: Option<&'a RawValue>,
+    #[serde(borrow)]
+    p: Option<&'a RawValue>,
+    #[serde(borrow)]
+    ts: Option<&'a RawValue>,
 }
 
 /// Whether a stream that begins with `head` holds records. Mirrors hold other JSON too, so a file
@@ -52,10 +64,21 @@ pub(crate) fn recognise(head: &[u8], source: Source) -> bool {
     let has = |field: &str| memmem::find(rest, field.as_bytes()).is_some();
     let first_line = head.split(|&byte| byte == b'\n').next().unwrap_or_default();
     let is_line = head.starts_with(b"{") && memmem::find(first_line, b"\"url\"").is_some();
+    let is_warc2text = head.starts_with(b"{\"") && has("\"u\":\"http");
+    let has_address = has("\"url\":\"http") || has("\"url\": \"http");
+    // `en.json` may hold a site's pages, or a program's strings.
+    let are_strings = is_locale_file(source.url)
+        && head.starts_with(b"{")
+        && !(has_address
+            || rest.starts_with(b"\"url\"")
+            || has("\"html\"")
+            || has("\"raw_content\""));
+    // WordPress's answers have fields of these names too.
+    let is_page =
+        is_line && (has("\"html\"") || has("\"text\"")) && !source.url.contains("/wp-json/");
     rest.trim_ascii_start().starts_with(b"\"")
-        && (source.named
-            || has("\"raw_content\"")
-            || (is_line && (has("\"html\"") || has("\"text\""))))
+        && !are_strings
+        && (source.named || has("\"raw_content\"") || is_warc2text || is_page)
 }
 
 pub(crate) fn read(input: &mut Tape, file: &str, sink: &mut Sink) -> Flow {
@@ -135,7 +158,12 @@ fn parse(json: &[u8], wanted: Wanted) -> Result<Capture, Refusal> {
     let malformed = |cause: &str| Refusal::Malformed(cause.to_owned());
     let json =
         str::from_utf8(json).map_err(|_| malformed("it is not in UTF-8, as JSON must be"))?;
-    let record: Record = serde_json::from_str(json).map_err(|e| malformed(&e.to_string()))?;
+    let mut record: Record = serde_json::from_str(json).map_err(|e| malformed(&e.to_string()))?;
+    if let (None, Some(url)) = (&record.url, record.u) {
+        (record.url, record.timestamp) = (first_string(url), record.ts);
+        record.html = record.h.and_then(first_string);
+        record.text = record.p.and_then(first_string).map(without_paragraph_numbers);
+    }
     let url = record.url.ok_or_else(|| malformed("the record has no `url`"))?;
     let is_crawl =
         record.raw_content.is_some() || record.content_type.is_some() || record.team.is_some();

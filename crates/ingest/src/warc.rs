@@ -88,6 +88,9 @@ pub(crate) fn read(input: &mut Tape, layout: Layout, file: &str, sink: &mut Sink
             // As in a browser, the start of a page is kept, unless it may be garbled.
             let is_sound = fault.as_ref().is_none_or(|it| it.kind() == ErrorKind::UnexpectedEof);
             record = record.filter(|record| is_sound && record.is_ok());
+            if let (Some(Ok(capture)), false) = (&mut record, is_whole) {
+                capture.truncated = true;
+            }
             damage.note(offset, fault.unwrap_or_else(|| io::Error::other(cause)));
             astray = true;
         } else if let (Some(Ok(capture)), Some(digest)) = (&record, headers.get(DIGEST)) {
@@ -187,7 +190,8 @@ fn interpret(warc: &Headers, block: &[u8], sink: &Sink) -> Option<Result<Capture
         other => Err(Loss::new(Reason::NotText, url, format!("a record of the type `{other}`"))),
     };
     let date = warc.get("WARC-Date").map(str::to_owned);
-    Some(record.map(|capture| Capture { date, ..capture }))
+    let is_cut = warc.get("WARC-Truncated").is_some();
+    Some(record.map(|it| Capture { date, truncated: it.truncated || is_cut, ..it }))
 }
 
 fn revisit(url: &str, warc: &Headers, block: &[u8], sink: &Sink) -> Result<Capture, Loss> {

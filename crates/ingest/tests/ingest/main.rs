@@ -3,6 +3,7 @@
 mod containers;
 mod damage;
 mod layouts;
+mod producers;
 mod public;
 mod text;
 
