@@ -4,7 +4,9 @@
 //! that it stays small and cannot learn sites by heart.
 
 use std::hint::select_unpredictable;
+use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::layout::{Layout, NodeId, Place};
@@ -14,6 +16,23 @@ pub const BUCKETS: usize = 1 << 18;
 /// Words read of one element, and of the start of one block.
 const MAX_NAME_WORDS: usize = 12;
 const MAX_TEXT_WORDS: usize = 4;
+
+/// The training pages are nearly all English. So `Teilen` also counts as `share`, by their hashes.
+static IN_ENGLISH: LazyLock<HashMap<u64, u64>> = LazyLock::new(|| {
+    let mut english = HashMap::default();
+    for line in include_str!("cue_words.txt").lines().filter(|line| !line.starts_with('#')) {
+        let Some((meaning, words)) = line.split_once(' ') else { continue };
+        for word in words.split(' ') {
+            // The hash folds only the case of ASCII.
+            let (first, rest) = word.split_at(word.ceil_char_boundary(1));
+            for word in [word.to_owned(), first.to_uppercase() + rest, word.to_uppercase()] {
+                let hashes = |length| [&*word, meaning].map(|it| hash_word(it.as_bytes(), length));
+                english.extend((0..3).map(hashes).map(<(u64, u64)>::from));
+            }
+        }
+    }
+    english
+});
 
 /// The cues of a page, as positions in the table.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -68,10 +87,9 @@ impl Cues {
                 .unwrap_or(place.node);
             let is_short = u64::from(text.len() < 40) + u64::from(text.len() < 120);
             for word in text.as_bytes().split(|&byte| byte == b' ').take(MAX_TEXT_WORDS) {
-                let shape = |byte: &u8| {
-                    if byte.is_ascii_digit() { b'0' } else { byte.to_ascii_lowercase() }
-                };
-                cues.words.push(bucket(word.iter().take(12).map(shape).fold(!is_short, mix)));
+                let hash = hash_word(word, is_short);
+                cues.words.push(bucket(hash));
+                cues.words.extend(IN_ENGLISH.get(&hash).copied().map(bucket));
             }
             cues.blocks.push((
                 [place.node, holder].map(|id| positions[id as usize]),
@@ -131,6 +149,12 @@ impl Cues {
         });
         sums.collect()
     }
+}
+
+/// A word means more in a short block, so `shortness`, from 0 to 2, is part of its hash.
+fn hash_word(word: &[u8], shortness: u64) -> u64 {
+    let shape = |byte: &u8| if byte.is_ascii_digit() { b'0' } else { byte.to_ascii_lowercase() };
+    word.iter().take(12).map(shape).fold(!shortness, mix)
 }
 
 /// Splits `post-bodyText_2` into `post`, `body` and `text`.
