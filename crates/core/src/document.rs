@@ -1,5 +1,7 @@
 //! A page as blocks of text and links.
 
+use std::num::NonZeroU32;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Lang;
@@ -25,10 +27,22 @@ pub struct Document {
     pub links: Vec<Link>,
 }
 
+impl Document {
+    /// How much of its text is in `lang`, from 0 to 1.
+    pub fn share_of(&self, lang: Lang) -> f32 {
+        let (mut part, mut whole) = (0, 0);
+        for block in &self.blocks {
+            whole += block.text.len();
+            part += if lang.accepts(block.lang) { block.text.len() } else { 0 };
+        }
+        part as f32 / whole.max(1) as f32
+    }
+}
+
 /// A run of text between two block-level boundaries.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Block {
-    /// Trimmed and never empty, with no control characters. Runs of ordinary white space are one
+    /// Trimmed, composed and never empty, with no control characters. Runs of ordinary white space are one
     /// space; no-break spaces stay.
     pub text: String,
     /// Its role on the page.
@@ -37,6 +51,8 @@ pub struct Block {
     pub lang: Lang,
     /// The probability that it is furniture, such as a menu or a running head, and not content.
     pub boilerplate: f32,
+    /// In a locale file, a hash of the name under which each language keeps this string.
+    pub key: Option<NonZeroU32>,
 }
 
 impl Block {

@@ -44,6 +44,11 @@ impl Lang {
         Self { script: None, region: None, ..self }
     }
 
+    /// The same language in the script with this code, such as `Cyrl`.
+    pub fn in_script(self, code: &str) -> Self {
+        Self { script: Some(padded(code)), ..self }
+    }
+
     /// Whether ISO 639 assigns the code to a language. Most short words are such codes.
     pub fn is_known_code(self) -> bool {
         match self.language() {

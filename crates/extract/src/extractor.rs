@@ -8,10 +8,10 @@ use diglot_core::{Body, Capture, Document, Lang, Loss, Reason};
 use crate::blocks::{Blocks, MAX_BLOCKS};
 use crate::content::Model;
 use crate::decode::{decode, repair};
-use crate::format::{Binary, Markup};
+use crate::format::{Binary, Markup, refuse_error_page};
 use crate::langid::Labeller;
 use crate::refusal::Refusal;
-use crate::{alternates, html, markdown, office, plain};
+use crate::{alternates, html, locale, markdown, office, plain, rst};
 
 /// The most bytes in one block. A long novel with no line break has a fifth of this.
 const MAX_BLOCK: usize = 16 << 20;
@@ -53,7 +53,8 @@ impl Extractor {
             ..Document::default()
         };
         let outcome = self.read(capture, &mut document);
-        document.blocks = self.blocks.take();
+        self.blocks.add_asides();
+        document.blocks.append(&mut self.blocks.take());
         let outcome = outcome.and(Refusal::if_over(MAX_BLOCKS, document.blocks.len(), "blocks"));
         outcome.map_err(|refusal| refusal.at(&capture.url))?;
         if document.blocks.iter().any(|block| block.text.len() > MAX_BLOCK) {
@@ -62,7 +63,11 @@ impl Extractor {
         document.links.extend(alternates::in_headers(capture));
         document.base = document.base.or_else(|| capture.base.clone());
         document.declared = self.declared(capture, document.declared);
-        self.labeller.label(&mut document);
+        // A catalogue of several languages has said which is which.
+        if document.lang == Lang::UND {
+            self.labeller.label(&mut document);
+            self.labeller.part_mixed(&mut document);
+        }
         Ok(document)
     }
 
@@ -72,7 +77,7 @@ impl Extractor {
     }
 
     fn read(&mut self, capture: &Capture, document: &mut Document) -> Result<(), Refusal> {
-        let Self { wanted, blocks, model, .. } = self;
+        let Self { wanted, blocks, model, warnings, .. } = self;
         let (text, markup) = match &capture.body {
             Body::Html(html) => (repair(html.into()), Markup::Html),
             Body::Text(text) => (repair(text.into()), Markup::Plain),
@@ -88,13 +93,24 @@ impl Extractor {
                 }
             },
         };
+        let mut layout = None;
         match markup {
-            Markup::Html => {
-                let layout = html::read(&text, wanted, blocks, document)?;
-                model.iter().try_for_each(|model| model.score(&text, &layout, blocks))?;
-            }
+            Markup::Html => layout = Some(html::read(&text, wanted, blocks, document)?),
             Markup::Markdown => markdown::read(&text, wanted, blocks, document)?,
+            Markup::Rst => rst::read(&text, blocks),
+            Markup::Locale => document.blocks = locale::read(&text, wanted, document)?,
             Markup::Plain => plain::read(&text, blocks)?,
+        }
+        // If a tag has ended the last block, the cut came after it.
+        let may_be_cut = capture.truncated && (layout.is_none() || !blocks.text().is_empty());
+        blocks.end();
+        if may_be_cut && blocks.cut_unfinished().is_some() {
+            let warning = "the record breaks off, so its last sentence was left out";
+            warnings.push(format!("{}: {warning}", capture.url));
+        }
+        if let Some(layout) = layout {
+            refuse_error_page(blocks.finish().0)?;
+            model.iter().try_for_each(|model| model.score(&text, &layout, blocks))?;
         }
         Ok(())
     }

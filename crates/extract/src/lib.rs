@@ -7,11 +7,15 @@ mod decode;
 mod extractor;
 mod format;
 mod html;
+mod inline;
 pub mod langid;
+mod locale;
 mod markdown;
 mod office;
 mod plain;
 mod refusal;
+mod rst;
+mod settings;
 
 pub use alternates::sitemap;
 pub use decode::decode_page;

@@ -1,5 +1,6 @@
 //! Which resources may be documents.
 
+use diglot_address::is_locale_file;
 use diglot_core::{Loss, Reason};
 
 /// What a caller wants of an input.
@@ -31,7 +32,7 @@ pub(crate) fn type_by_extension(url: &str) -> Option<&'static str> {
     Some(match extension.to_ascii_lowercase().as_str() {
         "html" | "htm" | "xhtml" | "shtml" => "text/html",
         "txt" => "text/plain",
-        "md" | "markdown" => "text/markdown",
+        "md" | "markdown" | "mdx" => "text/markdown",
         "pdf" => "application/pdf",
         "epub" => "application/epub+zip",
         "odt" => "application/vnd.oasis.opendocument.text",
@@ -54,7 +55,8 @@ fn admit(url: &str, content_type: Option<&str>) -> Result<(), Loss> {
     let (kind, subtype) = essence.split_once('/').unwrap_or_default();
     let is_asset = matches!(kind, "image" | "audio" | "video" | "font")
         || matches!(subtype, "css" | "dns" | "wasm" | "rss+xml" | "atom+xml")
-        || ["javascript", "ecmascript", "json"].iter().any(|end| subtype.ends_with(end));
+        || ["javascript", "ecmascript"].iter().any(|end| subtype.ends_with(end))
+        || (subtype.ends_with("json") && !is_locale_file(url));
     if is_asset { Err(Loss::new(Reason::NotText, url, essence)) } else { Ok(()) }
 }
 

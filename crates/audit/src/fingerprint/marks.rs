@@ -1,7 +1,7 @@
 //! What one record is known by: its words if it is text, and else its address or its bytes.
 
 use diglot_address::reversed;
-use diglot_core::{Body, Capture};
+use diglot_core::{Body, Capture, Reason};
 use diglot_extract::Extractor;
 use diglot_measure::fingerprint::{MinHash, Shingles, Sketch};
 use sha2::{Digest, Sha256};
@@ -43,12 +43,25 @@ impl Mark {
 }
 
 fn shingles(capture: &Capture, extractor: &mut Extractor) -> Option<Shingles> {
+    let is_page = matches!(capture.body, Body::Html(_))
+        || capture
+            .content_type
+            .as_ref()
+            .is_some_and(|kind| kind.contains("html") || kind.contains("plain"));
     match &capture.body {
         Body::Text(text) => Some(Shingles::new([text.as_str()])),
         Body::Bytes(bytes) if !is_text(capture.content_type.as_deref(), bytes) => None,
         Body::Bytes(_) | Body::Html(_) => {
-            let document = extractor.extract(capture).ok()?;
-            Some(Shingles::new(document.blocks.iter().map(|block| &*block.text)))
+            match extractor.extract(capture) {
+                Ok(document) => Some(Shingles::new(document.blocks.iter().map(|it| &*it.text))),
+                // An error page or an API's answer gives no corpus, but has its copies like any text.
+                Err(loss)
+                    if is_page && matches!(loss.reason, Reason::HttpError | Reason::NotText) =>
+                {
+                    Some(Shingles::new([&*String::from_utf8_lossy(capture.body.as_bytes())]))
+                }
+                Err(_) => None,
+            }
         }
     }
 }

@@ -145,6 +145,8 @@ pub fn project<'t>(
 ) -> Vec<Option<f32>> {
     /// How far a text is sought beyond the last one found, in bytes.
     const REACH: usize = 20_000;
+    /// The bytes at each end of a text by which it may be found.
+    const END: usize = 20;
     let ink = |text: &'t str| {
         text.split(|c: char| c.is_whitespace() || c.is_control()).flat_map(str::bytes)
     };
@@ -156,12 +158,19 @@ pub fn project<'t>(
     let mut cursor = 0;
     let locate = |text| {
         let needle: Vec<u8> = ink(text).collect();
-        // A short text that the other side lacks would be found by chance, far ahead.
-        let reach = needle.len() + REACH.min(4 * needle.len() * needle.len());
-        let start = cursor
-            + memchr::memmem::find(&stream[cursor..stream.len().min(cursor + reach)], &needle)?;
-        cursor = start + needle.len();
-        Some(values[start..cursor].iter().sum::<f32>() / needle.len().max(1) as f32)
+        let find = |needle: &[u8], further: usize| {
+            // A short text that the other side lacks would be found by chance, far ahead.
+            let reach = needle.len() + further + REACH.min(4 * needle.len() * needle.len());
+            let ahead = &stream[cursor..stream.len().min(cursor + reach)];
+            memchr::memmem::find(ahead, needle).map(|at| cursor + at..cursor + at + needle.len())
+        };
+        // A block lacks the hidden pieces and note marks of its leaves, so one of its ends must do.
+        let end = needle.len().min(END);
+        let found = find(&needle, 0)
+            .or_else(|| find(&needle[..end], 0))
+            .or_else(|| find(&needle[needle.len() - end..], needle.len()))?;
+        cursor = found.end;
+        Some(values[found.clone()].iter().sum::<f32>() / found.len().max(1) as f32)
     };
     wanted.map(locate).collect()
 }

@@ -5,10 +5,11 @@
 //! question takes constant time. Nothing is ever moved: text that a browser would hoist out of a
 //! table stays in the order of the source.
 
-use diglot_core::BlockKind;
+use diglot_core::{BlockKind, Lang};
 
 use super::tag::{BLOCK, ENDS_P, HTML_ONLY, SCOPE, SPECIAL, Tag, UNSEEN, VOID};
 use crate::content::layout::NodeId;
+use crate::inline::Style;
 
 /// A position in the stack. The root is 0, which also stands for none.
 type Depth = u32;
@@ -22,6 +23,11 @@ pub struct Element {
     pub unseen: bool,
     /// Whether its content is SVG or MathML.
     pub foreign: bool,
+    /// The language that it or a block around it states.
+    pub lang: Lang,
+    pub style: Style,
+    /// Whether it is, or is within, a link to a place on the same page.
+    pub leads_within: bool,
     /// Its number in the layout, or until it is given one, its parent's.
     pub node: NodeId,
     tag: Tag,
@@ -50,6 +56,9 @@ impl Elements {
             kind: BlockKind::Other,
             unseen: false,
             foreign: false,
+            lang: Lang::UND,
+            style: Style::default(),
+            leads_within: false,
             node: 0,
             tag: Tag::HTML,
             is_block: false,
@@ -71,9 +80,15 @@ impl Elements {
         &self.stack[self.stack.len() - 1]
     }
 
-    /// Numbers the element that was just opened.
-    pub fn number(&mut self, node: NodeId) {
-        self.stack.last_mut().into_iter().for_each(|element| element.node = node);
+    /// The element that was just opened.
+    pub fn current_mut(&mut self) -> &mut Element {
+        let last = self.len();
+        &mut self.stack[last]
+    }
+
+    /// Whether text now falls in inline code.
+    pub fn in_code(&self) -> bool {
+        self.depth(&[Tag::CODE]) > 0
     }
 
     /// Takes a start tag, and says whether it is a boundary between blocks.
@@ -202,7 +217,6 @@ impl Elements {
             kind,
             unseen: parent.unseen || flags & UNSEEN != 0,
             foreign,
-            node: parent.node,
             tag,
             is_block,
             previous: std::mem::replace(&mut self.innermost[tag.index()], depth),
@@ -212,6 +226,7 @@ impl Elements {
                 is_special && !matches!(tag, Tag::ADDRESS | Tag::DIV | Tag::P),
                 parent.list,
             ),
+            ..parent
         });
     }
 

@@ -1,7 +1,11 @@
 //! HTML becomes blocks and links in one pass, with no tree.
 
+mod asides;
 mod elements;
+mod math;
 mod metadata;
+mod seams;
+mod style;
 mod tag;
 mod tokenizer;
 
@@ -12,11 +16,13 @@ use diglot_core::{BlockKind, Document, Lang, Reason, find_byte};
 use self::elements::Elements;
 use self::metadata::Metadata;
 pub(crate) use self::metadata::language;
+use self::seams::{Seam, Seams};
 pub(crate) use self::tag::Tag;
-use self::tag::{RAW, VOID};
+use self::tag::{RAW, UNSEEN, VOID};
 pub(crate) use self::tokenizer::{Token, Tokenizer};
 use crate::blocks::Blocks;
 use crate::content::layout::Layout;
+use crate::inline::{Level, Sight, Style};
 use crate::refusal::Refusal;
 
 /// Elements may nest this deep. Tags that are never closed make real pages thousands deep.
@@ -40,16 +46,14 @@ pub(crate) fn read<'h>(
         elements: Elements::new(),
         metadata: Metadata::new(wanted, document),
         blocks,
+        wanted,
+        seams: Seams::default(),
+        link: ("", 0),
         has_title: false,
     };
     while let Some(token) = parser.tokens.next() {
         elements += usize::from(matches!(token, Token::Start { .. }));
-        match token {
-            Token::Text(text) => parser.text(&unescape(text)),
-            Token::Start { tag, self_closing } => parser.start(tag, self_closing),
-            Token::End(Tag::BR) => parser.start(Tag::BR, false),
-            Token::End(tag) => parser.end(tag),
-        }
+        parser.take(token);
         if parser.elements.len() > MAX_DEPTH {
             return Err(Refusal::new(Reason::OverLimit, format!("nested {MAX_DEPTH} deep")));
         }
@@ -66,26 +70,46 @@ struct Parser<'h, 'a> {
     elements: Elements,
     metadata: Metadata<'a>,
     blocks: &'a mut Blocks,
+    wanted: &'a [Lang],
+    seams: Seams,
+    /// Where the last link leads, and where in its block it began.
+    link: (&'h str, usize),
     has_title: bool,
 }
 
-impl Parser<'_, '_> {
+impl<'h> Parser<'h, '_> {
+    #[inline]
+    fn take(&mut self, token: Token<'h>) {
+        match token {
+            Token::Text(text) => self.text(&unescape(text)),
+            Token::Start { tag: Tag::MATH, self_closing: false } => self.formula(),
+            Token::Start { tag, self_closing } => self.start(tag, self_closing),
+            Token::End(Tag::BR) => self.start(Tag::BR, false),
+            Token::End(tag) => self.end(tag),
+        }
+    }
+
+    fn formula(&mut self) {
+        let (formula, stray) = math::read(&mut self.tokens);
+        // Sites hide the formula and draw a picture of it, but the sentence needs it.
+        let style = self.elements.current().style;
+        self.write(&formula, Style { sight: Sight::Shown, ..style });
+        stray.into_iter().for_each(|token| self.take(token));
+    }
+
     fn start(&mut self, tag: Tag, self_closing: bool) {
-        let parent = *self.elements.current();
+        let was_unseen = self.elements.current().unseen;
         if self.elements.start(tag, self_closing) {
             self.blocks.end();
         }
         let current = *self.elements.current();
-        if !current.unseen && !tag.is(VOID) && !current.foreign {
-            let node =
-                self.layout.open(current.node, tag, current.is_block, self.tokens.attributes());
-            self.elements.number(node);
-            self.layout.depth = self.layout.depth.max(self.elements.len());
+        if !current.unseen && !tag.is(VOID | UNSEEN) && !current.foreign {
+            self.open(tag);
         }
         if tag.is(RAW) && !current.foreign && !self_closing {
             let text = self.tokens.raw_text();
             match tag {
-                Tag::TITLE if !self.has_title && !parent.unseen => {
+                Tag::TITLE if !self.has_title && !was_unseen => {
                     self.has_title = true;
                     self.blocks.title(&unescape(text));
                 }
@@ -96,15 +120,61 @@ impl Parser<'_, '_> {
         match tag {
             _ if current.unseen => {}
             Tag::BR if current.kind == BlockKind::Code => self.blocks.end(),
-            Tag::BR => self.blocks.line_break(),
+            Tag::BR => {
+                self.blocks.line_break();
+                self.seams.note(Seam::Line);
+            }
             _ => self.metadata.start(tag, &self.tokens),
         }
+        if matches!(tag, Tag::IMG | Tag::META | Tag::OTHER_VOID) && !current.unseen {
+            if self.tokens.name() != b"wbr" && tag != Tag::META {
+                self.seams.note(Seam::Object);
+            }
+            asides::of(tag, &self.tokens).into_iter().for_each(|text| self.blocks.aside(&text));
+        }
+    }
+
+    /// Notes what the element that has just begun means for the text in it and before it.
+    fn open(&mut self, tag: Tag) {
+        self.layout.depth = self.layout.depth.max(self.elements.len());
+        let in_code = self.elements.in_code();
+        let (element, attributes) = (self.elements.current_mut(), self.tokens.attributes());
+        let parent = element.node;
+        element.node = self.layout.open(parent, tag, element.is_block, attributes);
+        style::apply(element, tag, &self.tokens, self.wanted);
+        let written = self.blocks.text().len();
+        if tag == Tag::A {
+            let href = attributes.iter().find(|it| it.0 == b"href").map_or("", |it| it.1);
+            let (last, _) = std::mem::replace(&mut self.link, (href, written));
+            // Word processors cut one link into several.
+            if self.seams.is_after_link() && href != last {
+                self.seams.note(Seam::Links);
+            }
+        } else if element.style.level == Level::Raised && self.layout.nodes[parent as usize].in_link
+        {
+            // A link that opens with raised text is all a note's mark.
+            if self.is_link_empty() {
+                self.elements.current_mut().style.level = Level::Note;
+            }
+        } else if self.seams.is_after_element() && !in_code {
+            match self.tokens.name() {
+                b"label" | b"small" | b"time" => self.seams.note(Seam::Object),
+                _ if !attributes.is_empty() => self.seams.note(Seam::Boxes),
+                _ => {}
+            }
+        }
+    }
+
+    /// Whether the last link has had no text yet.
+    fn is_link_empty(&self) -> bool {
+        matches!(self.blocks.text().get(self.link.1..), None | Some("" | " "))
     }
 
     fn end(&mut self, tag: Tag) {
         if self.elements.end(tag) {
             self.blocks.end();
         }
+        self.seams.close(tag == Tag::A);
         if tag == Tag::A {
             self.metadata.end_anchor();
         }
@@ -112,11 +182,21 @@ impl Parser<'_, '_> {
 
     fn text(&mut self, text: &str) {
         let current = self.elements.current();
-        if current.unseen {
+        if !(current.leads_within && self.is_link_empty() && is_link_sign(text)) {
+            self.write(text, current.style);
+        }
+    }
+
+    fn write(&mut self, text: &str, style: Style) {
+        let current = self.elements.current();
+        if current.unseen || style.sight == Sight::Never {
             return;
         }
         self.metadata.text(text);
         if current.kind != BlockKind::Code {
+            self.seams.part(text, &self.layout.nodes[current.node as usize], self.blocks);
+            self.blocks.lang = current.lang;
+            self.blocks.set_style(style);
             self.blocks.place.note(&self.layout, current.node, text);
             return self.blocks.push(text, current.kind);
         }
@@ -128,6 +208,16 @@ impl Parser<'_, '_> {
             self.blocks.push(line, BlockKind::Code);
         }
     }
+}
+
+/// Whether all the wording of a link within the page is the sign of a permalink, of a note such as
+/// `[3]`, or of the way back from one.
+fn is_link_sign(text: &str) -> bool {
+    let text =
+        text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{fe0e}' | '\u{fe0f}'));
+    let note = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    matches!(text, "¶" | "#" | "§" | "🔗" | "⚓" | "↩" | "↑" | "^" | "*" | "†" | "\u{200b}")
+        || note.is_some_and(|number| number.parse::<u16>().is_ok())
 }
 
 /// Decodes character references. Most text has none, which is quicker to find out first.

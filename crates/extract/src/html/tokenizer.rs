@@ -11,6 +11,7 @@ use memchr::{memchr, memchr_iter};
 
 use super::tag::Tag;
 
+#[derive(Clone, Copy)]
 pub enum Token<'a> {
     /// Text whose character references are not yet decoded.
     Text(&'a str),
@@ -68,6 +69,11 @@ impl<'a> Tokenizer<'a> {
         let mut attributes = self.attributes.iter();
         let &(_, value) = attributes.find(|(it, _)| it.eq_ignore_ascii_case(name.as_bytes()))?;
         Some(if value.contains('&') { htmlize::unescape_attribute(value) } else { value.into() })
+    }
+
+    /// The name of the last tag, as written.
+    pub fn name(&self) -> &'a [u8] {
+        self.name
     }
 
     /// The attributes of the last start tag, as written.

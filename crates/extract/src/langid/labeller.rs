@@ -2,10 +2,11 @@
 
 use std::sync::LazyLock;
 
-use diglot_core::{Block, BlockKind, Document, Lang, text_length};
+use diglot_core::{Block, BlockKind, Document, Lang, script_code, text_length};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::alphabets::FOREIGN;
 use super::{MODEL, Reader, Reading, SAMPLE_LENGTH, knows};
 
 /// The characters read of an ordinary block. The priors do the work of a longer sample.
@@ -26,6 +27,23 @@ const MAIN: i64 = 3;
 /// The lead over every other language that shows text to be plainly in one.
 const PLAIN: i64 = 3;
 
+/// All that an expected language has over a close neighbour, in other scripts and in Latin letters.
+/// More would let most of the neighbour's short strings pass, and less would cost over 1% of its own.
+const OVER_NEIGHBOUR: [i64; 2] = [3, 8];
+
+/// Languages, and after the colon those whose text turns up in their place.
+const NEIGHBOURS: &str = "uk,be,bg,kk,ky,tg,tt,ba,mn:ru ru:uk pt,ca:es sk:cs cs:sk fa,ur:ar";
+
+/// For each label, that of its neighbour.
+static NEIGHBOUR: LazyLock<Vec<Option<usize>>> = LazyLock::new(|| {
+    let neighbour = |lang: &Lang| {
+        let mut rules = NEIGHBOURS.split(' ').filter_map(|rule| rule.split_once(':'));
+        let (_, other) = rules.find(|(own, _)| own.split(',').any(|it| it == lang.language()))?;
+        MODEL.langs.iter().position(|lang| lang.language() == other)
+    };
+    MODEL.langs.iter().map(neighbour).collect()
+});
+
 /// The model's languages that are not written in Latin letters.
 const OTHER_SCRIPTS: &str = "ab am ar as ba be bg bn bo ckb dv dz el fa gu he hi hy ja ka kk km kn ko ks ky lo \
     mk ml mn mr my ne or pa ps ru sa sd si sr-Cyrl ta te tg th ti tt ug uk ur yi yue zh-Hans zh-Hant";
@@ -41,7 +59,7 @@ static IS_LATIN: LazyLock<Vec<bool>> = LazyLock::new(|| {
 /// Sets the languages of documents and their blocks. Keep one for each thread: it remembers the
 /// menus and footers that a site repeats, which changes its speed but never its answers.
 pub struct Labeller {
-    wanted: Vec<Lang>,
+    pub(super) wanted: Vec<Lang>,
     /// The priors that hold on every page.
     priors: Priors,
     reader: Reader,
@@ -71,28 +89,94 @@ impl Labeller {
     ///
     /// A declared language that the model lacks is trusted, except for blocks that are plainly in
     /// another.
+    ///
+    /// A block that has a language already has it from its markup, which is heeded if it is mostly
+    /// right.
     pub fn label(&mut self, document: &mut Document) {
         let readings: Vec<_> = document.blocks.iter().map(|block| self.read(&block.text)).collect();
+        let stated = document.blocks.iter().map(|block| block.lang).enumerate();
+        let stated: Vec<(usize, Lang)> = stated.filter(|&(_, lang)| lang != Lang::UND).collect();
+        self.label_by_text(document, &readings);
+        if !stated.is_empty() {
+            self.heed(stated, &mut document.blocks, &readings);
+            document.lang = main_language(&document.blocks, weight);
+        }
+        self.add_scripts(document);
+    }
+
+    /// Gives blocks their `stated` languages, which settles the short ones. Word processors state
+    /// the language of the keyboard, so most of the text must bear a language out.
+    fn heed(
+        &self,
+        mut stated: Vec<(usize, Lang)>,
+        blocks: &mut [Block],
+        readings: &[Option<Reading>],
+    ) {
+        stated.sort_by_key(|&(_, lang)| lang);
+        for marked in stated.chunk_by(|a, b| a.1 == b.1) {
+            let lang = marked[0].1;
+            let vote = |&(at, _): &(usize, Lang)| {
+                let agrees = lang.accepts(blocks[at].lang) || blocks[at].lang == Lang::UND;
+                i64::from(weight(&blocks[at])) * if agrees { 1 } else { -2 }
+            };
+            let label =
+                match MODEL.langs.iter().filter(|&&it| lang.accepts(it)).collect::<Vec<_>>()[..] {
+                    [] if self.wants(lang) => lang,
+                    [&label] if marked.iter().map(vote).sum::<i64>() > 0 => label,
+                    _ => continue,
+                };
+            for &(at, _) in marked {
+                let is_other = |it: &Reading| self.priors.expects(it.best) && is_plain(it);
+                if readings[at].as_ref().is_some_and(|it| !is_other(it)) {
+                    blocks[at].lang = label;
+                }
+            }
+        }
+    }
+
+    /// Says which script a block is in, where one was asked for and the model knows its language
+    /// in one only.
+    fn add_scripts(&self, document: &mut Document) {
+        let is_alphabet =
+            |lang: &&Lang| matches!(lang.script(), Some("Latn" | "Cyrl" | "Arab" | "Deva"));
+        for wanted in self.wanted.iter().filter(is_alphabet) {
+            for block in document.blocks.iter_mut().filter(|it| it.lang == wanted.primary()) {
+                let scripts = || block.text.chars().filter(|c| c.is_alphabetic()).map(script_code);
+                if !scripts().any(|script| Some(script) == wanted.script()) {
+                    block.lang = block.lang.in_script(scripts().next().unwrap_or("Zzzz"));
+                }
+            }
+        }
+    }
+
+    fn label_by_text(&mut self, document: &mut Document, readings: &[Option<Reading>]) {
         let blocks = &mut document.blocks;
         let mut priors = self.priors.clone();
         match document.declared {
             Some(declared) if knows(declared) => priors.favour(declared, DECLARED),
             Some(declared) if declared.is_known_code() || self.wants(declared) => {
-                document.lang = self.trust(declared, blocks, &readings);
+                document.lang = self.trust(declared, blocks, readings);
                 if !knows(document.lang) {
                     return;
                 }
             }
             _ => {}
         }
-        assign(blocks, &readings, |reading| priors.choose(reading));
+        assign(blocks, readings, |reading| priors.choose(reading));
         priors.favour(main_language(blocks, weight), MAIN);
-        assign(blocks, &readings, |reading| priors.choose(reading));
+        assign(blocks, readings, |reading| priors.choose(reading));
         document.lang = main_language(blocks, weight);
     }
 
     fn wants(&self, lang: Lang) -> bool {
         self.wanted.iter().any(|wanted| wanted.same_language(lang))
+    }
+
+    /// The expected language that a sentence is plainly in, if any.
+    pub(super) fn plainly(&mut self, sentence: &str) -> Option<Lang> {
+        let reading =
+            self.read(sentence).filter(|it| self.priors.expects(it.best) && is_plain(it))?;
+        Some(MODEL.langs[reading.best])
     }
 
     fn read(&mut self, text: &str) -> Option<Reading> {
@@ -150,10 +234,23 @@ impl Priors {
         let expected = EXPECTED * nat + EXPECTED_IF_SHORT * nat * shortness / i64::from(2 * SHORT);
         // A word or two is often spelled alike in both languages, so there the page decides.
         let page_nat = nat + nat * i64::from(WORD_OR_TWO.saturating_sub(reading.length)) / 4;
-        let scored =
-            |&(label, nats)| (expected + nats * page_nat - reading.shortfall(label), label);
-        // No prior makes a Korean word English, however short it is.
-        let possible = self.0.iter().filter(|&&(label, _)| reading.is_latin || !IS_LATIN[label]);
+        let scored = |&(label, nats): &(usize, i64)| {
+            let prior = expected + nats * page_nat;
+            let is_neighbour =
+                NEIGHBOUR[label] == Some(reading.best) && !self.expects(reading.best);
+            let prior = if is_neighbour {
+                prior.min(OVER_NEIGHBOUR[usize::from(reading.is_latin)] * nat)
+            } else {
+                prior
+            };
+            (prior - reading.shortfall(label), label)
+        };
+        // No prior makes a Korean word English, or one with `ы` Ukrainian, however short it is.
+        let is_foreign = |label: usize| reading.signs & FOREIGN[label] != 0;
+        let possible = self.0.iter().filter(|&&(label, _)| {
+            (reading.is_latin || !IS_LATIN[label])
+                && (!is_foreign(label) || is_foreign(reading.best))
+        });
         let (_, label) = possible.map(scored).fold((0, reading.best), Ord::max);
         MODEL.langs[label]
     }

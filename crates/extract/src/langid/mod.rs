@@ -2,8 +2,10 @@
 //!
 //! `models/langid.md` says what the model learned from, and why no crate would do.
 
+mod alphabets;
 mod features;
 mod labeller;
+mod mixed;
 mod model;
 #[cfg(test)]
 mod tests;
@@ -53,6 +55,7 @@ struct Reading {
     length: u32,
     /// Whether the sample is in Latin letters.
     is_latin: bool,
+    signs: alphabets::Signs,
 }
 
 impl Reading {
@@ -73,6 +76,7 @@ impl Reader {
     /// Reads up to `limit` characters of `text`, unless it has no letters.
     fn read(&mut self, text: &str, limit: usize) -> Option<Reading> {
         features::take_sample(text, limit, &mut self.sample);
+        self.drop_repeats();
         features::find_features(&self.sample, &mut self.buckets);
         if self.buckets.is_empty() {
             return None;
@@ -84,12 +88,33 @@ impl Reader {
         let best = is_hangul.then(korean).flatten().unwrap_or_else(|| MODEL.best(&embedding));
         let length =
             self.sample.iter().map(|&c| if c < '\u{3000}' { 1 } else { 2 }).sum::<u32>() - 2;
+        let is_latin = features::is_latin(self.sample[1]);
         Some(Reading {
             embedding,
             best,
             best_score: MODEL.score(&embedding, best),
             length,
-            is_latin: features::is_latin(self.sample[1]),
+            is_latin,
+            signs: if is_latin { 0 } else { alphabets::signs(&self.sample) },
         })
+    }
+
+    /// Keeps each word once if the sample is a list such as `Page 1, Page 2`. Otherwise the model
+    /// would take its guess from one word for the verdict of a hundred.
+    fn drop_repeats(&mut self) {
+        let words = || self.sample.split(|&c| c == ' ').filter(|word| !word.is_empty());
+        let Some(first) = words().next() else { return };
+        if words().take(9).filter(|&word| word == first).count() < 3 {
+            return;
+        }
+        let mut distinct: Vec<&[char]> = Vec::new();
+        words().for_each(|word| distinct.extend(Some(word).filter(|_| !distinct.contains(&word))));
+        self.sample = distinct
+            .iter()
+            .flat_map(|word| [&[' '], *word])
+            .flatten()
+            .chain(&[' '])
+            .copied()
+            .collect();
     }
 }

@@ -10,6 +10,7 @@ use super::package::Package;
 use super::paragraphs::{self, Role, kind_of_style};
 use super::xml::{Element, each_element};
 use crate::blocks::Blocks;
+use crate::inline::Level;
 use crate::refusal::Refusal;
 
 /// The name of the part that holds the text. Word for the web numbers it.
@@ -28,6 +29,14 @@ pub fn read(package: &mut Package, body: &str, blocks: &mut Blocks) -> Result<()
             styles.get(&id).copied().or(kind_of_style(&id)).map_or(Role::Other, Role::Style)
         }
         "t" => Role::Run,
+        "vertAlign" => Role::Shifts(match element.attribute("val").as_deref() {
+            Some("superscript") => Level::Raised,
+            Some("subscript") => Level::Lowered,
+            _ => Level::Base,
+        }),
+        "vanish" if !matches!(element.attribute("val").as_deref(), Some("0" | "false" | "off")) => {
+            Role::Hides
+        }
         "tab" | "ptab" => Role::Character(' '),
         "br" | "cr" => Role::Character('\n'),
         "noBreakHyphen" => Role::Character('\u{2011}'),

@@ -5,7 +5,7 @@ mod epub;
 mod odt;
 mod package;
 mod paragraphs;
-mod xml;
+pub(crate) mod xml;
 
 use diglot_core::{Document, Lang, Reason};
 use memchr::memmem;

@@ -4,6 +4,7 @@ use diglot_core::BlockKind;
 
 use super::xml::{Element, Node, walk};
 use crate::blocks::Blocks;
+use crate::inline::{Level, shifted};
 use crate::refusal::Refusal;
 
 /// What an element means for the text.
@@ -18,6 +19,12 @@ pub enum Role {
     Run,
     /// It stands for a character. A line feed is a line break.
     Character(char),
+    /// The text in it is raised or lowered.
+    Shifted(Level),
+    /// It is among the properties of a run, whose text it raises or lowers.
+    Shifts(Level),
+    /// It is among the properties of a run, which it hides.
+    Hides,
     /// Nothing in it is text.
     Hidden,
     Other,
@@ -30,6 +37,7 @@ struct Open {
     is_text: bool,
     is_hidden: bool,
     is_paragraph: bool,
+    level: Level,
 }
 
 /// Writes the paragraphs of `xml` to `blocks`.
@@ -41,8 +49,13 @@ pub fn read(
     blocks: &mut Blocks,
     mut role: impl FnMut(&Element) -> Role,
 ) -> Result<(), Refusal> {
-    let root =
-        Open { kind: BlockKind::Paragraph, is_text: false, is_hidden: false, is_paragraph: false };
+    let root = Open {
+        kind: BlockKind::Paragraph,
+        is_text: false,
+        is_hidden: false,
+        is_paragraph: false,
+        level: Level::Base,
+    };
     let mut open: Vec<Open> = Vec::new();
     // The outermost open paragraph and all within it, and which of them are still open.
     let mut paragraphs: Vec<(BlockKind, String)> = Vec::new();
@@ -65,6 +78,13 @@ pub fn read(
                     (Role::Style(style), Some((kind, _))) => *kind = style,
                     (Role::Run, _) => this.is_text = true,
                     (Role::Character(c), Some((_, text))) => text.push(c),
+                    (Role::Shifted(level), _) => this.level = level,
+                    (Role::Shifts(level), _) => {
+                        open.iter_mut().nth_back(1).into_iter().for_each(|run| run.level = level)
+                    }
+                    (Role::Hides, _) => {
+                        open.iter_mut().nth_back(1).into_iter().for_each(|run| run.is_hidden = true)
+                    }
                     (Role::Hidden, _) => this.is_hidden = true,
                     _ => {}
                 }
@@ -72,7 +92,13 @@ pub fn read(
             }
             Node::Text(piece) => {
                 if let Some((_, text)) = current.filter(|_| parent.is_text && !parent.is_hidden) {
-                    text.extend(piece.chars().map(|c| if c == '\n' { ' ' } else { c }));
+                    let piece = piece.replace('\n', " ");
+                    let piece = match parent.level {
+                        Level::Raised => shifted::raised(text, &piece, false),
+                        Level::Lowered => shifted::lowered(&piece),
+                        _ => piece,
+                    };
+                    text.push_str(&piece);
                 }
             }
             Node::End => {

@@ -1,7 +1,11 @@
 //! What comes out of each kind of document. One binary, to link once.
 
 mod encodings;
+mod inline;
+mod languages;
 mod limits;
+mod locales;
+mod manuals;
 mod office;
 mod pages;
 mod tree;
@@ -22,4 +26,10 @@ fn read(url: &str, content_type: &str, bytes: impl Into<Vec<u8>>) -> Result<Docu
 
 fn texts(document: &Document) -> Vec<&str> {
     document.blocks.iter().map(|block| block.text.as_str()).collect()
+}
+
+/// The blocks of a file, with a bar between each two.
+fn shown(name: &str, text: &str) -> String {
+    let content_type = if name.ends_with(".html") { "text/html" } else { "" };
+    texts(&read(&format!("file://site/{name}"), content_type, text).unwrap()).join("|")
 }

@@ -114,3 +114,17 @@ fn what_cannot_be_read_is_named() {
     assert_eq!(reason(package(&[("word/document.xml", &"<a>".repeat(20_000))])), Reason::OverLimit);
     assert_eq!(reason(package(&[("content.xml", &" ".repeat(257 << 20))])), Reason::OverLimit);
 }
+
+#[test]
+fn raised_and_lowered_runs_keep_their_value() {
+    let docx = r#"<w:p><w:r><w:t>10</w:t></w:r>
+        <w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>6</w:t></w:r>
+        <w:r><w:rPr><w:vanish/></w:rPr><w:t>hidden</w:t></w:r><w:r><w:t> l of O</w:t></w:r>
+        <w:r><w:rPr><w:vertAlign w:val="subscript"/></w:rPr><w:t>2</w:t></w:r></w:p>"#;
+    let odt = r#"<s:style s:name="T1"><s:text-properties s:text-position="super 58%"/></s:style>
+        <s:style s:name="T2"><s:text-properties s:text-position="-33% 58%"/></s:style>
+        <o:body><t:p>10<t:span t:style-name="T1">6</t:span> l of O<t:span t:style-name="T2">2</t:span></t:p></o:body>"#;
+    for part in [("word/document.xml", docx), ("content.xml", odt)] {
+        assert_eq!(blocks(&read("a", "", package(&[part])).unwrap()), [(Paragraph, "10⁶ l of O₂")]);
+    }
+}

@@ -17,7 +17,7 @@ const PIECES: &str = "one|two | three\n|é&amp;|&eacute|&#x41;|&nbsp;|a < b|<3|&
     <!-- <p> -->|<!-->|<!x>|<p>|</p>|<P class='a>b' id=c/>|<div>|</div>|</DIV x=\">\">|<ul>|</ul>|\
     <ol>|</ol>|<li>|</li>|<dl>|</dl>|<dt>|<dd>|</dd>|<h1>|<h2>|</h1>|</h3>|<span>|</span>|<x-y>|\
     </x-y>|<section>|</section>|<blockquote>|</blockquote>|<button>|</button>|<legend>|</legend>|\
-    <hr>|<img alt=\"<p>\">|<b>bold</b>|<a href=a>link</a>|<template>|</template>|</body>|\
+    <hr>|<link title=\"<p>\">|<b>bold</b>|<a href=a>link</a>|<template>|</template>|</body>|\
     <script>a</p></scripts></script>|<script><!--<script></script>a--></script>|\
     <style>a</style >|<noscript><p>a</noscript>|<textarea><p>&lt;</textarea>|\
     <svg><g>a<path/></g></svg>|<svg/>";

@@ -4,6 +4,7 @@
 //! blocks stand in columns, since names for the fields of each would outweigh the text.
 
 use std::borrow::Cow;
+use std::num::NonZeroU32;
 
 use diglot_core::{Block, BlockKind, Document, Link, LinkKind};
 use diglot_job::Result;
@@ -27,6 +28,9 @@ struct PageRecord<'a> {
     /// The languages of the blocks, each with how many in a row have it.
     langs: Vec<(Tag, usize)>,
     boilerplate: Vec<f32>,
+    /// Only a locale file has them, and then for every block.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    keys: Vec<NonZeroU32>,
     base: Option<Cow<'a, str>>,
     links: Vec<LinkRecord<'a>>,
 }
@@ -84,6 +88,7 @@ impl<'a> PageRecord<'a> {
             kinds: page.blocks.iter().map(|block| letter(&BLOCK_KINDS, block.kind)).collect(),
             langs: runs.map(|run| (Tag(run[0].lang), run.len())).collect(),
             boilerplate: page.blocks.iter().map(|block| block.boilerplate).collect(),
+            keys: page.blocks.iter().map_while(|block| block.key).collect(),
             base: page.base.as_ref().map(Cow::from),
             links: page.links.iter().map(link).collect(),
         }
@@ -92,11 +97,13 @@ impl<'a> PageRecord<'a> {
     fn into_document(self) -> Document {
         let mut langs = self.langs.iter().flat_map(|&(tag, run)| std::iter::repeat_n(tag.0, run));
         let (mut kinds, mut boilerplate) = (self.kinds.chars(), self.boilerplate.into_iter());
+        let mut keys = self.keys.into_iter();
         let block = |text: Cow<str>| Block {
             text: text.into(),
             kind: kind(&BLOCK_KINDS, kinds.next().unwrap_or_default()),
             lang: langs.next().unwrap_or_default(),
             boilerplate: boilerplate.next().unwrap_or_default(),
+            key: keys.next(),
         };
         let link = |link: LinkRecord| Link {
             href: link.href.into(),

@@ -1,0 +1,60 @@
+//! Paragraphs that change language: half translated, or followed by their own translation.
+
+use diglot_core::{Block, BlockKind, Document, Lang, split_sentences};
+
+use super::Labeller;
+
+/// A shorter block, in bytes, cannot hold two sentences that are each plainly in a language.
+const SHORTEST: usize = 50;
+
+impl Labeller {
+    /// Cuts the blocks of a labelled document where their sentences go on in another of the wanted
+    /// languages.
+    ///
+    /// A block's label comes from its start. Reading every sentence would double the cost, so it is
+    /// done where that label is not the page's, and on pages whose longest block changes language.
+    pub(crate) fn part_mixed(&mut self, document: &mut Document) {
+        let is_prose = |block: &Block| {
+            block.text.len() >= SHORTEST && block.kind != BlockKind::Code && block.key.is_none()
+        };
+        if self.wanted.len() < 2 {
+            return;
+        }
+        let longest =
+            document.blocks.iter().filter(|it| is_prose(it)).max_by_key(|it| it.text.len());
+        let Some(longest) = longest else { return };
+        let is_mixed = self.runs(longest).len() > 1;
+        let own = [Some(document.lang), document.declared];
+        for block in std::mem::take(&mut document.blocks) {
+            let is_foreign = own.iter().flatten().any(|lang| !lang.same_language(block.lang));
+            let runs = if is_prose(&block) && (is_mixed || is_foreign) {
+                self.runs(&block)
+            } else {
+                Vec::new()
+            };
+            if runs.len() < 2 {
+                document.blocks.push(block);
+                continue;
+            }
+            let ends = runs[1..].iter().map(|&(start, _)| start).chain([block.text.len()]);
+            document.blocks.extend(runs.iter().zip(ends).map(|(&(start, lang), end)| Block {
+                text: block.text[start..end].trim_end().to_owned(),
+                lang,
+                ..block
+            }));
+        }
+    }
+
+    /// Where each language begins. A sentence that could be in either goes with the one before it.
+    fn runs(&mut self, block: &Block) -> Vec<(usize, Lang)> {
+        let mut runs: Vec<(usize, Lang)> = Vec::new();
+        for range in
+            split_sentences(&block.text, block.lang).filter(|it| it.len() < block.text.len())
+        {
+            let start = if runs.is_empty() { 0 } else { range.start };
+            runs.extend(self.plainly(&block.text[range]).map(|lang| (start, lang)));
+        }
+        runs.dedup_by(|a, b| a.1.same_language(b.1));
+        runs
+    }
+}
