@@ -139,7 +139,7 @@ reasons! {
     Pair Copy "copy" "both sides are the same text",
     Pair NoWords "no-words" "one side has no words",
     Pair WrongLanguage "wrong-language" "one side is not in its language",
-    Pair Garbled "garbled" "one side has undecodable characters or leftover markup",
+    Pair Garbled "garbled" "one side has lost letters, a wrong encoding or leftover markup",
     Pair TooLong "too-long" "one side has over 2,000 characters",
     Pair LengthRatio "length-ratio" "one side is over three times as long as the other",
     Pair Outscored "outscored" "one side has a much better translation elsewhere",
@@ -149,6 +149,7 @@ reasons! {
     Pair LowScore "low-score" "scored under the threshold",
     Page RejectedTwin "rejected-twin" "its match was rejected in review",
     Pair Rejected "rejected" "was rejected in review",
+    Pair Code "code" "is a line of a program, and no prose",
 }
 
 impl Reason {

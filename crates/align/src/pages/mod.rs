@@ -4,6 +4,7 @@
 //! sentences confirms it. The surest pairs teach the lexicon, which then proposes more.
 
 mod confirm;
+mod fallbacks;
 mod judge;
 mod neighbours;
 mod ngrams;

@@ -6,6 +6,7 @@ use diglot_address::{Twin, canonical, resolve, twins};
 use diglot_core::{Document, Evidence, Lang, LinkKind};
 use foldhash::HashMap;
 
+use super::fallbacks::third_language;
 use super::page::{DistinctPage, Part};
 use crate::Options;
 use crate::text::{SRC, TRG};
@@ -30,9 +31,14 @@ pub fn propose(pages: &[Vec<DistinctPage>; 2], options: &Options) -> BTreeMap<[u
     let documents: [Vec<(Place, &Document)>; 2] = pages.each_ref().map(|pages| {
         let copies = (0..).zip(pages).filter(|(_, page)| page.part != Part::Spare).flat_map(
             |(number, page)| {
+                // A copy in a third language's place must not speak for its original.
+                let speaks = |&(copy, document): &(usize, &&Document)| {
+                    copy == 0 || third_language(document, options.langs).is_none()
+                };
                 page.copies
                     .iter()
                     .enumerate()
+                    .filter(speaks)
                     .map(move |(copy, &document)| ((number, copy), document))
             },
         );

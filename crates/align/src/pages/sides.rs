@@ -3,7 +3,7 @@
 //! Half-translated pages are common, so the commonest language of a page does not tell: a page
 //! that is one third Japanese and otherwise English is a Japanese page.
 
-use diglot_core::{BlockKind, Document, Lang, text_length};
+use diglot_core::{Block, BlockKind, Document, Lang, text_length};
 use foldhash::HashMap;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
@@ -12,12 +12,12 @@ use crate::text::{SRC, TRG};
 
 /// The share of a page's own text that makes a language count as present.
 const PRESENT: f32 = 0.12;
-/// The share of its text, found on no other page, that each language has on a bilingual page.
+/// On a bilingual page, the share that each language has of what the two have and no other page has.
 const HALF: f32 = 0.33;
 /// A block of this size is no mere label.
 const PROSE_BYTES: f32 = 60.0;
 /// A block on this many pages is furniture, whose language is the template's.
-const FURNITURE_PAGES: u32 = 8;
+pub const FURNITURE_PAGES: u32 = 8;
 
 /// How much of some text is in the source language, the target language and any other.
 #[derive(Clone, Copy, Default)]
@@ -59,7 +59,13 @@ pub fn sides(pages: &[&Document], langs: [Lang; 2]) -> Vec<Option<Placement>> {
     let pure = [[true, false], [false, true]]
         .map(|only| profiles.iter().filter(|[own, ..]| present(*own) == only).count() as f32);
     let side = |(page, &[own, furniture, unique]): (&&Document, &[Shares; 3])| {
-        if own.of(OTHER) > own.of(SRC) + own.of(TRG) {
+        if is_catalogue(page) {
+            return place_catalogue(page, langs);
+        }
+        let [src, trg] = [SRC, TRG].map(|side| unique.of(side));
+        let bilingual =
+            present(own) == [true; 2] && src.min(trg) >= (HALF * (src + trg)).max(PRESENT / 2.0);
+        if own.of(OTHER) > own.of(SRC) + own.of(TRG) && !bilingual {
             return None;
         }
         let side = match present(own) {
@@ -77,10 +83,35 @@ pub fn sides(pages: &[&Document], langs: [Lang; 2]) -> Vec<Option<Placement>> {
         let wanted = langs[side];
         let other_variant =
             page.declared.is_some_and(|l| wanted.same_language(l) && !wanted.accepts(l));
-        let bilingual = present(own) == [true; 2] && unique.of(SRC).min(unique.of(TRG)) >= HALF;
-        (!other_variant).then_some(Placement { side, bilingual })
+        (!other_variant || (bilingual && wanted.script().is_some()))
+            .then_some(Placement { side, bilingual })
     };
     pages.iter().zip(&profiles).map(side).collect()
+}
+
+/// Whether a page is a locale file that has its strings in several languages.
+pub fn is_catalogue(page: &Document) -> bool {
+    let mut neighbours = page.blocks.windows(2).take_while(|two| two[0].key.is_some());
+    neighbours.any(|two| two[0].key == two[1].key && two[0].lang != two[1].lang)
+}
+
+/// A catalogue's originals stand in that of every language, so its shares say nothing.
+fn place_catalogue(page: &Document, langs: [Lang; 2]) -> Option<Placement> {
+    let has = |side| page.blocks.iter().any(|block| side_of(block.lang, langs) == Some(side));
+    let bilingual = has(SRC) && has(TRG);
+    let side = side_of(page.lang, langs).or(bilingual.then_some(TRG))?;
+    Some(Placement { side, bilingual })
+}
+
+/// A block's say in what its page is. Menus and titles are translated where the body is not, so
+/// prose has the greater say.
+pub fn prose_weight(block: &Block) -> f32 {
+    size(block) * (size(block) / PROSE_BYTES).min(1.0)
+}
+
+/// Bytes are a fair enough measure: scripts that need more of them need fewer letters.
+fn size(block: &Block) -> f32 {
+    block.text.len() as f32 * if block.kind == BlockKind::Code { 0.05 } else { 1.0 }
 }
 
 /// The side that the site's own label puts a page on.
@@ -109,14 +140,10 @@ fn shares(page: &Document, langs: [Lang; 2], holders: impl Iterator<Item = u32>)
             side_of(block.lang, langs)
         };
         let side = side.unwrap_or(OTHER);
-        // Bytes are a fair enough measure: scripts that need more of them need fewer letters.
-        let size = block.text.len() as f32 * if block.kind == BlockKind::Code { 0.05 } else { 1.0 };
-        // Menus and titles are translated where the body is not, so prose has the greater say.
-        let prose = (size / PROSE_BYTES).min(1.0);
         // An untranslated block stands on two pages, and still counts in full.
-        own.0[side] += size * prose / (pages.max(2) - 1) as f32;
+        own.0[side] += prose_weight(block) / (pages.max(2) - 1) as f32;
         if pages >= FURNITURE_PAGES {
-            furniture.0[side] += size;
+            furniture.0[side] += size(block);
         } else if pages == 1 {
             unique.0[side] += text_length(&block.text) as f32;
         }

@@ -6,9 +6,10 @@ use diglot_core::{Document, Lang, Loss, Reason};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::fallbacks::fallbacks;
 use super::page::{DistinctPage, Part};
 use super::proposals::{Proposal, propose};
-use super::sides::{Placement, declared_side, sides};
+use super::sides::{Placement, declared_side, is_catalogue, sides};
 use crate::Options;
 use crate::lexicon::Example;
 use crate::rows::Rows;
@@ -33,7 +34,12 @@ impl<'a> Site<'a> {
             |reason, document: &Document, detail: String| Loss::new(reason, &document.url, detail);
         let empty = documents.iter().filter(|document| document.blocks.is_empty());
         let mut losses: Vec<Loss> = empty.map(|d| lose(Reason::Empty, d, String::new())).collect();
-        let distinct = merge_duplicates(documents);
+        let with_text: Vec<&Document> =
+            documents.iter().filter(|it| !it.blocks.is_empty()).collect();
+        let fallbacks = fallbacks(&with_text, langs);
+        let own = with_text.iter().zip(&fallbacks).filter(|(_, loss)| loss.is_none());
+        let distinct = merge_duplicates(own.map(|(&document, _)| document).collect());
+        losses.extend(fallbacks.into_iter().flatten());
         let firsts: Vec<&Document> = distinct.iter().map(|page| page.copies[0]).collect();
         let mut pages = [Vec::new(), Vec::new()];
         for (mut page, placement) in distinct.into_iter().zip(sides(&firsts, langs)) {
@@ -54,9 +60,15 @@ impl<'a> Site<'a> {
         }
         let passages: [Rows<Passage>; 2] = on_both_sides(|side| {
             let passages = |page: &DistinctPage<'a>| {
-                let (blocks, is_whole) = (page.copies[0].blocks.iter(), page.part == Part::Whole);
+                let document = page.copies[0];
+                let is_whole = page.part == Part::Whole && !is_catalogue(document);
+                // What both variants of a language accept belongs to neither half.
+                let is_own = move |lang| {
+                    lang == Lang::UND
+                        || (langs[side].accepts(lang) && !langs[1 - side].accepts(lang))
+                };
                 let own =
-                    blocks.filter(move |block| is_whole || !langs[1 - side].accepts(block.lang));
+                    document.blocks.iter().filter(move |block| is_whole || is_own(block.lang));
                 own.map(|block| Passage::new(block, false))
             };
             pages[side].iter().map(passages).collect()
@@ -93,12 +105,12 @@ impl<'a> Site<'a> {
 }
 
 /// The distinct pages, in an order that depends only on what they hold and not on how they came.
-fn merge_duplicates(documents: &[Document]) -> Vec<DistinctPage<'_>> {
+fn merge_duplicates(documents: Vec<&Document>) -> Vec<DistinctPage<'_>> {
     let hash = |document: &Document| {
         document.blocks.iter().fold(0, |seed, block| xxh3_64_with_seed(block.text.as_bytes(), seed))
     };
-    let with_text = documents.par_iter().filter(|document| !document.blocks.is_empty());
-    let mut hashed: Vec<(u64, &Document)> = with_text.map(|d| (hash(d), d)).collect();
+    let mut hashed: Vec<(u64, &Document)> =
+        documents.into_par_iter().map(|d| (hash(d), d)).collect();
     hashed.sort_by_key(|&(hash, d)| {
         let mislabelled = d.declared.is_some_and(|declared| !declared.same_language(d.lang));
         (hash, mislabelled, d.url.len(), &d.url, &d.date, d.declared)

@@ -2,15 +2,16 @@
 //!
 //! No rule asks for a least length: `Sign in` is as much a translation as any other.
 
-use diglot_core::{Reason, find_byte};
+use diglot_core::{BlockKind, Reason, find_byte, has_lost_letters, is_garbled};
 
 use crate::lexicon::Example;
 use crate::text::{Corpus, SRC, TRG};
 
 /// The rules that drop sentence pairs, in the order that they are tried. Each can be turned off.
-pub const RULES: [Reason; 7] = [
+pub const RULES: [Reason; 8] = [
     Reason::NoWords,
     Reason::Copy,
+    Reason::Code,
     Reason::WrongLanguage,
     Reason::Garbled,
     Reason::TooLong,
@@ -43,13 +44,39 @@ pub fn broken(
         Reason::WrongLanguage => {
             sides.into_iter().flatten().any(|line| line.foreign) && !words(SRC).eq(words(TRG))
         }
-        Reason::Garbled => texts.iter().any(|text| text.contains("\u{fffd}")) || leaks(texts),
+        Reason::Code => {
+            let is_code = |side: usize| sides[side].iter().any(|line| line.kind == BlockKind::Code);
+            let shared =
+                || words(SRC).take(64).filter(|&word| words(TRG).take(64).any(|it| it == word));
+            // Comments are translated, and some sites set prose in `<pre>`.
+            (is_code(SRC) || is_code(TRG))
+                && !words(SRC).eq(words(TRG))
+                && !(texts.into_iter().all(is_prose) && 2 * shared().count() < words(SRC).count())
+        }
+        // What both sides have is code, such as `a?b:c`.
+        Reason::Garbled => {
+            texts.into_iter().any(is_garbled)
+                || has_lost_letters(texts[SRC]) != has_lost_letters(texts[TRG])
+                || leaks(texts)
+        }
         Reason::TooLong => {
             texts.iter().any(|t| t.len() > MAX_CHARACTERS && t.chars().count() > MAX_CHARACTERS)
         }
         Reason::LengthRatio => src.max(trg) / MAX_LENGTH_RATIO > src.min(trg),
         _ => false,
     })
+}
+
+/// Whether a line of preformatted text is words, after the mark of a comment if it has one.
+fn is_prose(line: &str) -> bool {
+    let line = line.trim_matches(|c| "#/*;-<!> ".contains(c));
+    let signs = line.chars().filter(|c| "=<>{}[]$_|\\/;#@\"".contains(*c)).count();
+    let is_call =
+        line.as_bytes().windows(2).any(|two| two[0].is_ascii_alphabetic() && two[1] == b'(');
+    let is_setting =
+        line.split(' ').next().is_some_and(|word| word.is_ascii() && word.ends_with(':'))
+            && line.starts_with(|c: char| c.is_ascii_lowercase());
+    signs <= line.len() / 40 && !is_call && !is_setting && (line.contains(' ') || !line.is_ascii())
 }
 
 /// Whether markup or a template shows on one side only. On both, the text is about it.

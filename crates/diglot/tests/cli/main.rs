@@ -33,6 +33,7 @@ mod scoring;
 mod secrets;
 mod sentences;
 mod server;
+mod sites;
 mod support;
 mod translator;
 mod truth;

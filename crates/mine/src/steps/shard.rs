@@ -153,8 +153,11 @@ pub(super) fn for_each_corpus(
     for (corpus, langs) in run.settings.lang_pairs().enumerate() {
         // A page in another of the run's languages is that corpus's business, and no loss to this.
         let is_in = |langs: &[Lang], page: &Document| langs.iter().any(|l| l.accepts(page.lang));
-        let elsewhere = |page: &Document| !is_in(&langs, page) && is_in(&run.settings.langs, page);
-        documents.sort_by_key(elsewhere);
+        let holds_both = |page: &Document| langs.iter().all(|&lang| page.share_of(lang) > 0.1);
+        let elsewhere = |page: &Document| {
+            !is_in(&langs, page) && is_in(&run.settings.langs, page) && !holds_both(page)
+        };
+        documents.sort_by_cached_key(elsewhere);
         let own = &documents[..documents.partition_point(|page| !elsewhere(page))];
         let options =
             Options { given: site.given.clone(), ..pairing::options(run.settings, langs)? };

@@ -2,14 +2,14 @@
 
 use std::io;
 
-use diglot_address::marked_language;
-use diglot_core::{Draft, Flags, Lang, Reason, SentencePair};
+use diglot_address::{canonical, marked_language};
+use diglot_core::{Cause, Draft, Flags, Lang, Loss, Reason, SentencePair};
 use diglot_export::report::List;
 use diglot_export::{write_row, write_sheet_row};
 use diglot_job::{At, Result};
 use diglot_measure::recall::Bare;
 use diglot_store::OutputFolder;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::steps::settle::Settled;
@@ -66,8 +66,23 @@ impl Lists {
             marked_language(url, &langs)
                 .is_some_and(|it| !langs.iter().any(|lang| lang.same_language(it)))
         };
+        let is_alone = |loss: &&Loss| {
+            matches!(loss.reason, Reason::NoTwin | Reason::WeakTwin | Reason::RejectedTwin)
+        };
+        let lonely: HashSet<&str> =
+            site.losses.iter().filter(is_alone).map(|it| &*it.place).collect();
         for loss in &site.losses {
             match loss.reason {
+                // A copy lacks a translation too, unless it is only another spelling of the address.
+                Reason::Duplicate => {
+                    if let Cause::SameAs(first) = &loss.cause
+                        && lonely.contains(&**first)
+                        && canonical(first) != canonical(&loss.place)
+                        && !is_elsewhere(&loss.place)
+                    {
+                        add(alone, &[&loss.place, loss.reason.name(), first])?
+                    }
+                }
                 Reason::NoTwin | Reason::WeakTwin if is_elsewhere(&loss.place) => {}
                 Reason::NoTwin | Reason::WeakTwin | Reason::RejectedTwin => {
                     add(alone, &[&loss.place, loss.reason.name(), &loss.detail])?

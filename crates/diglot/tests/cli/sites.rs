@@ -1,0 +1,139 @@
+//! Sites as they really are: several languages on a page, fallbacks, repositories and locale files.
+
+use diglot_core::{decompose, verbatim_id};
+
+use crate::support::{DE, EN, FR, Folder, page, twins, zipped};
+
+fn paragraphs(texts: &[&str]) -> String {
+    texts.iter().map(|text| format!("{text}\n\n")).collect()
+}
+
+fn first_column(folder: &Folder, list: &str) -> Vec<String> {
+    folder.rows(&format!("lists/en-fr.{list}.tsv")).into_iter().map(|row| row[0].clone()).collect()
+}
+
+#[test]
+fn one_page_in_three_languages_gives_two_corpora() {
+    let versions = |n: usize| {
+        let [en, fr, de] = [EN[n], FR[n], DE[n]];
+        format!(
+            "<span lang=en>{en}</span><span lang=fr hidden>{fr}</span><span lang=de hidden>{de}</span>"
+        )
+    };
+    let body = [0, 1, 2].map(versions);
+    let page = page("http://a.example/", "en", "", &body.each_ref().map(String::as_str));
+    let folder = Folder::mined(&[page], "--langs en,fr,de");
+    assert_eq!(folder.sentence_pairs("en-fr"), zipped(&EN, &FR));
+    assert_eq!(folder.sentence_pairs("en-de"), zipped(&EN, &DE));
+}
+
+#[test]
+fn an_original_under_a_translated_notice_is_untranslated() {
+    let notice = "Cette page n'a pas encore été traduite en français.";
+    let url = "http://a.example/fr/a";
+    let fallback = page(url, "fr", "", &[notice, EN[0], EN[1], EN[2]]);
+    let folder =
+        Folder::mined(&[page("http://a.example/en/a", "en", "", &EN), fallback], "--langs en,fr");
+    assert_eq!(first_column(&folder, "untranslated"), [url]);
+}
+
+#[test]
+fn a_half_translated_paragraph_keeps_its_translated_sentences() {
+    let half = [EN[0], FR[1], FR[2]].join(" ");
+    let pages = [("en", EN.join(" ")), ("fr", half)]
+        .map(|(lang, text)| page(&format!("http://a.example/{lang}/a"), lang, "", &[&text]));
+    let folder = Folder::mined(&pages, "--langs en,fr");
+    assert_eq!(folder.sentence_pairs("en-fr"), zipped(&EN[1..], &FR[1..]));
+}
+
+#[test]
+fn the_source_is_the_original_and_not_its_copy_in_a_third_language() {
+    let folder = Folder::new();
+    let translated = |lang| format!("site/i18n/{lang}/docusaurus-plugin-content-docs/current/a.md");
+    folder.write("site/docs/a.md", paragraphs(&EN) + "A later sentence is only in the original.");
+    folder.write(&translated("fr"), paragraphs(&FR));
+    folder.write(&translated("ms"), paragraphs(&EN));
+    for name in ["go", "java"] {
+        folder.write(
+            &format!("site/docs/{name}.md"),
+            "The reference is published on another website.",
+        );
+    }
+    folder.mine("site --langs en,fr");
+    let french = format!("file://{}", translated("fr"));
+    assert_eq!(folder.page_pairs("en-fr"), [["file://site/docs/a.md", &french]]);
+    let mut lacking = first_column(&folder, "no-translation");
+    lacking.sort();
+    assert_eq!(lacking, ["file://site/docs/go.md", "file://site/docs/java.md"]);
+}
+
+#[test]
+fn locale_files_pair_by_key() {
+    let folder = Folder::new();
+    let en = serde_json::json!({"a": EN[0], "b": {"c": EN[1]}, "d": EN[2]});
+    folder.write("site/locales/en.json", en.to_string());
+    folder.write(
+        "site/locales/fr.json",
+        serde_json::json!({"d": FR[2], "a": FR[0], "b": {"c": FR[1]}}).to_string(),
+    );
+    folder.mine("site --langs en,fr");
+    assert_eq!(folder.sentence_pairs("en-fr"), zipped(&EN, &FR));
+}
+
+#[test]
+fn a_po_file_pairs_with_itself_or_with_another() {
+    let folder = Folder::new();
+    for (lang, texts) in [("fr", FR), ("de", DE)] {
+        let entries =
+            EN.iter().zip(texts).map(|(id, text)| format!("msgid \"{id}\"\nmsgstr \"{text}\"\n\n"));
+        folder.write(&format!("site/locale/{lang}/LC_MESSAGES/a.po"), entries.collect::<String>());
+    }
+    for (langs, mut expected) in [("en,fr", zipped(&EN, &FR)), ("fr,de", zipped(&FR, &DE))] {
+        folder.mine(&format!("site --langs {langs}"));
+        let mut pairs = folder.sentence_pairs(&langs.replace(',', "-"));
+        pairs.sort();
+        expected.sort();
+        assert_eq!(pairs, expected);
+    }
+}
+
+#[test]
+fn code_is_no_translation_but_its_comments_are() {
+    let folder = Folder::new();
+    let comments = ["# Print the opening hours of the museum", "# Afficher les horaires du musée"];
+    for (lang, texts, comment, unit) in
+        [("en", EN, comments[0], "s"), ("fr", FR, comments[1], "ms")]
+    {
+        let code = format!("```\n{comment}\nunit: '{unit}',\n```");
+        folder.write(&format!("site/{lang}/a.md"), paragraphs(&texts) + &code);
+    }
+    folder.mine("site --langs en,fr");
+    assert_eq!(folder.sentence_pairs("en-fr"), [zipped(&EN, &FR), vec![comments]].concat());
+    assert_eq!(folder.lost("code").len(), 1);
+}
+
+#[test]
+fn a_decision_on_decomposed_text_still_applies() {
+    let accented = FR.iter().position(|text| !text.is_ascii()).unwrap();
+    let id = verbatim_id([EN[accented], &decompose(FR[accented])]);
+    let folder = Folder::with(&twins("a.example"));
+    folder.write("old.tsv", format!("decision\tid\nreject\t{id:016x}\n"));
+    let stderr = folder.mine("in.jsonl --langs en,fr --decisions old.tsv");
+    assert_eq!((folder.sentence_pairs("en-fr").len(), folder.lost("rejected").len()), (2, 1));
+    assert!(!stderr.contains("warning"), "{stderr}");
+}
+
+#[test]
+fn score_merges_decomposed_repeats_and_drops_lost_letters() {
+    let [en, de] =
+        ["The two largest rooms have balconies.", "Die zwei größten Räume haben Balkone."];
+    let rows = [
+        [en, de],
+        [en, &decompose(de)],
+        ["The shop is open daily.", "Das Gesch?ft ist t?glich offen."],
+    ]
+    .map(|[src, trg]| format!("{src}\t{trg}\n"));
+    let folder = Folder::new();
+    folder.write("in.tsv", rows.concat());
+    assert_eq!(folder.run("score in.tsv --langs en,de --min-score 0").pairs(), [[en, de]]);
+}
