@@ -113,6 +113,11 @@ impl Blocks {
         }
     }
 
+    /// The style of what was pushed last.
+    pub fn style(&self) -> Style {
+        self.style
+    }
+
     /// The current block so far.
     pub fn text(&self) -> &str {
         &self.text

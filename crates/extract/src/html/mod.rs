@@ -141,7 +141,15 @@ impl<'h> Parser<'h, '_> {
         let (element, attributes) = (self.elements.current_mut(), self.tokens.attributes());
         let parent = element.node;
         element.node = self.layout.open(parent, tag, element.is_block, attributes);
+        let was_shown = element.style.sight == Sight::Shown;
         style::apply(element, tag, &self.tokens, self.wanted);
+        if was_shown
+            && element.style.sight == Sight::Hidden
+            && matches!(self.blocks.style().sight, Sight::Hidden | Sight::Alternative)
+        {
+            element.style.sight = Sight::Alternative;
+            self.seams.note(Seam::Object);
+        }
         let written = self.blocks.text().len();
         if tag == Tag::A {
             let href = attributes.iter().find(|it| it.0 == b"href").map_or("", |it| it.1);

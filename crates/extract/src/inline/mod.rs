@@ -28,6 +28,8 @@ pub enum Sight {
     Shown,
     /// Nobody, until a script shows it.
     Hidden,
+    /// It is hidden, and follows a piece that is too. A script shows one of them.
+    Alternative,
     /// It is drawn, but kept from screen readers.
     Decoration,
     /// It is only for screen readers.
@@ -58,7 +60,8 @@ pub fn settle(text: &str, styles: &[(usize, Style)]) -> Vec<(String, Lang)> {
     let pieces = starts.zip(ends).map(|((start, style), end)| (&text[start..end], style));
     let pieces: Vec<Piece> = pieces.filter(|(text, _)| !text.is_empty()).collect();
     let mut blocks = Vec::new();
-    for (pieces, lang) in languages::versions(&pieces) {
+    for (mut pieces, lang) in languages::versions(&pieces) {
+        show_alternatives(&mut pieces);
         let pieces = &pieces[..];
         let has = |&sight: &Sight| pieces.iter().any(|it| it.1.sight == sight && has_words(it));
         let order = [Sight::Shown, Sight::Hidden, Sight::Decoration, Sight::Spoken];
@@ -72,6 +75,18 @@ pub fn settle(text: &str, styles: &[(usize, Style)]) -> Vec<(String, Lang)> {
         }
     }
     blocks
+}
+
+/// Without its alternatives, such as `Cmd` and `Ctrl`, a sentence would have a hole.
+fn show_alternatives(pieces: &mut [Piece]) {
+    let mut is_offered = false;
+    for (_, style) in pieces.iter_mut().rev() {
+        is_offered =
+            style.sight == Sight::Alternative || (is_offered && style.sight == Sight::Hidden);
+        if is_offered {
+            style.sight = Sight::Shown;
+        }
+    }
 }
 
 fn has_words((text, _): &Piece) -> bool {

@@ -30,6 +30,7 @@ fn hidden_pieces_stay_out_of_a_sentence() {
 fn what_a_reader_can_unfold_is_kept() {
     expect(&[
         ("<div hidden aria-hidden=true>Tab</div><x-tab hidden><p>Panel</x-tab>", "Tab|Panel"),
+        ("Press <b hidden>Cmd</b><b hidden>Ctrl</b>+C", "Press Cmd Ctrl+C"),
         ("<li><span hidden>Alone</span>", "Alone"),
         ("<button><b aria-hidden=true>×</b><b class=sr-only>Close</b></button>", "Close"),
         (
