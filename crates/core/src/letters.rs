@@ -6,7 +6,7 @@ use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed}
 use icu_properties::props::Script;
 use icu_properties::{CodePointMapData, PropertyNamesShort};
 
-use crate::{find_byte, is_letter, is_mark};
+use crate::{find_byte, is_letter};
 
 /// Latin letters, and under each the letter of another alphabet that looks the same.
 const CYRILLIC_TWINS: [&str; 2] = ["aceijopsxyABCEHIKMOPTX", "асеіјорѕхуАВСЕНІКМОРТХ"];
@@ -14,6 +14,12 @@ const GREEK_TWINS: [&str; 2] = ["oABEHIKMNOPTXYZ", "οΑΒΕΗΙΚΜΝΟΡΤΧΥ
 
 /// What Vietnamese in the VNI fonts is full of, and no language spells.
 const VNI_PAIRS: [&str; 9] = ["aø", "aù", "aû", "aâ", "eâ", "oâ", "öô", "öø", "öù"];
+
+/// Signs of the Indic scripts and Burmese that are drawn before their consonant, and stored after it.
+const LEFT_SIGNS: [char; 12] = [
+    '\u{93f}', '\u{9bf}', '\u{9c7}', '\u{a3f}', '\u{abf}', '\u{b47}', '\u{bc6}', '\u{bc8}',
+    '\u{d46}', '\u{dd9}', '\u{1031}', '\u{103b}',
+];
 
 /// The text with its accents composed (NFC).
 pub fn compose(text: &str) -> Cow<'_, str> {
@@ -98,17 +104,23 @@ pub fn is_private(c: char) -> bool {
     matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
 }
 
-/// Whether question marks stand where letters were, as in `gr??ten` and `????? ???`.
-pub fn has_lost_letters(text: &str) -> bool {
+/// Whether question marks stand where letters were, as in `gr??ten` and `????? ???`. What its
+/// `translation` has too is meant, as in `a?b:c`.
+pub fn has_lost_letters(text: &str, translation: &str) -> bool {
     if !text.contains('?') {
         return false;
     }
-    let is_spoilt = |word: &str| {
-        let is_address = word.contains(['/', '=', '&']);
-        let goes_on = |rest: &str| rest.starts_with(char::is_lowercase);
-        !is_address && word.split('?').skip(1).any(goes_on)
-    };
-    text.split(' ').any(is_spoilt) || text.split(' ').filter(|it| it.starts_with("??")).count() > 1
+    let goes_on = |rest: &str| rest.starts_with(char::is_lowercase);
+    let is_spoilt =
+        |word: &&str| !word.contains(['/', '=', '&']) && word.split('?').skip(1).any(goes_on);
+    let mut spoilt = text.split(' ').filter(is_spoilt).take(8);
+    let asks_nothing = || !translation.contains(['?', '？', '؟', ';', '՞', '፧']);
+    let stops_short =
+        |(at, _): (usize, _)| text[..at].ends_with(char::is_lowercase) && goes_on(&text[at + 2..]);
+    spoilt.any(|word| !translation.contains(word.trim_matches(|c: char| !c.is_alphanumeric())))
+        || (asks_nothing()
+            && (text.match_indices("? ").any(stops_short)
+                || text.split(' ').any(|it| it.starts_with("??"))))
 }
 
 /// Whether the text was decoded wrongly, or needs a font that draws other letters than it encodes.
@@ -124,7 +136,7 @@ pub fn is_garbled(text: &str) -> bool {
             // UTF-8 that was read as Windows-1252.
             ('Ã', '\u{a1}'..='\u{ba}' | '\u{bc}'..='\u{bf}') | ('â', '€') => true,
             // Zawgyi and its Indic kin store a vowel where it is drawn, before its consonant.
-            (' ', '\u{900}'..='\u{dff}' | '\u{1000}'..='\u{109f}') => is_mark(c),
+            (' ', '\u{900}'..='\u{109f}') => LEFT_SIGNS.contains(&c),
             // In Unicode this sign stacks two consonants. In Zawgyi it ends a syllable.
             ('\u{1039}', _) => !is_letter(c),
             _ => is_private(last) && is_letter(before) && is_letter(c),
@@ -170,11 +182,13 @@ mod tests {
 
     #[test]
     fn lost_letters_are_told_from_questions() {
-        for text in ["Die gr??ten R?ume", "Das ?ffnet nie", "????? ??? 5"] {
-            assert!(has_lost_letters(text), "{text}");
+        for text in ["Die gr??ten R?ume", "Das ?ffnet nie", "????? ??? 5", "Il est ferm? le lundi"]
+        {
+            assert!(has_lost_letters(text, "It is closed."), "{text}");
         }
-        for text in ["Really? Yes.", "What??", "Quoi ??", "See a.org/b?c=d", "Why?Because."] {
-            assert!(!has_lost_letters(text), "{text}");
+        assert!(has_lost_letters("Die R?ume", "Les pi?ces"));
+        for text in ["Really? yes.", "Quoi ??", "See a.org/b?c=d", "Why?Because.", "Use a?b:c."] {
+            assert!(!has_lost_letters(text, "Vraiment ? Utilisez a?b:c"), "{text}");
         }
     }
 

@@ -53,10 +53,10 @@ pub fn broken(
                 && !words(SRC).eq(words(TRG))
                 && !(texts.into_iter().all(is_prose) && 2 * shared().count() < words(SRC).count())
         }
-        // What both sides have is code, such as `a?b:c`.
         Reason::Garbled => {
             texts.into_iter().any(is_garbled)
-                || has_lost_letters(texts[SRC]) != has_lost_letters(texts[TRG])
+                || has_lost_letters(texts[SRC], texts[TRG])
+                || has_lost_letters(texts[TRG], texts[SRC])
                 || leaks(texts)
         }
         Reason::TooLong => {
