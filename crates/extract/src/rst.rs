@@ -158,9 +158,12 @@ pub(crate) fn inline(source: &str) -> String {
 
 /// Takes a role such as `:py:func:` off the end of `text`.
 fn take_role(text: &mut String) -> String {
+    if !text.ends_with(':') {
+        return String::new();
+    }
     let head = text.trim_end_matches(|c: char| c.is_ascii_lowercase() || ":-".contains(c));
     let start = text[head.len()..].find(':').map(|at| head.len() + at);
-    match start.filter(|&start| text.ends_with(':') && start + 2 < text.len()) {
+    match start.filter(|&start| start + 2 < text.len()) {
         Some(start) => text.split_off(start),
         None => String::new(),
     }

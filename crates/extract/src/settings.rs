@@ -3,35 +3,34 @@
 use serde_json::Value;
 use yaml_rust2::parser::{Event, Parser};
 
-/// Each string has a copy of its path, so a longer one, in bytes, is an error.
-const MAX_PATH: usize = 4096;
-const TOO_DEEP: &str = "a key of over 4,096 bytes";
+/// Each string has a copy of its path. These may take so many times the bytes of the text.
+const MAX_GROWTH: usize = 64;
 
 /// Paths and strings, or what is wrong with the text.
 pub type Strings = Result<Vec<(String, String)>, String>;
 
 pub fn json(text: &str) -> Strings {
-    flatten(serde_json::from_str(text).map_err(|cause| cause.to_string())?)
+    flatten(serde_json::from_str(text).map_err(|cause| cause.to_string())?, Paths::of(text))
 }
 
 pub fn toml(text: &str) -> Strings {
-    flatten(toml::from_str(text).map_err(|cause| cause.message().to_owned())?)
+    flatten(toml::from_str(text).map_err(|cause| cause.message().to_owned())?, Paths::of(text))
 }
 
-fn flatten(value: Value) -> Strings {
+fn flatten(value: Value, mut paths: Paths) -> Strings {
     let (mut strings, mut waiting) = (Vec::new(), vec![(String::new(), value)]);
     while let Some((path, value)) = waiting.pop() {
-        match value {
-            _ if path.len() > MAX_PATH => return Err(TOO_DEEP.to_owned()),
-            Value::String(text) => strings.push((path, text)),
-            Value::Array(items) => {
-                let items = items.into_iter().enumerate().rev();
-                waiting.extend(items.map(|(at, item)| (join(&path, &at.to_string()), item)));
+        let parts: Vec<(String, Value)> = match value {
+            Value::String(text) => {
+                strings.push((path, text));
+                continue;
             }
-            Value::Object(fields) => {
-                waiting.extend(fields.into_iter().rev().map(|(key, it)| (join(&path, &key), it)));
-            }
-            _ => {}
+            Value::Array(items) => (0..).map(|at: usize| at.to_string()).zip(items).collect(),
+            Value::Object(fields) => fields.into_iter().collect(),
+            _ => continue,
+        };
+        for (key, part) in parts.into_iter().rev() {
+            waiting.push((paths.join(&path, &key)?, part));
         }
     }
     Ok(strings)
@@ -49,7 +48,7 @@ struct Open {
 /// Reads events rather than a tree, so that aliases are never expanded.
 pub fn yaml(text: &str) -> Strings {
     let (mut parser, mut open) = (Parser::new_from_str(text), Vec::<Open>::new());
-    let mut strings = Vec::new();
+    let (mut strings, mut paths) = (Vec::new(), Paths::of(text));
     loop {
         let event = parser.next_token().map_err(|cause| cause.to_string())?.0;
         let (is_list, scalar) = match event {
@@ -73,16 +72,25 @@ pub fn yaml(text: &str) -> Strings {
                 parent.key.clone_from(key);
                 continue;
             }
-            path = join(&parent.path, &parent.key);
+            path = paths.join(&parent.path, &parent.key)?;
         }
         match scalar {
-            _ if path.len() > MAX_PATH => return Err(TOO_DEEP.to_owned()),
             Some(text) => strings.push((path, text)),
             None => open.push(Open { path, is_list, items: 0, key: String::new() }),
         }
     }
 }
 
-fn join(path: &str, key: &str) -> String {
-    if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") }
+/// The bytes that are left for paths.
+struct Paths(usize);
+
+impl Paths {
+    fn of(text: &str) -> Self {
+        Self(MAX_GROWTH * text.len())
+    }
+
+    fn join(&mut self, path: &str, key: &str) -> Result<String, String> {
+        self.0 = self.0.checked_sub(path.len() + key.len()).ok_or("its keys are too long")?;
+        Ok(if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") })
+    }
 }

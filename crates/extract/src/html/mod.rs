@@ -81,6 +81,9 @@ impl<'h> Parser<'h, '_> {
     #[inline]
     fn take(&mut self, token: Token<'h>) {
         match token {
+            // Most of a page's text is the white space between its blocks.
+            Token::Text(text)
+                if self.blocks.text().is_empty() && text.trim_ascii_start().is_empty() => {}
             Token::Text(text) => self.text(&unescape(text)),
             Token::Start { tag: Tag::MATH, self_closing: false } => self.formula(),
             Token::Start { tag, self_closing } => self.start(tag, self_closing),
@@ -104,7 +107,7 @@ impl<'h> Parser<'h, '_> {
         }
         let current = *self.elements.current();
         if !current.unseen && !tag.is(VOID | UNSEEN) && !current.foreign {
-            self.open(tag);
+            self.open(tag, self_closing);
         }
         if tag.is(RAW) && !current.foreign && !self_closing {
             let text = self.tokens.raw_text();
@@ -135,12 +138,16 @@ impl<'h> Parser<'h, '_> {
     }
 
     /// Notes what the element that has just begun means for the text in it and before it.
-    fn open(&mut self, tag: Tag) {
+    fn open(&mut self, tag: Tag, self_closing: bool) {
         self.layout.depth = self.layout.depth.max(self.elements.len());
         let in_code = self.elements.in_code();
         let (element, attributes) = (self.elements.current_mut(), self.tokens.attributes());
         let parent = element.node;
         element.node = self.layout.open(parent, tag, element.is_block, attributes);
+        // In XHTML and MDX it is empty, and must not hide the rest of its paragraph.
+        if self_closing && !element.is_block {
+            return;
+        }
         let was_shown = element.style.sight == Sight::Shown;
         style::apply(element, tag, &self.tokens, self.wanted);
         if was_shown

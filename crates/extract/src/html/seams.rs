@@ -58,7 +58,7 @@ impl Seams {
         let Some(next) = text.trim_ascii_start().chars().next() else { return };
         let seam = std::mem::take(&mut self.seam);
         self.is_after_link = false;
-        let last = blocks.text().trim_ascii_end().chars().next_back();
+        let last = blocks.text().chars().rev().take(8).find(|&c| c != ' ');
         let is_spaced = |c: char| c.is_alphanumeric() && !is_unspaced(c);
         if seam >= Seam::Boxes && next.is_alphanumeric() {
             blocks.keep_space();

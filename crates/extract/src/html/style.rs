@@ -31,8 +31,11 @@ pub fn apply(element: &mut Element, tag: Tag, tokens: &Tokenizer, wanted: &[Lang
     }
     let style = &mut element.style;
     if element.is_block {
-        element.lang =
-            [own.lang, style.lang].into_iter().find(|&it| it != Lang::UND).unwrap_or(element.lang);
+        if own.lang != Lang::UND {
+            element.lang = own.lang;
+        } else if style.lang != Lang::UND {
+            element.lang = style.lang;
+        }
         *style = Style::default();
         return;
     }
@@ -57,7 +60,7 @@ pub fn apply(element: &mut Element, tag: Tag, tokens: &Tokenizer, wanted: &[Lang
 /// Applies the classes that mean the same on most sites, and says whether one is an icon's.
 fn read_classes(classes: &str, wanted: &[Lang], own: &mut Style) -> bool {
     let mut is_icon = false;
-    for class in classes.split(' ') {
+    for class in classes.split_ascii_whitespace() {
         match class {
             "sr-only"
             | "visually-hidden"
@@ -78,7 +81,7 @@ fn read_classes(classes: &str, wanted: &[Lang], own: &mut Style) -> bool {
                 own.sight = Sight::Never;
             }
             _ if class.starts_with("icon") || class.ends_with("icon") => is_icon = true,
-            _ if own.lang == Lang::UND && (class.len() == 2 || class.starts_with("lang")) => {
+            _ if (class.len() == 2 || class.starts_with("lang")) && own.lang == Lang::UND => {
                 let code = class.split_once(['-', '_']).map_or(class, |(_, code)| code);
                 own.lang = asked_for(code, wanted).unwrap_or_default();
             }
@@ -106,5 +109,7 @@ fn hides(style: &str) -> bool {
 
 /// Outside `lang`, a code may name anything, such as a programming language.
 fn asked_for(code: &str, wanted: &[Lang]) -> Option<Lang> {
-    language_code(code, wanted).filter(|&lang| wanted.iter().any(|it| it.same_language(lang)))
+    let may_be = wanted.iter().any(|it| code.starts_with(it.language()));
+    let lang = may_be.then(|| language_code(code, wanted)).flatten();
+    lang.filter(|&lang| wanted.iter().any(|it| it.same_language(lang)))
 }

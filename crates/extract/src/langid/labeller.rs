@@ -172,11 +172,14 @@ impl Labeller {
         self.wanted.iter().any(|wanted| wanted.same_language(lang))
     }
 
-    /// The expected language that a sentence is plainly in, if any.
-    pub(super) fn plainly(&mut self, sentence: &str) -> Option<Lang> {
-        let reading =
-            self.read(sentence).filter(|it| self.priors.expects(it.best) && is_plain(it))?;
-        Some(MODEL.langs[reading.best])
+    /// The language that a sentence looks most like, if it is an expected one.
+    pub(super) fn guess(&mut self, sentence: &str) -> Option<Lang> {
+        self.read(sentence).filter(|it| self.priors.expects(it.best)).map(|it| MODEL.langs[it.best])
+    }
+
+    /// Whether that guess leaves no doubt.
+    pub(super) fn is_plain(&mut self, sentence: &str) -> bool {
+        self.read(sentence).is_some_and(|reading| is_plain(&reading))
     }
 
     fn read(&mut self, text: &str) -> Option<Reading> {

@@ -47,14 +47,18 @@ impl Labeller {
 
     /// Where each language begins. A sentence that could be in either goes with the one before it.
     fn runs(&mut self, block: &Block) -> Vec<(usize, Lang)> {
-        let mut runs: Vec<(usize, Lang)> = Vec::new();
-        for range in
-            split_sentences(&block.text, block.lang).filter(|it| it.len() < block.text.len())
-        {
-            let start = if runs.is_empty() { 0 } else { range.start };
-            runs.extend(self.plainly(&block.text[range]).map(|lang| (start, lang)));
+        let text = &block.text;
+        let sentences = split_sentences(text, block.lang).filter(|it| it.len() < text.len());
+        let mut guesses: Vec<_> =
+            sentences.filter_map(|it| Some((it.clone(), self.guess(&text[it])?))).collect();
+        if guesses.windows(2).all(|two| two[0].1.same_language(two[1].1)) {
+            return Vec::new();
         }
-        runs.dedup_by(|a, b| a.1.same_language(b.1));
-        runs
+        guesses.retain(|(range, _)| self.is_plain(&text[range.clone()]));
+        guesses.dedup_by(|a, b| a.1.same_language(b.1));
+        let starts = guesses.into_iter().enumerate();
+        starts
+            .map(|(number, (range, lang))| (if number == 0 { 0 } else { range.start }, lang))
+            .collect()
     }
 }

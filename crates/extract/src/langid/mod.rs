@@ -102,6 +102,9 @@ impl Reader {
     /// Keeps each word once if the sample is a list such as `Page 1, Page 2`. Otherwise the model
     /// would take its guess from one word for the verdict of a hundred.
     fn drop_repeats(&mut self) {
+        if self.sample.len() < 24 {
+            return;
+        }
         let words = || self.sample.split(|&c| c == ' ').filter(|word| !word.is_empty());
         let Some(first) = words().next() else { return };
         if words().take(9).filter(|&word| word == first).count() < 3 {

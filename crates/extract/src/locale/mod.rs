@@ -98,7 +98,9 @@ fn without_notes(strings: Vec<(String, String)>) -> Vec<(String, String)> {
     for (path, string) in &strings {
         match split(path) {
             Some((parent, field)) if WORDINGS.contains(&&*field) => _ = worded.insert(parent),
-            Some((parent, field)) if field == "id" && parent.parse::<usize>().is_ok() => {
+            Some((parent, field))
+                if field == "id" && string.len() < 256 && parent.parse::<usize>().is_ok() =>
+            {
                 ids.insert(parent, string.clone());
             }
             _ => {}

@@ -10,6 +10,8 @@ const PROSE_FENCES: &str = "admonition attention caution danger dropdown error h
     seealso tab-item tab-set tip warning";
 /// Boxes that are open at once. Deeper ones keep their indent.
 const MAX_DEPTH: usize = 32;
+/// One line may become many, each with its indent, so that is limited.
+const MAX_MARGIN: usize = 128;
 
 /// A box whose body may be indented.
 struct Container {
@@ -46,7 +48,7 @@ pub fn unwrap(text: &str) -> String {
         while until.is_none() && open.pop_if(|it| indent <= it.indent).is_some() {}
         let taken =
             open.iter_mut().map(|it| it.body.get_or_insert(indent).saturating_sub(it.indent));
-        let margin = " ".repeat(indent.saturating_sub(taken.sum()));
+        let margin = " ".repeat(indent.saturating_sub(taken.sum()).min(MAX_MARGIN));
         let mut put = |text: &str| out.extend([&margin, text, "\n"]);
         let mut is_box = false;
         match &until {

@@ -40,9 +40,12 @@ pub(crate) fn read(
     Refusal::if_over(MAX_BYTES, text.len(), "bytes of Markdown")?;
     let (fields, body) = split_front_matter(text).unwrap_or((Vec::new(), text));
     html::read(&to_html(&containers::unwrap(body)), wanted, blocks, document)?;
+    if let Some((_, title)) = fields.iter().find(|(path, _)| path == "title") {
+        blocks.title(&title.replace('`', ""));
+    }
     for (path, value) in &fields {
         match &**path {
-            "title" => blocks.title(&value.replace('`', "")),
+            "title" => {}
             "lang" | "language" | "locale" => {
                 document.declared = html::language(value).or(document.declared);
             }

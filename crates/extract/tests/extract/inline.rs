@@ -22,6 +22,7 @@ fn hidden_pieces_stay_out_of_a_sentence() {
         ("<i class=material-icons>home</i>Home \u{f015}", "Home"),
         ("Sign <b class='hidden md:inline'>in</b><b class=hidden>out</b>", "Sign in"),
         ("It costs <del>40</del><ins>30</ins>, not <s>50</s>45", "It costs 30, not 45"),
+        ("An <i class=material-icons />icon", "An icon"),
         ("photo&shy;graph", "photograph"),
     ]);
 }
