@@ -17,13 +17,19 @@ pub const SIZES: [[[usize; 4]; 3]; 2] = {
     sizes
 };
 
+/// In nats, what a bead gains by bridging a cut that the splitter doubted, and what it loses by
+/// starting at one on both sides. So such a cut holds only where the other side has a sure one.
+const BRIDGED_DOUBT: f32 = 2.5;
+const SHARED_DOUBT: f32 = -12.0;
+
 /// One side of four beads.
 #[derive(Clone, Copy)]
 pub struct Forms {
     extent: Extent,
     /// The evidence of the inner block breaks, or minus infinity where there are too few lines.
     layout: f32x4,
-    /// A number for the kind of block that the first line opens, or zero if it opens none.
+    /// A number for the kind of block that the first line opens, or zero if it opens none. It is
+    /// negative after a doubtful cut.
     opening: f32x4,
 }
 
@@ -35,11 +41,16 @@ impl Forms {
         let mut layouts = [f32::NEG_INFINITY; MAX_SIDE];
         let (mut length, mut layout) = (0u32, 0.0);
         for (lane, first) in (0..MAX_SIDE).zip(lines.iter().rev()) {
-            length = length.saturating_add(corpus.sentence(first).length);
+            // Code and the sentence above it are never one text.
+            if (first.kind == BlockKind::Code) != (lines[lines.len() - 1].kind == BlockKind::Code) {
+                layout = f32::NEG_INFINITY;
+            }
+            let sentence = corpus.sentence(first);
+            length = length.saturating_add(sentence.length);
             (lengths[lane], layouts[lane]) = (length as f32, layout);
-            let opens = f32::from(first.opens);
-            openings[lane] = opens * f32::from(number(first.kind));
-            layout += opens * model.inner_break;
+            let [opens, doubt] = [first.opens, sentence.follows_doubt].map(f32::from);
+            openings[lane] = opens * f32::from(number(first.kind)) - doubt;
+            layout += opens * model.inner_break + doubt * BRIDGED_DOUBT;
         }
         let extent = model.lengths.extent(side, lengths.into());
         Self { extent, layout: layouts.into(), opening: openings.into() }
@@ -61,11 +72,12 @@ impl Forms {
     #[inline(always)]
     pub fn evidence(&self, trg: &Self, model: &Model, sharpness: f32) -> f32x4 {
         let zero = f32x4::splat(0.0);
-        let opens = [self.opening.simd_ne(zero), trg.opening.simd_ne(zero)];
+        let opens = [self.opening.simd_gt(zero), trg.opening.simd_gt(zero)];
+        let doubt = self.opening.max(trg.opening).simd_lt(zero) & f32x4::splat(SHARED_DOUBT);
         let kinds = model.kinds.evidence(self.opening.simd_eq(trg.opening)) & opens[0] & opens[1];
         let layout =
             model.breaks.evidence(!(opens[0] ^ opens[1])) + kinds + self.layout + trg.layout;
-        sharpness + self.extent.evidence(trg.extent) + layout
+        sharpness + self.extent.evidence(trg.extent) + layout + doubt
     }
 }
 

@@ -9,6 +9,7 @@ mod band;
 mod bead;
 mod chain;
 mod form;
+mod keyed;
 mod model;
 mod moved;
 mod scale;
@@ -43,6 +44,9 @@ impl Aligner<'_> {
         opinions: &'o [Opinions],
     ) -> Vec<Vec<WeighedBead>> {
         self.each(pairs, |tools, number, pair| {
+            if keyed::has_keys(pair) {
+                return keyed::align(tools, pair);
+            }
             tools.scorer.load(pair, opinions.get(number));
             let (anchors, _, in_order) = tools.search(pair);
             moved::recover(&mut tools.scorer, &mut tools.anchors, pair, anchors, in_order)

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use diglot_core::{BlockKind, Lang, split_sentences, text_length};
+use diglot_core::{BlockKind, Lang, split_at_doubts, text_length};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -87,16 +87,18 @@ impl<'a> Chunk<'a> {
         for block in blocks {
             let Passage { text: whole_text, kind, whole, .. } = *block.passage;
             if whole || kind == BlockKind::Code {
-                ranges.push(0..whole_text.len());
+                ranges.push((0..whole_text.len(), false));
             } else if let Some(starts) = cuts.get(&block.passage.hash) {
                 let ends = starts[1..].iter().map(|&next| whole_text[..next].trim_end().len());
-                ranges
-                    .extend(starts.iter().zip(ends.chain([whole_text.len()])).map(|(&a, b)| a..b));
+                ranges.extend(
+                    starts.iter().zip(ends.chain([whole_text.len()])).map(|(&a, b)| (a..b, false)),
+                );
             } else {
-                ranges.extend(split_sentences(whole_text, block.rules));
+                ranges.extend(split_at_doubts(whole_text, block.rules));
             }
             let first = chunk.sentences.len() as u32;
-            for range in ranges.drain(..) {
+            let mut doubt = false;
+            for (range, ends_in_doubt) in ranges.drain(..) {
                 let spaced = whole_text[range.end..].chars().next().is_none_or(char::is_whitespace);
                 let (block, start) = (block.passage.hash, range.start as u32);
                 let text = &whole_text[range];
@@ -112,6 +114,7 @@ impl<'a> Chunk<'a> {
                     start,
                     length,
                     spaced,
+                    follows_doubt: std::mem::replace(&mut doubt, ends_in_doubt),
                     added_words: 0,
                 });
             }

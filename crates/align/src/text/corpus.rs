@@ -73,6 +73,7 @@ impl<'a> Corpus<'a> {
                             foreign,
                             is_boilerplate: passage.is_boilerplate,
                             documents: block.documents[side],
+                            key: passage.key,
                         })
                     },
                 ));

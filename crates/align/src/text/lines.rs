@@ -1,6 +1,8 @@
 //! Blocks, their sentences, and where those stand.
 
 use diglot_core::{Block, BlockKind, Lang, ends_sentence};
+use std::num::NonZeroU32;
+
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -16,6 +18,7 @@ pub struct Passage<'a> {
     pub kind: BlockKind,
     pub lang: Lang,
     pub is_boilerplate: bool,
+    pub key: Option<NonZeroU32>,
     /// Whether it is one sentence already.
     pub whole: bool,
     /// Whether it carries on the block before it.
@@ -30,6 +33,7 @@ impl<'a> Passage<'a> {
             kind: block.kind,
             lang: block.lang,
             is_boilerplate: block.is_boilerplate(),
+            key: block.key,
             whole,
             runs_on: false,
         }
@@ -59,6 +63,8 @@ pub struct Sentence<'a> {
     pub length: u32,
     /// Whether white space, or the end of the block, follows it.
     pub spaced: bool,
+    /// Whether it may only be the rest of the sentence before it.
+    pub follows_doubt: bool,
     /// How many of its words a translator added.
     pub(super) added_words: u32,
 }
@@ -75,6 +81,8 @@ pub struct Line {
     pub is_boilerplate: bool,
     /// How many documents of its side hold its block.
     pub documents: u32,
+    /// In a locale file, the key of its string.
+    pub key: Option<NonZeroU32>,
 }
 
 impl Line {
