@@ -172,6 +172,12 @@ impl Blocks {
         (self.line_break, self.gap) = (None, Gap::Plain);
     }
 
+    /// Adds blocks that are finished already.
+    pub fn extend(&mut self, blocks: Vec<Block>) {
+        self.done.extend(blocks);
+        self.places.resize(self.done.len(), Place::default());
+    }
+
     /// Notes a text that stands outside the flow of the page.
     pub fn aside(&mut self, text: &str) {
         self.asides.push(text.to_owned());

@@ -54,7 +54,7 @@ impl Extractor {
         };
         let outcome = self.read(capture, &mut document);
         self.blocks.add_asides();
-        document.blocks.append(&mut self.blocks.take());
+        document.blocks = self.blocks.take();
         let outcome = outcome.and(Refusal::if_over(MAX_BLOCKS, document.blocks.len(), "blocks"));
         outcome.map_err(|refusal| refusal.at(&capture.url))?;
         if document.blocks.iter().any(|block| block.text.len() > MAX_BLOCK) {
@@ -97,8 +97,8 @@ impl Extractor {
         match markup {
             Markup::Html => layout = Some(html::read(&text, wanted, blocks, document)?),
             Markup::Markdown => markdown::read(&text, wanted, blocks, document)?,
-            Markup::Rst => rst::read(&text, blocks),
-            Markup::Locale => document.blocks = locale::read(&text, wanted, document)?,
+            Markup::Rst => rst::read(&text, blocks)?,
+            Markup::Locale => blocks.extend(locale::read(&text, wanted, document)?),
             Markup::Plain => plain::read(&text, blocks)?,
         }
         // If a tag has ended the last block, the cut came after it.

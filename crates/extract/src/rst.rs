@@ -7,6 +7,7 @@ use diglot_core::BlockKind::{self, Cell, Code, Heading, ListItem, Paragraph};
 
 use crate::blocks::Blocks;
 use crate::inline::shifted;
+use crate::refusal::Refusal;
 
 /// Directives whose bodies are code.
 const CODE: &str = "code code-block sourcecode doctest math parsed-literal testcode testoutput";
@@ -18,7 +19,11 @@ const WORDED: &str = "admonition attention caution centered danger error hint im
 /// Directives whose prose follows a version.
 const VERSIONED: &str = "deprecated versionadded versionchanged versionremoved";
 
-pub(crate) fn read(text: &str, blocks: &mut Blocks) {
+/// Every line is listed first, which may take sixteen times the text.
+const MAX_BYTES: usize = 16 << 20;
+
+pub(crate) fn read(text: &str, blocks: &mut Blocks) -> Result<(), Refusal> {
+    Refusal::if_over(MAX_BYTES, text.len(), "bytes of reStructuredText")?;
     let lines: Vec<&str> = text.lines().map(str::trim_end).collect();
     // The indent past which lines are code or unseen, and that of the open paragraph.
     let (mut literal, mut paragraph): (Option<(usize, bool)>, Option<(usize, BlockKind)>) =
@@ -90,6 +95,7 @@ pub(crate) fn read(text: &str, blocks: &mut Blocks) {
             (words, paragraph) = (prose.to_owned(), Some((line.len() - prose.len(), kind)));
         }
     }
+    Ok(())
 }
 
 /// Whether a line underlines a heading or borders a table.

@@ -5,6 +5,7 @@ use yaml_rust2::parser::{Event, Parser};
 
 /// Each string has a copy of its path. These may take so many times the bytes of the text.
 const MAX_GROWTH: usize = 64;
+const MAX_BYTES: usize = 32 << 20;
 
 /// Paths and strings, or what is wrong with the text.
 pub type Strings = Result<Vec<(String, String)>, String>;
@@ -86,7 +87,7 @@ struct Paths(usize);
 
 impl Paths {
     fn of(text: &str) -> Self {
-        Self(MAX_GROWTH * text.len())
+        Self((MAX_GROWTH * text.len()).min(MAX_BYTES))
     }
 
     fn join(&mut self, path: &str, key: &str) -> Result<String, String> {

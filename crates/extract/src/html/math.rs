@@ -7,6 +7,8 @@ use crate::inline::shifted::{grouped, index, power};
 
 /// Each level copies the text of those within it, so deeper elements are read as their parent.
 const MAX_DEPTH: usize = 32;
+/// What follows so many tags and texts of one formula is read as HTML, under its limits.
+const MAX_TOKENS: usize = 20_000;
 
 /// Reads the formula that has just begun. If HTML cuts it short, that token is returned too.
 pub fn read<'h>(tokens: &mut Tokenizer<'h>) -> (String, Option<Token<'h>>) {
@@ -16,7 +18,8 @@ pub fn read<'h>(tokens: &mut Tokenizer<'h>) -> (String, Option<Token<'h>>) {
         let text = open.pop().map(|(name, parts)| spell(name, &parts));
         open.last_mut().map_or(formula, |(_, parts)| parts).extend(text);
     };
-    while let Some(token) = tokens.next() {
+    for _ in 0..MAX_TOKENS {
+        let Some(token) = tokens.next() else { break };
         match token {
             Token::End(Tag::MATH) => break,
             Token::Start { tag, .. } | Token::End(tag) if tag.is(HTML_ONLY | BLOCK) => {

@@ -19,6 +19,9 @@ use crate::{html, rst, settings};
 /// The fields that hold the string where each has an object. The others are notes to translators.
 const WORDINGS: [&str; 4] = ["message", "defaultMessage", "translation", "string"];
 
+/// The parsers build trees, which may take many times the text.
+const MAX_BYTES: usize = 16 << 20;
+
 /// The keys and strings of one language.
 struct Column {
     lang: Option<Lang>,
@@ -32,6 +35,7 @@ pub(crate) fn read(
     wanted: &[Lang],
     document: &mut Document,
 ) -> Result<Vec<Block>, Refusal> {
+    Refusal::if_over(MAX_BYTES, text.len(), "bytes in a locale file")?;
     let path = document.url.split('?').next().unwrap_or_default();
     let by_language = |strings| by_language(without_notes(strings), wanted);
     let columns = match path.rsplit('.').next().unwrap_or_default() {
