@@ -44,6 +44,12 @@ impl Lang {
         Self { script: None, region: None, ..self }
     }
 
+    /// Whether it is written in other letters than Latin ones.
+    pub fn has_other_script(self) -> bool {
+        let by_default = || OTHER_SCRIPTS.split(' ').any(|code| code == self.language());
+        self.script().map_or_else(by_default, |script| script != "Latn")
+    }
+
     /// The same language in the script with this code, such as `Cyrl`.
     pub fn in_script(self, code: &str) -> Self {
         Self { script: Some(padded(code)), ..self }
@@ -86,6 +92,10 @@ impl Lang {
         })
     }
 }
+
+/// Languages that are not written in Latin letters, unless their tag says so.
+const OTHER_SCRIPTS: &str = "ab am ar as ba be bg bn bo ckb dv dz el fa gu he hi hy ja ka kk km kn ko ks ky lo \
+    mk ml mn mr my ne or pa ps ru sa sd si ta te tg th ti tt ug uk ur yi yue zh";
 
 /// Codes that ISO 639-3 does not shorten: library codes, withdrawn codes, and the standard forms
 /// of languages that the web calls by their family's code.

@@ -14,6 +14,8 @@ use crate::text::{SRC, TRG};
 const PRESENT: f32 = 0.12;
 /// On a bilingual page, the share that each language has of what the two have and no other page has.
 const HALF: f32 = 0.33;
+/// The fewest letters that each has there. A foreign name in a title is not a translation.
+const HALF_LETTERS: f32 = 50.0;
 /// A block of this size is no mere label.
 const PROSE_BYTES: f32 = 60.0;
 /// A block on this many pages is furniture, whose language is the template's.
@@ -63,8 +65,9 @@ pub fn sides(pages: &[&Document], langs: [Lang; 2]) -> Vec<Option<Placement>> {
             return place_catalogue(page, langs);
         }
         let [src, trg] = [SRC, TRG].map(|side| unique.of(side));
-        let bilingual =
-            present(own) == [true; 2] && src.min(trg) >= (HALF * (src + trg)).max(PRESENT / 2.0);
+        let bilingual = present(own) == [true; 2]
+            && src.min(trg) >= (HALF * (src + trg)).max(PRESENT / 2.0)
+            && unique.0[SRC].min(unique.0[TRG]) >= HALF_LETTERS;
         if own.of(OTHER) > own.of(SRC) + own.of(TRG) && !bilingual {
             return None;
         }

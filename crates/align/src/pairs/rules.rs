@@ -2,7 +2,7 @@
 //!
 //! No rule asks for a least length: `Sign in` is as much a translation as any other.
 
-use diglot_core::{BlockKind, Reason, find_byte, has_lost_letters, is_garbled};
+use diglot_core::{BlockKind, Reason, find_byte, has_lost_letters, is_garbled, is_letter};
 
 use crate::lexicon::Example;
 use crate::text::{Corpus, SRC, TRG};
@@ -42,7 +42,13 @@ pub fn broken(
         Reason::Copy => words(SRC).next().is_some() && words(SRC).eq(words(TRG)),
         // A copy is in the wrong language too, but has its own rule.
         Reason::WrongLanguage => {
-            sides.into_iter().flatten().any(|line| line.foreign) && !words(SRC).eq(words(TRG))
+            // Fonts such as Kruti Dev draw Hindi for Latin letters, which then look like no language at all.
+            let lacks_script = |side: usize| {
+                texts[side].chars().all(|c| c < '\u{370}' || !is_letter(c))
+                    && corpus.langs[side].has_other_script()
+            };
+            let is_foreign = sides.into_iter().flatten().any(|line| line.foreign);
+            (is_foreign || lacks_script(SRC) || lacks_script(TRG)) && !words(SRC).eq(words(TRG))
         }
         Reason::Code => {
             let is_code = |side: usize| sides[side].iter().any(|line| line.kind == BlockKind::Code);

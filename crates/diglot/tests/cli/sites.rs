@@ -137,3 +137,58 @@ fn score_merges_decomposed_repeats_and_drops_lost_letters() {
     folder.write("in.tsv", rows.concat());
     assert_eq!(folder.run("score in.tsv --langs en,de --min-score 0").pairs(), [[en, de]]);
 }
+
+#[test]
+fn strings_under_different_keys_are_no_pair_however_alike() {
+    let folder = Folder::new();
+    let files = [
+        ("en", serde_json::json!({"a": EN[0], "b": EN[1], "bb": "Print 3 maps", "d": EN[2]})),
+        ("fr", serde_json::json!({"a": FR[0], "b": FR[1], "c": "Imprimer 3 cartes", "d": FR[2]})),
+    ];
+    files.iter().for_each(|(lang, strings)| {
+        folder.write(&format!("site/{lang}.json"), strings.to_string())
+    });
+    folder.mine("site --langs en,fr");
+    assert_eq!(folder.sentence_pairs("en-fr"), zipped(&EN, &FR));
+    assert_eq!(folder.lost("unmatched").len(), 2);
+}
+
+/// The pairs of two Markdown files that end with these texts, without those that they begin with.
+fn aligned_endings(en: &str, fr: &str) -> Vec<[String; 2]> {
+    let folder = Folder::new();
+    folder.write("en.md", paragraphs(&EN) + en);
+    folder.write("fr.md", paragraphs(&FR) + fr);
+    let mut pairs = folder.run("align en.md fr.md --langs en,fr").pairs();
+    pairs.retain(|[src, _]| !EN.contains(&&**src));
+    pairs
+}
+
+#[test]
+fn the_other_side_settles_a_doubtful_stop() {
+    let en = ["The garden is behind building B.", "Children play there in summer."];
+    let fr = ["Le jardin est derrière le bâtiment B du musée.", "Les enfants y jouent en été."];
+    assert_eq!(aligned_endings(&en.join(" "), &fr.join(" ")), zipped(&en, &fr));
+    let glued = ["The garden is behind the museum.", en[1]];
+    assert_eq!(aligned_endings(&glued.concat(), &fr.join(" ")), zipped(&glued, &fr));
+    let en = "The garden was designed by J. Moreau for the children of the town.";
+    for fr in ["J. Moreau", "Jean Moreau"] {
+        let fr = format!("Le jardin a été dessiné par {fr} pour les enfants de la ville.");
+        assert_eq!(aligned_endings(en, &fr), [[en, &fr]]);
+    }
+}
+
+#[test]
+fn code_does_not_join_the_sentence_above_it() {
+    let [en, fr] = ["Start the program:", "Démarrez le programme avec museum start --now :"];
+    let code = "\n\n```\nmuseum start --now\n```";
+    let pairs = aligned_endings(&format!("{en}{code}"), fr);
+    assert!(pairs.iter().all(|[src, _]| src == en), "{pairs:?}");
+}
+
+#[test]
+fn hindi_in_a_latin_font_encoding_is_not_hindi() {
+    let right = ["The library has 3 rooms.", "पुस्तकालय में 3 कमरे हैं।"];
+    let folder = Folder::new();
+    folder.write("in.tsv", format!("{}\nContact us\tgels laidZ djsa\n", right.join("\t")));
+    assert_eq!(folder.run("score in.tsv --langs en,hi --min-score 0").pairs(), [right]);
+}

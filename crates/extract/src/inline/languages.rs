@@ -41,6 +41,7 @@ pub(super) fn versions<'a>(pieces: &[Piece<'a>]) -> Vec<(Vec<Piece<'a>>, Lang)> 
     let ends = runs[1..].iter().map(|run| run.start).chain([pieces.len()]);
     let version = |(run, end): (&Run, usize)| {
         let mut own = pieces[run.start..end].to_vec();
+        own[0].0 = own[0].0.trim_start_matches(SEPARATORS);
         while let Some((text, _)) = own.last_mut() {
             *text = text.trim_end_matches(SEPARATORS);
             if own.pop_if(|(text, _)| text.is_empty()).is_none() {

@@ -44,17 +44,8 @@ static NEIGHBOUR: LazyLock<Vec<Option<usize>>> = LazyLock::new(|| {
     MODEL.langs.iter().map(neighbour).collect()
 });
 
-/// The model's languages that are not written in Latin letters.
-const OTHER_SCRIPTS: &str = "ab am ar as ba be bg bn bo ckb dv dz el fa gu he hi hy ja ka kk km kn ko ks ky lo \
-    mk ml mn mr my ne or pa ps ru sa sd si sr-Cyrl ta te tg th ti tt ug uk ur yi yue zh-Hans zh-Hant";
-
-static IS_LATIN: LazyLock<Vec<bool>> = LazyLock::new(|| {
-    MODEL
-        .langs
-        .iter()
-        .map(|lang| !OTHER_SCRIPTS.split(' ').any(|tag| tag == lang.to_string()))
-        .collect()
-});
+static IS_LATIN: LazyLock<Vec<bool>> =
+    LazyLock::new(|| MODEL.langs.iter().map(|lang| !lang.has_other_script()).collect());
 
 /// Sets the languages of documents and their blocks. Keep one for each thread: it remembers the
 /// menus and footers that a site repeats, which changes its speed but never its answers.

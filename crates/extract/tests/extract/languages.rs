@@ -21,6 +21,7 @@ fn each_version_of_a_paragraph_is_a_block() {
         format!("<span lang=en>{EN}</span><span lang=fr hidden>{FR}</span>"),
         format!("<b class=lang-en>{EN}</b><b class='fr hidden'>{FR}</b>"),
         format!("{EN} <i lang=fr>{FR}</i>"),
+        format!("{EN}<i lang=fr> / {FR}</i>"),
         format!("{EN}<br>{FR}"),
     ] {
         assert_eq!(labelled("en,fr", &html), [format!("en {EN}"), format!("fr {FR}")], "{html}");
