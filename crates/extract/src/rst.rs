@@ -25,9 +25,10 @@ const MAX_BYTES: usize = 16 << 20;
 pub(crate) fn read(text: &str, blocks: &mut Blocks) -> Result<(), Refusal> {
     Refusal::if_over(MAX_BYTES, text.len(), "bytes of reStructuredText")?;
     let lines: Vec<&str> = text.lines().map(str::trim_end).collect();
-    // The indent past which lines are code or unseen, and that of the open paragraph.
-    let (mut literal, mut paragraph): (Option<(usize, bool)>, Option<(usize, BlockKind)>) =
-        (None, None);
+    // The indent past which lines are not prose, and whether they are code.
+    let mut literal: Option<(usize, bool)> = None;
+    // The indent and the kind of the open paragraph.
+    let mut paragraph: Option<(usize, BlockKind)> = None;
     let (mut words, mut adornments) = (String::new(), Vec::new());
     for (number, &line) in lines.iter().chain(&[""]).enumerate() {
         let content = line.trim_start();
