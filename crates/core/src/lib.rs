@@ -20,6 +20,7 @@ mod pair;
 mod scan;
 mod score;
 mod sentences;
+mod thai;
 mod words;
 
 pub use capture::{Body, Capture};

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use crate::abbreviations::List;
+use crate::thai::{ends_thai_sentence, is_thai};
 use crate::words::needs_dictionary;
 use crate::{Lang, find_char, is_mark, text_length};
 
@@ -14,41 +15,6 @@ const ORDINAL_STOP: &[&str] = &[
     "bs", "cs", "da", "de", "et", "eu", "fi", "fo", "gsw", "hr", "hu", "is", "lb", "lv", "nb",
     "nn", "no", "pl", "sk", "sl", "sr", "tr",
 ];
-
-/// Thai words that carry a sentence on after a space.
-const THAI_LINKS: &[&str] = &[
-    "และ",
-    "หรือ",
-    "ที่",
-    "ซึ่ง",
-    "ว่า",
-    "โดย",
-    "เพื่อ",
-    "ของ",
-    "ใน",
-    "กับ",
-    "จะ",
-    "ได้",
-    "เป็น",
-    "ให้",
-    "แต่",
-    "เช่น",
-    "จาก",
-    "ก็",
-    "จึง",
-    "คือ",
-    "กล่าว",
-    "เพราะ",
-    "เนื่องจาก",
-    "รวม",
-    "พร้อม",
-    "ด้วย",
-    "แล้ว",
-    "ๆ",
-];
-
-/// The fewest characters that a Thai space must have on each side to end a sentence.
-const THAI_SENTENCE: usize = 30;
 
 /// Marks of direction and the like, which stand on either side of a stop and mean nothing to it.
 const INVISIBLE: [char; 13] = [
@@ -383,10 +349,6 @@ fn is_cased(c: char) -> bool {
     (c.is_lowercase() || c.is_uppercase()) && !('\u{10d0}'..='\u{10ff}').contains(&c)
 }
 
-fn is_thai(c: char) -> bool {
-    ('\u{e01}'..='\u{e4e}').contains(&c)
-}
-
 fn can_start(next: &str) -> bool {
     let first = next.chars().take(16).find(|c| c.is_alphanumeric());
     first.is_some_and(|c| c.is_uppercase() || !is_cased(c)) && !next.starts_with(". ")
@@ -424,17 +386,4 @@ fn runs_on(before: &str, ending: &str, next: &str) -> bool {
     (is_quoted && next.starts_with(['と', 'っ', 'の', 'を', 'が', 'は', 'に', 'で', '的']))
         || is_decimal
         || is_khmer_etc
-}
-
-fn ends_thai_sentence(before: &str, next: &str) -> bool {
-    let is_long = |text: &str| text.chars().nth(THAI_SENTENCE).is_some();
-    // Short phrases are mostly names and the items of lists.
-    let phrase = before.rsplit(' ').next().unwrap_or_default();
-    before.ends_with(is_thai)
-        && next.starts_with(is_thai)
-        && is_long(before)
-        && is_long(next)
-        && phrase.chars().nth(THAI_SENTENCE / 2).is_some()
-        && !THAI_LINKS.iter().any(|link| next.starts_with(link))
-        && !["ว่า", "คือ", "เช่น", "ได้แก่", "และ", "หรือ"].iter().any(|link| before.ends_with(link))
 }
