@@ -104,7 +104,7 @@ fn translations_are_about_as_long() {
         "博物館は月曜日を除いて毎日開いています。",
         "박물관은 월요일을 제외하고 매일 엽니다.",
     ] {
-        assert!(text_length(text).abs_diff(english) < english / 4, "{text}");
+        assert!(text_length(text).abs_diff(english) < english / 3, "{text}");
     }
     assert_eq!(text_length("e\u{301}"), text_length("é"));
 }

@@ -4,8 +4,11 @@ use std::io::{self, BufRead, Read};
 
 use memchr::memmem::Finder;
 
+use crate::limits::MAX_RECORD;
+
 /// Inflating is fastest with much room to write into.
 const CHUNK: usize = 256 << 10;
+const HUGE: usize = 8 << 20;
 
 /// A buffered stream that stops at a fault, and goes on once the fault is taken.
 pub(crate) struct Tape<'a> {
@@ -75,8 +78,12 @@ impl<'a> Tape<'a> {
         } else {
             // Most files of a mirror are small, and doubling would overshoot on the largest records.
             let more = if size < 64 * CHUNK { size.max(16 << 10) } else { size / 4 };
-            self.buffer.reserve_exact(more);
-            self.buffer.resize(size + more, 0);
+            if size == self.buffer.capacity() {
+                // A huge record is moved once, since each move leaves a hole in the address space.
+                let largest = (self.start + MAX_RECORD + CHUNK).saturating_sub(size);
+                self.buffer.reserve_exact(if size < HUGE { more } else { more.max(largest) });
+            }
+            self.buffer.resize(self.buffer.capacity().min(size + more), 0);
         }
     }
 

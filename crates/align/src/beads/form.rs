@@ -22,6 +22,9 @@ pub const SIZES: [[[usize; 4]; 3]; 2] = {
 const BRIDGED_DOUBT: f32 = 2.5;
 const SHARED_DOUBT: f32 = -12.0;
 
+/// The evidence of a block starting within both sides. Such a bead is two, perhaps in another order.
+const SHARED_BREAK: f32 = -10.0;
+
 /// One side of four beads.
 #[derive(Clone, Copy)]
 pub struct Forms {
@@ -31,6 +34,8 @@ pub struct Forms {
     /// A number for the kind of block that the first line opens, or zero if it opens none. It is
     /// negative after a doubtful cut.
     opening: f32x4,
+    /// A mask of those within which a block starts.
+    is_broken: f32x4,
 }
 
 impl Forms {
@@ -53,7 +58,10 @@ impl Forms {
             layout += opens * model.inner_break + doubt * BRIDGED_DOUBT;
         }
         let extent = model.lengths.extent(side, lengths.into());
-        Self { extent, layout: layouts.into(), opening: openings.into() }
+        let (layout, opening) = (layouts.into(), f32x4::from(openings));
+        let [a, b, c, _] = openings.map(|opening| opening.max(0.0));
+        let is_broken = f32x4::from([0.0, a, a + b, a + b + c]).simd_gt(f32x4::splat(0.0));
+        Self { extent, layout, opening, is_broken }
     }
 
     /// Of what [`Self::ending`] gave, the sides that have these numbers of lines.
@@ -65,7 +73,9 @@ impl Forms {
         };
         let Extent { root, spread, surprise } = self.extent;
         let extent = Extent { root: pick(root), spread: pick(spread), surprise: pick(surprise) };
-        Self { extent, layout: pick(self.layout), opening: pick(self.opening) }
+        let [layout, opening, is_broken] =
+            [pick(self.layout), pick(self.opening), pick(self.is_broken)];
+        Self { extent, layout, opening, is_broken }
     }
 
     /// The evidence of each bead with its target side, given the `sharpness` of the model's lengths.
@@ -77,7 +87,8 @@ impl Forms {
         let kinds = model.kinds.evidence(self.opening.simd_eq(trg.opening)) & opens[0] & opens[1];
         let layout =
             model.breaks.evidence(!(opens[0] ^ opens[1])) + kinds + self.layout + trg.layout;
-        sharpness + self.extent.evidence(trg.extent) + layout + doubt
+        let both_broken = (self.is_broken & trg.is_broken) & f32x4::splat(SHARED_BREAK);
+        sharpness + self.extent.evidence(trg.extent) + layout + doubt + both_broken
     }
 }
 

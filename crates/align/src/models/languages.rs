@@ -40,6 +40,11 @@ impl Languages {
         self.get(trg).length / self.get(src).length
     }
 
+    /// Whether the table is of little use in one of two languages.
+    pub fn lacks(&self, langs: [Lang; 2]) -> bool {
+        self.strength(langs) < 0.25
+    }
+
     /// How well the table knows the less known of two languages.
     pub fn strength(&self, [src, trg]: [Lang; 2]) -> f32 {
         self.get(src).strength.min(self.get(trg).strength)

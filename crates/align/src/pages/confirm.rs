@@ -11,7 +11,8 @@ use crate::text::{Corpus, Line, SRC, TRG};
 pub struct Fit {
     /// The share of the text that is in convincing beads, on the less covered side and on the more.
     pub covered: [f32; 2],
-    /// The lexical evidence for each word, in nats, omitted words counting for none.
+    /// The lexical evidence in nats: in all, and for each word, omitted words counting for none.
+    pub lexical: f32,
     pub density: f32,
     /// How many sentences the judgement rests on.
     pub sentences: f32,
@@ -54,7 +55,7 @@ impl Fit {
             let share = (sizes[SRC] + sizes[TRG]) / total;
             fit.copied += flag(is_copy) * share;
             fit.one_to_one += flag(src.len() + trg.len() == 2) * share;
-            fit.density += 2.0 * found.lexical * rarity / total;
+            fit.lexical += found.lexical * rarity;
             if !is_copy {
                 fit.wording[0] += rarity * wording;
                 fit.wording[1] += rarity * wording.max(0.0);
@@ -74,6 +75,7 @@ impl Fit {
             translated: sorted(fit.translated),
             sentences: sorted(pages.map(|lines| lines.iter().map(Line::rarity).sum()))[0],
             balance: smaller / larger,
+            density: 2.0 * fit.lexical / total,
             ..fit
         }
     }

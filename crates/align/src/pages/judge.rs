@@ -23,6 +23,8 @@ const GIVEN: f32 = 12.0;
 const PROPOSED: f32 = 2.5;
 /// A wrong pair that comes out best is a luckier one than the average decoy, by these log odds.
 const SELECTION: f32 = 1.3;
+/// The most log odds that a pair of pages gains from the lengths of one more pair of sentences.
+const LIKE_LENGTHS: f32 = 2.5;
 
 /// How alike two pages are.
 #[derive(Clone, Copy, Debug)]
@@ -145,7 +147,12 @@ impl<'a> Judge<'a> {
         // A large site knows its own templates better than any made-up site could teach them, so
         // the two opinions are averaged there.
         let site_weight = 0.5 * trust * flag(!is_proposed);
-        let by_content = by_network + site_weight * (by_site - SELECTION - by_network);
+        let mut by_content = by_network + site_weight * (by_site - SELECTION - by_network);
+        if !is_proposed && self.models.languages.lacks(self.site.langs) {
+            // Among pages of unknown words, two short ones are often as long as each other.
+            by_content =
+                by_content.min(fit.lexical.max(0.0) + LIKE_LENGTHS * (fit.sentences - 2.0));
+        }
         by_content + by.strength + GIVEN * flag(by.evidence.contains(Evidence::GIVEN))
     }
 

@@ -46,7 +46,7 @@ mod tests {
 
     #[test]
     fn a_compound_has_the_sense_of_both_its_parts() {
-        let [compound, head] = ["gletscherwasser", "water"].map(Sense::of);
+        let [compound, head] = ["regierungwasser", "water"].map(Sense::of);
         assert!(compound.known < 1.0 && head.known == 1.0 && head.weights[1] == 0.0);
         assert!(compound.codes[1].distance(head.codes[0]) < 30);
     }

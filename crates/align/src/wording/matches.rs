@@ -65,7 +65,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// The matches of each side's pieces, in their order.
-    pub fn compare(&mut self, words: [&[WordId]; 2]) -> &[Vec<Match>; 2] {
+    pub fn compare(&mut self, words: [&[WordId]; 2]) -> &mut [Vec<Match>; 2] {
         let words = words.map(|words| &words[..words.len().min(MAX_PIECES)]);
         let terms = |side: usize| words[side].iter().flat_map(|&word| self.vocabulary.terms(word));
         for side in [SRC, TRG] {
@@ -84,7 +84,7 @@ impl<'a> Matcher<'a> {
             let coded = matches.iter_mut().filter(|found| found.known > 0.0);
             coded.zip(distances).for_each(|(found, &bits)| found.bits = bits.into());
         }
-        &self.matches
+        &mut self.matches
     }
 
     /// Adds a word's pieces. The source's words come first, and leave their links for the target's.

@@ -144,6 +144,12 @@ impl Reader<'_> {
         let bodies = texts.map(without_clause_number);
         let head =
             |side: usize| text_length(&texts[side][..texts[side].len() - bodies[side].len()]);
+        if translated.is_some() {
+            // A word that the translator gave too is no copy, but as near a translation as any.
+            for found in matches.iter_mut().flatten().filter(|found| found.spelled >= 0.8) {
+                (found.bits, found.spelled) = (0.0, 0.0);
+            }
+        }
         let sides = [SRC, TRG].map(|side| Side {
             text: bodies[side],
             matches: &matches[side],

@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 use std::fs;
+use std::sync::LazyLock;
 
 use serde_json::json;
 
@@ -20,10 +21,16 @@ const SPANISH: [&str; 4] = [
     "el perro negro duerme bajo una mesa grande",
 ];
 
+/// Spanish in Dhivehi's letters, of which the word table knows nothing.
+static CIPHER: LazyLock<[&str; 4]> = LazyLock::new(|| {
+    let letter = |c: char| char::from_u32(0x780 + u32::from(c) % 37).filter(|_| c != ' ');
+    SPANISH.map(|text| &*String::from_iter(text.chars().map(|c| letter(c).unwrap_or(c))).leak())
+});
+
 /// One-sentence pages that nothing but their meaning can pair, and a script that translates them.
 fn site(from: [&str; 4], to: [&str; 4]) -> Folder {
     let page = |lang: &str, i: usize, text: &str| json!({"url": format!("http://a.example/{lang}{i}"), "lang": lang, "text": text});
-    let pages = (0..4).flat_map(|i| [page("en", i, ENGLISH[i]), page("es", i, SPANISH[i])]);
+    let pages = (0..4).flat_map(|i| [page("en", i, ENGLISH[i]), page("dv", i, CIPHER[i])]);
     let folder = Folder::with(&pages.collect::<Vec<_>>());
     let rules: String = from.iter().zip(to).map(|(from, to)| format!("s/{from}/{to}/;")).collect();
     folder.write("mt.sh", format!("tee -a sent.txt | sed '{rules}'"));
@@ -32,14 +39,14 @@ fn site(from: [&str; 4], to: [&str; 4]) -> Folder {
 
 fn mine(folder: &Folder, translator: &str, flags: &str) -> Printed {
     let mut command = folder
-        .command(format!("mine in.jsonl --langs en,es -o out --match content {flags}").trim());
+        .command(format!("mine in.jsonl --langs en,dv -o out --match content {flags}").trim());
     command.args(["--translate", translator]).output().unwrap().into()
 }
 
 fn right_pairs(folder: &Folder) -> usize {
-    let pairs = folder.sentence_pairs("en-es");
+    let pairs = folder.sentence_pairs("en-dv");
     assert!(
-        pairs.iter().all(|[en, es]| (0..4).any(|i| ENGLISH[i] == en && SPANISH[i] == es)),
+        pairs.iter().all(|[en, dv]| (0..4).any(|i| ENGLISH[i] == en && CIPHER[i] == dv)),
         "{pairs:?}"
     );
     pairs.len()
@@ -47,9 +54,9 @@ fn right_pairs(folder: &Folder) -> usize {
 
 #[test]
 fn a_translator_may_go_either_way_and_is_sent_each_sentence_once() {
-    for (from, to) in [(SPANISH, ENGLISH), (ENGLISH, SPANISH)] {
+    for (from, to) in [(*CIPHER, ENGLISH), (ENGLISH, *CIPHER)] {
         let folder = site(from, to);
-        folder.mine("in.jsonl --langs en,es --match content");
+        folder.mine("in.jsonl --langs en,dv --match content");
         assert_eq!(right_pairs(&folder), 0);
         for flags in ["", "--min-page-score 0.4"] {
             assert_eq!(mine(&folder, "sh mt.sh", flags).code, Some(0));
@@ -62,16 +69,16 @@ fn a_translator_may_go_either_way_and_is_sent_each_sentence_once() {
 
 #[test]
 fn ngrams_pair_translated_pages_and_their_cosines_are_written() {
-    let folder = site(SPANISH, ENGLISH);
+    let folder = site(*CIPHER, ENGLISH);
     assert_eq!(mine(&folder, "sh mt.sh", "--ngram 2").code, Some(0));
     assert_eq!(right_pairs(&folder), 4);
-    let cosines = folder.rows("en-es.cosines.tsv");
+    let cosines = folder.rows("en-dv.cosines.tsv");
     assert_eq!(cosines.iter().filter(|row| row[2] == "1.000").count(), 4, "{cosines:?}");
 }
 
 #[test]
 fn a_translator_that_fails_is_named_with_the_cause() {
-    let folder = site(SPANISH, ENGLISH);
+    let folder = site(*CIPHER, ENGLISH);
     for (translator, cause) in [
         ("echo out of memory >&2; exit 3", "failed (exit status: 3) out of memory"),
         ("head -n 3", "was given 4 lines and wrote 3"),
@@ -90,7 +97,7 @@ fn a_translator_that_fails_is_named_with_the_cause() {
 
 #[test]
 fn what_was_translated_before_a_failure_is_not_sent_again() {
-    let folder = site(ENGLISH, SPANISH);
+    let folder = site(ENGLISH, *CIPHER);
     // The first run of the command is the trial of one direction, and the second fails once.
     folder.write("flaky.sh", "echo >> runs; [ $(wc -l < runs) != 2 ] && sh mt.sh");
     assert!(mine(&folder, "sh flaky.sh", "").stderr.contains("4 finished translations are kept"));
@@ -102,20 +109,20 @@ fn what_was_translated_before_a_failure_is_not_sent_again() {
 #[ignore = "needs apertium"]
 fn apertium_moves_no_word_across_a_line_end() {
     std::process::Command::new("apertium").arg("-l").output().expect("apertium is not installed");
-    let folder = site(SPANISH, ENGLISH);
-    let mut records = fs::read_to_string(folder.path("in.jsonl")).unwrap();
-    records += &json!({"url": "http://a.example/x", "lang": "es", "text": "La casa\n\nblanca"})
-        .to_string();
-    folder.write("in.jsonl", records);
-    assert_eq!(mine(&folder, "apertium -u spa-eng | tee -a got.txt", "").code, Some(0));
-    assert_eq!(right_pairs(&folder), 4);
-    let got = fs::read_to_string(folder.path("got.txt")).unwrap().to_lowercase();
+    let folder = Folder::new();
+    folder.write("en.txt", ENGLISH.join("\n"));
+    folder.write("es.txt", SPANISH.join("\n") + "\nLa casa\nblanca");
+    let mut align = folder.command("align en.txt es.txt --lines --langs en,es --translate");
+    align.arg("apertium -u spa-eng | tee -a got.txt").env("XDG_CACHE_HOME", folder.path("cache"));
+    let pairs = Printed::from(align.output().unwrap()).pairs();
+    assert_eq!(pairs[..3], crate::support::zipped(&ENGLISH, &SPANISH)[..3]);
+    let got = folder.read("got.txt").to_lowercase();
     assert!(got.lines().any(|line| line == "the house."), "{got}");
 }
 
 #[test]
 fn blank_answers_are_asked_for_again_and_only_then_is_mining_redone() {
-    let folder = site(SPANISH, ENGLISH);
+    let folder = site(*CIPHER, ENGLISH);
     folder.write("flaky.sh", "if [ -e down ]; then sed 's/.*//'; else sh mt.sh; fi");
     folder.write("down", "");
     mine(&folder, "sh flaky.sh", "").expect(0, "warning: the translator left 8 sentences blank");
@@ -128,7 +135,7 @@ fn blank_answers_are_asked_for_again_and_only_then_is_mining_redone() {
 
 #[test]
 fn a_changed_script_is_asked_again_though_its_size_and_date_are_the_same() {
-    let folder = site(SPANISH, ENGLISH);
+    let folder = site(*CIPHER, ENGLISH);
     let script = folder.read("mt.sh");
     folder.write("mt.sh", format!("{:1$}", "cat", script.len()));
     mine(&folder, "sh mt.sh", "").expect(0, "");
@@ -141,9 +148,9 @@ fn a_changed_script_is_asked_again_though_its_size_and_date_are_the_same() {
 #[test]
 fn a_translator_ends_with_the_run() {
     for signal in ["TERM", "KILL"] {
-        let folder = site(SPANISH, ENGLISH);
+        let folder = site(*CIPHER, ENGLISH);
         folder.shell("mkfifo alive");
-        let mut mine = folder.command("mine in.jsonl --langs en,es -o out --translate");
+        let mut mine = folder.command("mine in.jsonl --langs en,dv -o out --translate");
         let mut run = mine.arg("(sleep 100; echo outlived) >alive | cat").spawn().unwrap();
         // The pipe opens once the translator runs, and ends when all its processes have.
         let alive = fs::File::open(folder.path("alive")).unwrap();
