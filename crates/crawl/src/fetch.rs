@@ -1,7 +1,6 @@
 //! One request, bounded in time and size.
 
 use std::array;
-
 use std::io::Read;
 use std::time::{Duration, Instant, SystemTime};
 

@@ -1,8 +1,8 @@
 //! Blocks, their sentences, and where those stand.
 
-use diglot_core::{Block, BlockKind, Lang, ends_sentence};
 use std::num::NonZeroU32;
 
+use diglot_core::{Block, BlockKind, Lang, ends_sentence};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 

@@ -3,10 +3,10 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::{Event, Step};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::say;
+use crate::{Event, Step};
 
 /// How often a log hears from a long step.
 const LOG_INTERVAL: Duration = Duration::from_secs(10);

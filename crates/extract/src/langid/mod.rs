@@ -13,7 +13,6 @@ mod tests;
 use std::sync::LazyLock;
 
 use diglot_core::Lang;
-
 pub use labeller::Labeller;
 use model::{Embedding, Model};
 
