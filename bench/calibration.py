@@ -56,6 +56,7 @@ def measure(bench: Bench, pair: str) -> Iterator[tuple[str, tuple[float, bool]]]
     found = articles(bench.path("{data}/sentences/ntrex"), pair)
     rows = [row for article in found.values() for row in article]
     options = ["--langs", pair.replace("-", ","), "--min-score", 0]
+    options += ["--keep", "outscored,length-ratio"]
     path = bench.scratch / "in"
     small = [rows[start : start + 3] for start in range(0, 9 * SMALL_FILES, 9)]
     for name, files in (("one file", [rows]), ("three rows", small)):

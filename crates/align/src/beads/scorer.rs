@@ -147,12 +147,14 @@ impl<'a> Scorer<'a> {
             self.profiles[side].clear();
             for (position, &line) in lines.iter().enumerate() {
                 let (mut misses, mut missed, mut numbers) = ([0; SLOTS], 0, 0);
-                for (miss, &word) in misses.iter_mut().zip(self.words(&line)) {
+                // A translator's words may find a counterpart, but their finding none proves little.
+                let own_words = corpus.own_words(&line);
+                for (miss, &word) in misses.iter_mut().zip(own_words) {
                     *miss = table.misses[side][word as usize];
                     missed += u32::from(*miss);
                     numbers |= u64::from(corpus.vocabulary.is_number(word)) << (word % 64);
                 }
-                let words = self.words(&line).len() as u16;
+                let words = own_words.len().min(SLOTS) as u16;
                 let mut own = Span { misses: missed, words, crowding: 0, numbers, norm: 0.0 };
                 own.crowding = crowding[usize::from(words)];
                 let mut spans = [own; MAX_SIDE];

@@ -22,7 +22,7 @@ pub struct Corpus<'a> {
     pub langs: [Lang; 2],
     pub vocabulary: Vocabulary,
     pub sentences: Vec<Sentence<'a>>,
-    /// The distinct words of each sentence, after any that a translator added.
+    /// The distinct words of each sentence, and then any that a translator added.
     pub words: Rows<WordId>,
     /// The lines of each side's documents.
     pub documents: [Rows<Line>; 2],
@@ -96,7 +96,8 @@ impl<'a> Corpus<'a> {
 
     /// A line's words as published, without a translator's.
     pub fn own_words(&self, line: &Line) -> &[WordId] {
-        &self.words[line.sentence][self.sentence(line).added_words as usize..]
+        let words = &self.words[line.sentence];
+        &words[..words.len() - self.sentence(line).added_words as usize]
     }
 
     /// The words that a translator made of a line, if any.
@@ -132,7 +133,7 @@ impl<'a> Corpus<'a> {
             self.translated.push(added.iter().copied());
             added.retain(|word| !own.contains(word));
             sentence.added_words = added.len() as u32;
-            words.push(added.drain(..).chain(own.iter().copied()));
+            words.push(own.iter().copied().chain(added.drain(..)));
         }
         (self.words, self.translations) = (words, translations);
         self.own_frequencies = Some(self.frequencies.clone());
