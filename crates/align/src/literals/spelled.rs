@@ -1,8 +1,10 @@
 //! Numbers that are written as words: numerals, ordinals, months and Roman numerals.
 
+use std::sync::LazyLock;
+
 use super::han;
 use super::value::{Sum, Value};
-use super::words::{fits, is_spaced_letter, power};
+use super::words::{Index, is_spaced_letter, power};
 
 /// Zero to twenty, then the tens up to a hundred, as far as each list goes. `|` parts the forms.
 const NUMERALS: [(&str, &str); 11] = [
@@ -105,6 +107,17 @@ const MONTHS: [(&str, &str); 9] = [
     ),
 ];
 
+/// Some languages, and the place of each form in their list.
+type List = (&'static str, Index<i64>);
+
+static INDEXES: LazyLock<[Vec<List>; 2]> = LazyLock::new(|| {
+    let index = |&(tags, list): &(&'static str, &'static str)| {
+        let places = list.split(' ').zip(0..);
+        (tags, Index::new(places.flat_map(|(forms, at)| forms.split('|').map(move |it| (it, at)))))
+    };
+    [&NUMERALS[..], &MONTHS].map(|lists| lists.iter().map(index).collect())
+});
+
 /// What a text may say in words. It errs towards more, for it only ever excuses a figure.
 #[derive(Default)]
 pub struct Spelled {
@@ -116,11 +129,10 @@ pub struct Spelled {
 }
 
 pub fn spelled(text: &str, language: &str) -> Spelled {
-    let list = |lists: &[(&str, &'static str)]| {
+    let [numerals, months] = INDEXES.each_ref().map(|lists| {
         let found = lists.iter().find(|(tags, _)| tags.split(' ').any(|tag| tag == language));
-        found.map_or("", |&(_, list)| list)
-    };
-    let (numerals, months) = (list(&NUMERALS), list(&MONTHS));
+        found.map(|(_, index)| index)
+    });
     let mut found = Spelled { values: han::numerals(text).collect(), ..Spelled::default() };
     let mut sum = Sum::default();
     for written in text.split(|c| !is_spaced_letter(c)).filter(|word| !word.is_empty()) {
@@ -148,12 +160,9 @@ pub fn spelled(text: &str, language: &str) -> Spelled {
     found
 }
 
-/// The places in `list` that have a form of `word`.
-fn places(list: &str, word: &str) -> impl Iterator<Item = i64> {
-    let entries = (0..).zip(list.split(' '));
-    entries
-        .filter(move |(_, forms)| forms.split('|').any(|form| fits(form, word)))
-        .map(|(at, _)| at)
+/// The places in a list that have a form of `word`.
+fn places(list: Option<&Index<i64>>, word: &str) -> impl Iterator<Item = i64> {
+    list.into_iter().flat_map(move |list| list.get(word))
 }
 
 /// The value of a Roman numeral, as in `XIX` or `XIXe`.

@@ -2,6 +2,10 @@
 //!
 //! Lists are split at spaces, and a final `*` stands for any ending.
 
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
 use super::han;
 
 /// Words after an hour. Those that mostly give a duration are left out.
@@ -36,14 +40,40 @@ const MULTIPLIERS: [(i32, &str); 7] = [
     (12, "trillion* trilhão trilhões billón billones biljoen bilion* трлн триллион*"),
 ];
 
-/// Whether `list` has `word`.
-pub fn has(list: &str, word: &str) -> bool {
-    // No stem is shorter than two letters, and a search for those is quicker than a split.
-    let start = word.char_indices().nth(2).map_or(word, |(at, _)| &word[..at]);
-    !word.is_empty() && list.contains(start) && list.split(' ').any(|entry| fits(entry, word))
+static POWERS: LazyLock<Index<i32>> = LazyLock::new(|| {
+    Index::new(
+        MULTIPLIERS.iter().flat_map(|&(power, list)| list.split(' ').map(move |it| (it, power))),
+    )
+});
+
+/// The entries of long lists by their first two letters, for words that are looked up in bulk.
+pub struct Index<T>(HashMap<&'static str, Vec<(&'static str, T)>>);
+
+impl<T: Copy> Index<T> {
+    pub fn new(entries: impl Iterator<Item = (&'static str, T)>) -> Self {
+        let mut index = HashMap::<_, Vec<_>>::default();
+        entries.for_each(|entry| index.entry(start(entry.0)).or_default().push(entry));
+        Self(index)
+    }
+
+    /// The values of the entries that `word` fits, in their order.
+    pub fn get(&self, word: &str) -> impl Iterator<Item = T> {
+        let entries = self.0.get(start(word)).into_iter().flatten();
+        entries.filter(move |(entry, _)| fits(entry, word)).map(|&(_, value)| value)
+    }
 }
 
-pub fn fits(entry: &str, word: &str) -> bool {
+/// The first two letters of a word. No stem is shorter.
+fn start(word: &str) -> &str {
+    word.char_indices().nth(2).map_or(word, |(at, _)| &word[..at])
+}
+
+/// Whether `list` has `word`.
+pub fn has(list: &str, word: &str) -> bool {
+    !word.is_empty() && list.contains(start(word)) && list.split(' ').any(|entry| fits(entry, word))
+}
+
+fn fits(entry: &str, word: &str) -> bool {
     entry.strip_suffix('*').map_or(entry == word, |stem| word.starts_with(stem))
 }
 
@@ -75,7 +105,7 @@ pub fn power(word: &str, language: &str) -> Option<i32> {
         "mil" if has("cs sk ro hr sl", language) => Some(6),
         "bin" if language == "tr" => Some(3),
         "mila" | "mille" | "mia" if !has("it fr da", language) => None,
-        _ => MULTIPLIERS.iter().find(|(_, list)| has(list, word)).map(|&(power, _)| power),
+        _ => POWERS.get(word).next(),
     }
 }
 
