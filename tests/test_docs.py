@@ -41,7 +41,7 @@ def origin():
 def folder(tmp_path, origin, diglot):
     """A folder with the files that the manual speaks of."""
     (tmp_path / "examples").symlink_to(EXAMPLE.parent)
-    for name in ["httrack", "mirror"]:
+    for name in ["httrack", "mirror", "my-docs"]:
         (tmp_path / name).symlink_to(EXAMPLE)
     (tmp_path / "page.html").write_bytes((SITE / "en/visit.html").read_bytes())
     (tmp_path / "sites.txt").write_text(origin)

@@ -10,7 +10,7 @@ use crate::models::Models;
 pub const UNRELATED: f32 = 0.15;
 /// A whole translation, even a free one, has more than this share in common with its source.
 const WHOLE: f32 = 0.75;
-/// It takes this many letters of pairs to teach the words of a language that the table lacks.
+/// It takes this many letters to teach the words of a language that the table lacks.
 const ENOUGH_LETTERS: u64 = 30_000;
 
 /// The letters on each side of some pages. Furniture, copies and text without words do not count.
@@ -66,7 +66,7 @@ impl Coverage {
     /// What is amiss, if anything.
     pub fn doubt(&self, langs: [Lang; 2]) -> Option<Doubt> {
         let [src, trg] = self.shares()?;
-        if Models::built_in().languages.lacks(langs) && self.matched[0] < ENOUGH_LETTERS {
+        if Models::built_in().languages.lacks(langs) && self.all[0] < ENOUGH_LETTERS {
             Some(Doubt::WeakEvidence)
         } else if src.max(trg) < UNRELATED {
             Some(Doubt::Unrelated)

@@ -68,7 +68,11 @@ fn phrases(corpus: &Corpus, lines: &[Line]) -> (Vec<Phrase>, Vec<usize>) {
     for line in lines {
         let sentence = corpus.sentence(line);
         let mut offset = 0;
-        for text in sentence.text.split_inclusive(|c| c == ' ' && !line.foreign) {
+        while offset < sentence.text.len() {
+            // A phrase takes all the white space after it, so that none starts with any.
+            let rest = &sentence.text[offset..];
+            let space = rest.find(' ').filter(|_| !line.foreign).unwrap_or(rest.len());
+            let text = &rest[..rest.len() - rest[space..].trim_start().len()];
             let (mut words, is_guessed) = (Vec::new(), offset == 0);
             for_each_token(text, |token| words.extend(corpus.vocabulary.word(token)));
             let (block, start) = (sentence.block, sentence.start as usize + offset);

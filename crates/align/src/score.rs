@@ -16,7 +16,7 @@ use crate::training::{Learner, inform};
 /// Rounds of learning from the pairs that look right.
 const ROUNDS: usize = 2;
 
-/// A pair with its score, and with no origins.
+/// What is found of one pair.
 #[derive(Debug)]
 pub struct Scored {
     /// The probability that the pair is right.

@@ -163,8 +163,13 @@ fn the_other_side_chooses_where_thai_sentences_end() {
     let [en, th] = [FERRY[0].join(" "), FERRY[2].join(" ")];
     let right = zipped(&FERRY[0], &FERRY[2]);
     assert_eq!(align(&[&en], &[&th], "--langs en,th").pairs(), right);
+    for th in [th, FERRY[2].join(" &nbsp; ")] {
+        let (folder, _) = site(&[("en", &[&en]), ("th", &[&th])], "--langs en,th");
+        assert_eq!(folder.sentence_pairs("en-th"), right);
+    }
+    let [en, th] = [FERRY[0].join(" Yes! "), FERRY[2].join(" &nbsp; ")];
     let (folder, _) = site(&[("en", &[&en]), ("th", &[&th])], "--langs en,th");
-    assert_eq!(folder.sentence_pairs("en-th"), right);
+    assert!(folder.sentence_pairs("en-th").iter().all(|[_, th]| th.trim() == th));
 }
 
 #[test]
