@@ -73,8 +73,10 @@ pub fn align<'a>(
         let [src_url, trg_url] = documents.map(|document| document.url.clone());
         let pair = PagePair { src_url, trg_url, score: 1.0, evidence: Evidence::GIVEN };
         let aligned = Aligned { documents, lines, beads: &beads, pair, apart: Vec::new() };
-        let beads = aligned.scored_beads(&learner.aligner);
+        let lines = aligned.all_beads().into_iter().map(|(lines, _)| lines);
         let Harvest { units, pages } = harvest(&learner.aligner, vec![aligned], &options.keep);
+        let beads = lines.zip(&pages[0].beads);
+        let beads = beads.map(|([src, trg], it)| Bead { src, trg, score: it.score }).collect();
         let (sentence_pairs, losses) = gather(&units, &[&pages[0]], |_, pair| pair);
         Alignment { beads, sentence_pairs, losses, coverage: Coverage::of(&units, &pages) }
     };

@@ -121,7 +121,7 @@ impl<'a> Judge<'a> {
         // The more pairs the site's own scale rests on, the more it can be trusted.
         let found = searched.map_or_else(Usual::default, |_| self.found);
         let trust = found.count as f32 / (found.count as f32 + 50.0);
-        let is_proposed = !(by.evidence - Evidence::CONTENT).is_empty();
+        let is_proposed = by.is_made();
         let is_one_page = (0..2).any(|side| self.site.page(side, pair[side]).part == Part::Spare);
         let usual = if self.proposed.count > self.found.count { self.proposed } else { self.found };
         let each = |sum: f32| sum / (fit.sentences + 1.0);

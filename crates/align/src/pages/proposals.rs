@@ -26,6 +26,13 @@ pub struct Proposal {
     pub strength: f32,
 }
 
+impl Proposal {
+    /// Whether anything but their text speaks for the pages.
+    pub fn is_made(&self) -> bool {
+        !(self.evidence - Evidence::CONTENT).is_empty()
+    }
+}
+
 /// The proposals for a site, by source page and target page.
 pub fn propose(pages: &[Vec<DistinctPage>; 2], options: &Options) -> BTreeMap<[u32; 2], Proposal> {
     let documents: [Vec<(Place, &Document)>; 2] = pages.each_ref().map(|pages| {

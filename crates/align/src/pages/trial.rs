@@ -2,7 +2,7 @@
 //!
 //! The share that it finds again tells how many of the other pairs it is likely to have missed.
 
-use diglot_core::{Evidence, Recapture};
+use diglot_core::Recapture;
 
 use super::confirm::Fit;
 use super::judge::Judge;
@@ -46,8 +46,7 @@ impl Trial {
     ) -> Recapture {
         let Some(last) = twins[..self.released].last() else { return Recapture::default() };
         let sample = twins.iter().filter(|twins| {
-            let is_proposed = !(twins.proposal.evidence - Evidence::CONTENT).is_empty();
-            is_proposed && twins.log_odds >= 0.0 && lot(twins.pages) <= lot(last.pages)
+            twins.proposal.is_made() && twins.log_odds >= 0.0 && lot(twins.pages) <= lot(last.pages)
         });
         let near = contenders(found);
         let is_found = |Twins { pages, beads, .. }: &&Twins| {

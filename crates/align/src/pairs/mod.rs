@@ -8,7 +8,7 @@ mod place;
 mod rivals;
 mod rules;
 
-use diglot_core::{AlignedPages, Bead, BeadText, Flags, Harvest, PlacedBead, Reason};
+use diglot_core::{AlignedPages, BeadText, Flags, Harvest, PlacedBead, Reason};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
@@ -20,17 +20,6 @@ use crate::DEFAULT_MIN_PAGE_SCORE;
 use crate::beads::Aligner;
 use crate::lexicon::Example;
 use crate::text::{Corpus, SRC, TRG};
-
-impl Aligned<'_> {
-    /// The beads with their scores.
-    pub fn scored_beads(&self, aligner: &Aligner) -> Vec<Bead> {
-        let alone = Faithfulness::of(aligner.corpus, std::slice::from_ref(self));
-        let scores = place::scores(aligner, &alone, self);
-        let score = |at: usize| scores[at];
-        let beads = self.all_beads().into_iter();
-        beads.map(|([src, trg], at)| Bead { src, trg, score: at.map_or(0.0, score) }).collect()
-    }
-}
 
 /// A bead that may become a sentence pair.
 pub struct BeadLines<'a> {

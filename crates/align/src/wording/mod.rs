@@ -33,7 +33,8 @@ pub struct Wording {
     pub flags: Flags,
 }
 
-/// The wording of each pair, given the usual `ratio` of their lengths. One that comes many times, as a menu does, is read once.
+/// The wording of each pair, given the usual `ratio` of their lengths. One that comes many times,
+/// as a menu does, is read once.
 pub fn read(
     corpus: &Corpus,
     table: &Table,
