@@ -20,7 +20,14 @@ pub fn canonical(url: &str) -> String {
     canonical_with_secrets(&redact(url))
 }
 
-/// The same for a crawler, to which two tokens may be two pages.
+/// The spelling that two pages share, whichever of them is named first.
+pub fn canonical_pair(urls: [&str; 2]) -> [String; 2] {
+    let mut pair = urls.map(canonical);
+    pair.sort();
+    pair
+}
+
+/// The [`canonical`] address for a crawler, to which two tokens may be two pages.
 pub fn canonical_with_secrets(url: &str) -> String {
     Address::parse(url).map_or_else(|| url.trim().to_owned(), |address| address.to_string())
 }

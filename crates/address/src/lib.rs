@@ -14,7 +14,7 @@ mod sitemap;
 mod twin;
 mod twins;
 
-pub use canonical::{canonical, canonical_with_secrets, resolve};
+pub use canonical::{canonical, canonical_pair, canonical_with_secrets, resolve};
 pub use layouts::is_locale_file;
 pub use marker::{language_code, marked_language};
 pub use reversed::reversed;

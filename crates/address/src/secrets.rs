@@ -14,6 +14,7 @@ pub const REDACTED: &str = "REDACTED";
 const PASSWORDS: [&str; 4] = ["password", "passwd", "passphrase", "pwd"];
 const TOKENS: [&str; 7] =
     ["token", "secret", "signature", "credential", "credentials", "authorization", "jwt"];
+const SESSIONS: [&str; 2] = ["sessid", "sessionid"];
 /// What makes a key a secret, unlike a `sort_key`.
 const KEYS: &str = "access account api app application auth client consumer developer encryption \
     licence license master private secret security session shared signing subscription";
@@ -56,7 +57,10 @@ fn holds_secret(name: &str, value: &str) -> bool {
         Cow::Owned(inner) => inner.contains('/') && hide(&inner, |it, _| names_secret(it)) != inner,
         Cow::Borrowed(_) => false,
     };
+    // A short one is as likely to number the session of a parliament.
+    let is_session = || value.len() >= 16 && has_ending(&[words(name).concat()], &SESSIONS);
     names_secret(name)
+        || is_session()
         || (value.len() <= MAX_VALUE
             && ((name.eq_ignore_ascii_case("key") && is_random()) || holds_another()))
 }
@@ -110,7 +114,7 @@ fn users(text: &str) -> impl Iterator<Item = Range<usize>> {
 /// The values of the secret parameters of a query, a fragment or a path.
 fn values(text: &str, is_secret: fn(&str, &str) -> bool) -> impl Iterator<Item = Range<usize>> {
     const MARKS: [char; 4] = ['?', '&', ';', '#'];
-    let mut end = 0;
+    let (mut end, query) = (0, text.find('?'));
     text.match_indices(MARKS).filter_map(move |(mark, _)| {
         let name = text[mark + 1..].split(MARKS).next()?.split_once('=')?.0;
         let start = mark + name.len() + 2;
@@ -119,6 +123,8 @@ fn values(text: &str, is_secret: fn(&str, &str) -> bool) -> impl Iterator<Item =
             let length = text[start..].find(|c: char| "&#\"".contains(c) || c.is_whitespace());
             end = length.map_or(text.len(), |length| start + length);
         }
+        // A parameter of the path ends where the query begins.
+        let end = query.filter(|&query| query >= start).map_or(end, |query| query.min(end));
         let value = &text[start..end];
         let is_parameter = !name.contains(['/', ' ']) && !value.is_empty();
         (is_parameter && is_secret(name, value)).then_some(start..end)
@@ -150,6 +156,8 @@ mod tests {
             ("/a?token=a;b&x=1#access_token=c", "/a?token=REDACTED&x=1#access_token=REDACTED"),
             ("/a?key=about&key=AIzaSyA1234567890abcdefg", "/a?key=about&key=REDACTED"),
             ("/a?next=%2Fb%3Ftoken%3Dc&to=%2Fb%3Fp%3D1", "/a?next=REDACTED&to=%2Fb%3Fp%3D1"),
+            ("/a;jsessionid=0123456789ABCDEF?p=2", "/a;jsessionid=REDACTED?p=2"),
+            ("/a?sessionId=41&PHPSESSID=0123456789abcdef", "/a?sessionId=41&PHPSESSID=REDACTED"),
             ("301 to /a?sig=1 again", "301 to /a?sig=REDACTED again"),
         ] {
             assert_eq!([redact(address), redact(shown)], [shown; 2]);

@@ -116,7 +116,8 @@ fn split_by_lists<'p>(
     pages.iter().for_each(|page| by_name.entry(&page.name).or_default().push(page));
     let [train, dev, test] = Split::ALL.map(|split| {
         let list = folder.join(format!("{}_set.txt", split.name()));
-        let rows = table::read(&list, 1).map_err(|cause| fault(&list, cause))?;
+        let rows = table::read(&list, 1).and_then(Iterator::collect);
+        let rows: Vec<_> = rows.map_err(|cause| fault(&list, cause))?;
         if rows.is_empty() {
             return Err(fault(&list, format!("the {} split is empty", split.name())));
         }

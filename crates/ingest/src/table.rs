@@ -11,6 +11,9 @@ use csv::{ReaderBuilder, StringRecord, Terminator};
 use crate::limits::{MAX_ROW, over};
 use crate::text::Text;
 
+/// The bytes of a table by which its separator is told.
+const SAMPLE: usize = 2 * MAX_ROW;
+
 /// A record that is not blank.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Row {
@@ -23,7 +26,7 @@ pub struct Row {
 /// The rows of a table of any length. One that is too large is [an error](crate::is_too_large), after
 /// which the next can be read.
 pub struct Rows<R> {
-    reader: csv::Reader<Bounded<io::Chain<R, &'static [u8]>>>,
+    reader: csv::Reader<Unpadded<Bounded<io::Chain<R, &'static [u8]>>>>,
     record: StringRecord,
     separator: u8,
 }
@@ -33,19 +36,21 @@ impl<R: BufRead> Rows<R> {
     pub fn new(text: R, separator: u8, is_quoted: bool) -> Self {
         // Every record then ends in one line feed, from which its line is counted back. The
         // position that csv gives a record lies before any blank lines.
+        let text = Bounded { text: text.chain(&b"\n"[..]), taken: 0, is_cut: false };
+        let place = (is_quoted && separator != b' ').then_some(Place::Start);
         let reader = ReaderBuilder::new()
             .has_headers(false)
             .flexible(true)
             .delimiter(separator)
             .quoting(is_quoted)
             .terminator(Terminator::Any(b'\n'))
-            .from_reader(Bounded { text: text.chain(&b"\n"[..]), taken: 0, is_cut: false });
+            .from_reader(Unpadded { text, separator, place });
         Self { reader, record: StringRecord::new(), separator }
     }
 
     fn read_record(&mut self) -> io::Result<bool> {
         let found = self.reader.read_record(&mut self.record);
-        let Bounded { taken, is_cut, .. } = self.reader.get_mut();
+        let Bounded { taken, is_cut, .. } = &mut self.reader.get_mut().text;
         *taken = 0;
         if std::mem::take(is_cut) || self.record.as_slice().len() > MAX_ROW {
             return Err(over(MAX_ROW, &format!("line {}", self.reader.position().line() - 1)));
@@ -106,6 +111,46 @@ impl<R: BufRead> Read for Bounded<R> {
     }
 }
 
+/// Drops the spaces before each cell, after which csv would take a quote for text.
+struct Unpadded<R> {
+    text: R,
+    separator: u8,
+    /// None if quotes are text anyway.
+    place: Option<Place>,
+}
+
+/// Where in a cell the next byte stands.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Start,
+    Plain,
+    Quoted,
+    AfterQuote,
+}
+
+impl<R: Read> Read for Unpadded<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let Some(place) = &mut self.place else { return self.text.read(buffer) };
+        loop {
+            let (count, mut kept) = (self.text.read(buffer)?, 0);
+            for at in 0..count {
+                *place = match (*place, buffer[at]) {
+                    (Place::Start, b' ') => continue,
+                    (Place::Quoted, b'"') => Place::AfterQuote,
+                    (Place::Quoted, _) | (Place::Start | Place::AfterQuote, b'"') => Place::Quoted,
+                    (_, byte) if byte == self.separator || byte == b'\n' => Place::Start,
+                    _ => Place::Plain,
+                };
+                buffer[kept] = buffer[at];
+                kept += 1;
+            }
+            if kept > 0 || count == 0 {
+                return Ok(kept);
+            }
+        }
+    }
+}
+
 /// Files that were joined keep their byte order marks, and those from DOS their end marks.
 fn trim(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}'))
@@ -115,9 +160,10 @@ fn trim(text: &str) -> &str {
 pub fn is_quoted(mut text: &str, separator: u8) -> bool {
     let (ends, mut has_quotes) = ([char::from(separator), '\n'], false);
     loop {
-        if let Some(inner) = text.strip_prefix('"') {
+        let cell = if separator == b' ' { text } else { text.trim_start_matches(' ') };
+        if let Some(inner) = cell.strip_prefix('"') {
             let Some(end) = closing_quote(inner) else { return false };
-            text = inner[end + 1..].trim_start_matches('\r');
+            text = inner[end + 1..].trim_start_matches(|c| c == '\r' || (c == ' ' && c != ends[0]));
             // Quotes on either side of a tab belong to two sentences.
             if inner[..end].contains('\t') || !(text.is_empty() || text.starts_with(ends)) {
                 return false;
@@ -143,38 +189,56 @@ pub fn whole_lines(opening: &str) -> &str {
     opening.rsplit_once('\n').map_or(opening, |(lines, _)| lines)
 }
 
-/// The [`rows`] of a file, or of standard input for `-`.
-pub fn read(path: &Path, columns: usize) -> io::Result<Vec<Row>> {
-    rows(&Text::read_all(path)?, columns)
+/// What parts the cells of a table of at least `columns` columns.
+///
+/// That is a tab. Where more than one column is needed and there are no tabs, a semicolon, comma,
+/// bar or space will do.
+pub(crate) fn separator(text: &str, columns: usize) -> u8 {
+    let opening = &text[..text.floor_char_boundary(SAMPLE)];
+    let opening = if opening.len() < text.len() { whole_lines(opening) } else { text };
+    let fitting = |separator: u8| {
+        let rows = filled(opening.as_bytes(), separator, is_quoted(opening, separator));
+        let fits: Vec<bool> = rows.flatten().map(|row| row.cells.len() >= columns).collect();
+        fits.iter().filter(|&&fits| fits).count() as f32 / fits.len().max(1) as f32
+    };
+    if fitting(b'\t') > 0.0 {
+        return b'\t';
+    }
+    // Of equals, the last is taken. A space is in most texts, so it is the last resort.
+    let marks = b",|;".iter().map(|&mark| (mark, fitting(mark)));
+    let (mark, share) = marks.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
+    if share <= 0.5 && fitting(b' ') > share { b' ' } else { mark }
 }
 
-/// The rows of a small table of at least `columns` columns, without empty cells at their ends.
-///
-/// Cells are parted by tabs. Where more than one column is needed and there are no tabs, a
-/// semicolon, comma, bar or space will do. Blank lines and `# comments` are left out.
-pub fn rows(text: &str, columns: usize) -> io::Result<Vec<Row>> {
+/// The [`rows`] of a file, or of standard input for `-`.
+pub fn read(
+    path: &Path,
+    columns: usize,
+) -> io::Result<impl Iterator<Item = io::Result<Row>> + use<>> {
+    Ok(rows(&Text::read_all(path)?, columns))
+}
+
+/// The rows of a table of at least `columns` columns, whatever its [`separator`]. Blank lines,
+/// `# comments` and the empty cells at the end of a row are left out.
+pub fn rows(text: &str, columns: usize) -> impl Iterator<Item = io::Result<Row>> + use<> {
     let text = without_comments(text);
-    let parted_by = |separator| -> io::Result<Vec<Row>> {
-        let mut rows: Vec<_> = Rows::new(text.as_bytes(), separator, is_quoted(&text, separator))
-            .collect::<io::Result<_>>()?;
-        rows.retain(|row| row.cells.iter().any(|cell| cell.contains(|c| c != ',' && c != ';')));
-        for row in &mut rows {
-            while row.cells.pop_if(|cell| cell.is_empty()).is_some() {}
-        }
-        Ok(rows)
-    };
-    let fitting = |rows: &[Row]| rows.iter().filter(|row| row.cells.len() >= columns).count();
-    let mut best = parted_by(b'\t')?;
-    if fitting(&best) == 0 {
-        best = parted_by(b';')?;
-        for separator in *b",| " {
-            let rows = parted_by(separator)?;
-            if fitting(&rows) > fitting(&best) {
-                best = rows;
-            }
-        }
-    }
-    Ok(best)
+    let separator = separator(text.trim_start_matches('\n'), columns);
+    let is_quoted = is_quoted(&text, separator);
+    filled(io::Cursor::new(text), separator, is_quoted)
+}
+
+fn filled(
+    text: impl BufRead,
+    separator: u8,
+    is_quoted: bool,
+) -> impl Iterator<Item = io::Result<Row>> {
+    let has_text = |row: &Row| row.cells.iter().any(|cell| cell.contains(|c| c != ',' && c != ';'));
+    let rows = Rows::new(text, separator, is_quoted);
+    rows.filter(move |row| row.as_ref().map_or(true, has_text)).map(|row| {
+        let mut row = row?;
+        while row.cells.pop_if(|cell| cell.is_empty()).is_some() {}
+        Ok(row)
+    })
 }
 
 /// Empties comments and Excel's `sep=;`, so that the other lines keep their numbers.
@@ -192,7 +256,7 @@ mod tests {
 
     fn shown(text: &str) -> Vec<String> {
         let show = |row: Row| format!("{} {}", row.line, row.cells.join("/"));
-        rows(text, 2).unwrap().into_iter().map(show).collect()
+        rows(text, 2).map(Result::unwrap).map(show).collect()
     }
 
     #[test]
@@ -217,6 +281,11 @@ mod tests {
         let mut rows = Rows::new(text.as_bytes(), b',', true);
         assert!(crate::is_too_large(&rows.next().unwrap().unwrap_err()));
         assert_eq!(rows.next().unwrap().unwrap().cells, ["c", "d"]);
+    }
+
+    #[test]
+    fn spaces_may_stand_around_quotes() {
+        assert_eq!(shown("0, \"a, \"\"b\"\"\" ,  \"c\"\n1, d, e"), ["1 0/a, \"b\"/c", "2 1/d/e"]);
     }
 
     #[test]

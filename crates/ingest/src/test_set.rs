@@ -3,11 +3,13 @@
 //! A sentence that is misread matches nothing, and so gets into the corpus unnoticed. So a layout
 //! that is not understood is an error, and where the layout is a guess, every reading is given.
 
+use std::collections::BTreeMap;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
 use serde::de::IgnoredAny;
-use serde_json::{Deserializer, Value};
+use serde_json::Deserializer;
+use serde_json::value::RawValue;
 
 use crate::Text;
 use crate::limits::{MAX_ROW, over};
@@ -20,6 +22,15 @@ const SEGMENTS: [&str; 3] = ["seg", "source", "target"];
 /// The columns of diglot's own formats that hold the sentences.
 const TEXTS: [&str; 2] = ["src_text", "trg_text"];
 
+/// How deep JSON may be nested.
+const MAX_DEPTH: usize = 32;
+/// What may part a sentence from an id, a label or its translation.
+const MARKS: [char; 9] = [',', ';', '|', ':', '"', '=', '\t', '，', '；'];
+/// A stretch between two of them with fewer bytes, such as `However`, is no sign of a leak.
+const MIN_STRETCH: usize = 20;
+/// The most of them that one sentence is taken to hold.
+const MAX_MARKS: usize = 12;
+
 /// How a text was come by.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reading {
@@ -27,6 +38,8 @@ pub enum Reading {
     Entry,
     /// It would be one, if the file were meant otherwise.
     Alternative,
+    /// It is part of a line, and may begin or end within a sentence.
+    Stretch,
 }
 
 type Each<'a> = &'a mut dyn FnMut(&str, Reading);
@@ -35,7 +48,9 @@ type Each<'a> = &'a mut dyn FnMut(&str, Reading);
 pub fn read(path: &Path, each: Each) -> io::Result<()> {
     let mut garbled = None;
     let each: Each = &mut |text, reading| {
-        if text.contains('\u{fffd}') {
+        if reading == Reading::Stretch {
+            return each(text, reading);
+        } else if text.contains('\u{fffd}') {
             garbled.get_or_insert_with(|| format!("`{text:.60}`"));
         }
         each(text, if is_address(text) { Reading::Alternative } else { reading });
@@ -52,7 +67,7 @@ pub fn read(path: &Path, each: Each) -> io::Result<()> {
         read_markup(text, each)?;
     } else if is_json(opening) {
         for value in Deserializer::from_str(&text.rest()?).into_iter() {
-            read_json(&value?, each);
+            read_json(value?, MAX_DEPTH, each)?;
         }
     } else if (is_markup && has(&["<?xml", "<!DOCTYPE", "<!doctype", "<html"]))
         || (has(&["msgid \""]) && has(&["\nmsgstr"]))
@@ -61,36 +76,60 @@ pub fn read(path: &Path, each: Each) -> io::Result<()> {
         return Err(io::Error::other(
             "expected a sentence a line, a table, JSON, TMX, XLIFF or <seg> elements",
         ));
-    } else if let Some(separator) = separator(opening, path) {
+    } else if let Some(separator) = separator(table::whole_lines(opening), path) {
         let text = text.rest()?;
-        text.lines().flat_map(|it| it.split('\t')).for_each(|it| each(it, Reading::Alternative));
+        text.lines().flat_map(|line| line.split('\t')).for_each(|it| read_loosely(it, each));
         read_rows(Rows::new(text.as_bytes(), separator, true), each)?;
     } else {
-        read_rows(Rows::new(text, b'\t', false), each)?;
+        read_rows(Rows::new(text, b'\t', false), &mut |text, reading| {
+            each(text, reading);
+            read_loosely(text, each);
+        })?;
     }
     garbled.map_or(Ok(()), |text| Err(undecodable(&text)))
 }
 
 /// What parts the cells, if the file is a table that may have quotes around them.
 fn separator(opening: &str, path: &Path) -> Option<u8> {
-    let opening = table::whole_lines(opening);
     // The semicolon of `&quot;` parts nothing.
     let plain = htmlize::unescape(opening);
+    let separator = table::separator(&plain, 2);
+    let (mark, is_quoted) = (char::from(separator), table::is_quoted(opening, separator));
     let lines: Vec<&str> = plain.lines().filter(|line| !line.trim().is_empty()).collect();
-    let rows = |separator: u8| {
-        let mark = char::from(separator);
-        let counts: Vec<usize> = lines.iter().map(|line| line.matches(mark).count()).collect();
-        let is_even = counts.len() > 4 && counts.iter().all(|&count| count == counts[0].max(1));
-        // In prose, a space follows a comma or a semicolon.
-        let parts = |cell: &str| is_even || !",;".contains(mark) || !cell.starts_with(' ');
-        lines.iter().filter(|line| line.split(mark).skip(1).any(parts)).count()
-    };
+    let counts: Vec<usize> = lines.iter().map(|line| line.matches(mark).count()).collect();
+    let is_even = counts.len() > 4 && counts.iter().all(|&count| count == counts[0].max(1));
+    // In prose, a space follows a comma or a semicolon.
+    let parts = |cell: &str| is_even || is_quoted || mark == '|' || !cell.starts_with(' ');
+    let rows = lines.iter().filter(|line| line.split(mark).skip(1).any(parts)).count();
     let is_csv = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv"));
-    if 2 * rows(b'\t') > lines.len() {
-        return table::is_quoted(opening, b'\t').then_some(b'\t');
+    let is_table = match mark {
+        '\t' => is_quoted,
+        ' ' => false,
+        _ => rows > 0 && (is_csv || 3 * rows >= lines.len()),
+    };
+    is_table.then_some(separator)
+}
+
+/// Gives whatever part of a line could be a sentence, in a layout that no one can be sure of: after
+/// an id, or between marks that the sentence may hold too.
+fn read_loosely(line: &str, each: Each) {
+    let after_id =
+        line.trim_start().split_once(' ').filter(|(id, _)| id.contains(char::is_numeric));
+    for text in [line].into_iter().chain(after_id.map(|(_, text)| text)) {
+        each(text, Reading::Alternative);
+        let parts: Vec<&str> = text.split_inclusive(MARKS).collect();
+        let mut start = 0;
+        for (first, part) in parts.iter().enumerate() {
+            let mut end = start;
+            for last in parts[first..].iter().take(MAX_MARKS + 1) {
+                end += last.len();
+                if (MIN_STRETCH..text.len()).contains(&(end - start)) {
+                    each(&text[start..end], Reading::Stretch);
+                }
+            }
+            start += part.len();
+        }
     }
-    let best = [b',', b'|', b';'].into_iter().max_by_key(|&separator| rows(separator))?;
-    (rows(best) > 0 && (is_csv || 3 * rows(best) >= lines.len())).then_some(best)
 }
 
 fn read_rows(rows: Rows<impl BufRead>, each: Each) -> io::Result<()> {
@@ -120,16 +159,26 @@ fn is_json(opening: &str) -> bool {
     opening.starts_with("{\"") || (opening.starts_with(['{', '[']) && is_sound)
 }
 
-fn read_json(value: &Value, each: Each) {
-    match value {
-        Value::String(text) => text.lines().for_each(|line| each(line, Reading::Entry)),
-        Value::Array(items) => items.iter().for_each(|item| read_json(item, each)),
-        Value::Object(fields) if TEXTS.iter().all(|&name| fields.contains_key(name)) => {
-            TEXTS.iter().for_each(|&name| read_json(&fields[name], each));
+/// Goes down a level at a time, since a whole tree of values takes many times the file's size.
+fn read_json(value: &RawValue, depth: usize, each: Each) -> io::Result<()> {
+    let too_deep = || io::Error::other(format!("JSON is nested more than {MAX_DEPTH} deep"));
+    let (json, depth) = (value.get(), depth.checked_sub(1).ok_or_else(too_deep)?);
+    let mut inner: Vec<&RawValue> = Vec::new();
+    if json.starts_with('"') {
+        serde_json::from_str::<String>(json)?.lines().for_each(|line| each(line, Reading::Entry));
+    } else if json.starts_with('[') {
+        inner = serde_json::from_str(json)?;
+    } else if json.starts_with('{') {
+        let mut fields: BTreeMap<String, &RawValue> = serde_json::from_str(json)?;
+        if TEXTS.iter().all(|&name| fields.contains_key(name)) {
+            fields.retain(|name, _| TEXTS.contains(&name.as_str()));
         }
-        Value::Object(fields) => fields.values().for_each(|field| read_json(field, each)),
-        _ => {}
+        // A sentence may be the key to its translation.
+        let sentences = fields.keys().filter(|name| name.contains(' ') || !name.is_ascii());
+        sentences.for_each(|name| each(name, Reading::Entry));
+        inner.extend(fields.into_values());
     }
+    inner.into_iter().try_for_each(|value| read_json(value, depth, each))
 }
 
 /// WMT's SGML has bare `<` and `&` in its sentences, which an XML parser would refuse.

@@ -11,7 +11,8 @@ use crate::compression::decompress;
 use crate::limits::{Allowance, MAX_WHOLE, over};
 use crate::tape::Tape;
 
-const CHUNK: usize = 1 << 16;
+/// How many bytes are decoded at a time, and so what a reader sees of a file's opening.
+pub(crate) const CHUNK: usize = 1 << 16;
 
 /// Text from a file in any encoding, compressed or not. NULs and undecodable bytes become U+FFFD.
 pub struct Text {
@@ -71,7 +72,7 @@ impl Text {
 /// A NUL here and there is damage. UTF-16 has one in each line end, and binary files about as many.
 fn is_binary(text: &str) -> bool {
     let runs = text.as_bytes().chunk_by(|a, b| a == b).filter(|run| run[0] == 0).count();
-    runs > 1 && 2 * runs >= text.matches('\n').count()
+    runs > 4 && 2 * runs >= text.matches('\n').count()
 }
 
 impl BufRead for Text {

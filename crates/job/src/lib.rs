@@ -15,6 +15,9 @@ mod secrets;
 pub mod settings;
 pub mod suggest;
 
+use std::env;
+use std::path::PathBuf;
+
 pub use error::{At, Error, Result};
 pub use event::{Event, Step};
 pub use hooks::Hooks;
@@ -24,4 +27,12 @@ pub use settings::Settings;
 pub fn hash(value: &impl serde::Serialize) -> u128 {
     let bytes = postcard::to_stdvec(value).expect("plain data has a known length");
     xxhash_rust::xxh3::xxh3_128(&bytes)
+}
+
+/// Where a command that has no work folder keeps what a later one needs.
+pub fn cache_folder() -> PathBuf {
+    let home = |name| env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
+    let cache = home("XDG_CACHE_HOME").or(home("LOCALAPPDATA"));
+    let cache = cache.or(env::home_dir().map(|home| home.join(".cache")));
+    cache.unwrap_or_else(env::temp_dir).join("diglot")
 }

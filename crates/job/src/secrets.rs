@@ -1,16 +1,21 @@
 //! The keys and passwords that a shell command may hold.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::LazyLock;
 
 use diglot_address::{REDACTED, names_secret, redact};
 use regex::{Captures, Regex};
 
-/// A name and its value: `NAME=value`, `--name value`, or `Name: value` in a header or in JSON.
-static NAMED: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#"([\w-]+)(\\?["']?:\s*|=|\s+)('[^']*'|\\?"[^"]*"|[^\s'",&|][^\s'"&|]*)"#)
-});
-static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r#"[^\s'"=]+"#));
+/// A word as the shell reads it, whatever its quotes and escapes.
+static WORD: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?s)(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|\$\([^)]*\)|[^\s|&;<>])+"#));
+/// What stands before a value: `NAME=`, `--name `, `Name: ` in a header or in JSON, or curl's `-u`.
+static NAME: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(\B-u)(\s*)|([\w-]+)(\\?["']?:\s*|=|\s+)"#));
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| pattern(r#"[^\s'"=]+"#));
+/// Shorter parts of a secret would be found in any message.
+const MIN_ECHO: usize = 4;
 
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
@@ -18,38 +23,71 @@ fn pattern(text: &str) -> Regex {
 
 /// A command without the values whose names or looks are those of secrets.
 pub fn redact_command(command: &str) -> String {
-    let mut shown = redact(command).into_owned();
-    let mut start = 0;
-    while let Some(found) = NAMED.captures_at(&shown, start) {
-        let (_, [name, between, value]) = found.extract();
-        let at = found.get_match().end() - value.len();
-        // A header's value goes on to the end of its quotes, as in `Authorization: Bearer x`.
-        let is_header = between.starts_with(':') && !value.starts_with(['"', '\'', '\\']);
-        let rest = shown[at..].find(['"', '\'']).filter(|_| is_header);
-        let end = at + rest.unwrap_or(value.len());
-        // The value of one name may be the next name.
-        start = at;
-        if is_secret(name, between, &shown[at..end]) {
-            shown.replace_range(at..end, REDACTED);
-        }
+    let mut shown = command.to_owned();
+    for secret in secrets(command).into_iter().rev() {
+        shown.replace_range(secret, REDACTED);
     }
     let hide = |word: &Captures| {
         let is_key = word[0].split(['/', '.']).any(looks_random) && !Path::new(&word[0]).exists();
         if is_key { REDACTED.to_owned() } else { word[0].to_owned() }
     };
-    WORD.replace_all(&shown, hide).into_owned()
+    TOKEN.replace_all(&redact(&shown), hide).into_owned()
+}
+
+/// What a command printed, without the secrets that it was given or found in the environment.
+pub fn redact_output(output: &str, command: &str) -> String {
+    let given = secrets(command).into_iter().map(|secret| command[secret].replace('\\', ""));
+    let variables = std::env::vars_os().filter_map(|(name, value)| {
+        let name = name.into_string().ok()?;
+        let is_used =
+            command.contains(&format!("${name}")) || command.contains(&format!("{{{name}"));
+        (name != "PWD" && name != "OLDPWD" && (is_used || is_secret_name(&name)))
+            .then(|| value.into_string().ok().filter(|value| !Path::new(value).exists()))?
+    });
+    let mut shown = output.to_owned();
+    for secret in given.chain(variables) {
+        let parts = secret.split([' ', '\'', '"', ':']).filter(|part| part.len() >= MIN_ECHO);
+        parts.for_each(|part| shown = shown.replace(part, REDACTED));
+    }
+    redact_command(&shown)
+}
+
+/// Where the named secrets stand, in order. Each takes the rest of its word, since quotes within
+/// quotes leave no way to tell where it ends.
+fn secrets(command: &str) -> Vec<Range<usize>> {
+    let (mut words, mut secrets) = (WORD.find_iter(command).peekable(), Vec::new());
+    for found in NAME.captures_iter(command) {
+        let (start, (_, [name, between])) = (found.get_match().end(), found.extract());
+        while words.next_if(|word| word.end() <= start).is_some() {}
+        let Some(word) = words.peek().filter(|word| word.start() <= start) else { continue };
+        if is_secret(name, between, &command[start..word.end()]) {
+            let (before, whole) = (&command[word.start()..start], word.as_str());
+            let quote = whole.chars().next_back().filter(|c| "'\"".contains(*c));
+            let is_open = quote.is_some_and(|quote| before.matches(quote).count() % 2 == 1);
+            secrets.push(start..word.end() - usize::from(is_open));
+            words.next();
+        }
+    }
+    secrets
+}
+
+fn is_secret_name(name: &str) -> bool {
+    let last = name.rsplit(['-', '_']).next().unwrap_or_default().to_ascii_lowercase();
+    names_secret(name)
+        || last.ends_with("key")
+        || matches!(&*last, "pass" | "pw" | "auth" | "cookie")
 }
 
 fn is_secret(name: &str, between: &str, value: &str) -> bool {
-    let last = name.rsplit(['-', '_']).next().unwrap_or_default().to_ascii_lowercase();
-    let is_named =
-        names_secret(name) || matches!(&*last, "key" | "pass" | "pw" | "auth" | "cookie");
     let is_login = matches!(name, "-u" | "--user") && value.contains(':');
-    let is_value = !between.trim().is_empty() || (name.starts_with('-') && !value.starts_with('-'));
-    // A variable or a file is the safe place for a secret, and holds none itself.
-    let is_elsewhere = value.trim_start_matches('"').split(' ').any(|word| word.starts_with('$'))
-        || Path::new(value).is_file();
-    (is_named || is_login) && is_value && !is_elsewhere
+    let is_flag = value.starts_with("--") || (value.starts_with('-') && value.len() == 2);
+    let is_value = !between.trim().is_empty() || (name.starts_with('-') && !is_flag);
+    // A variable or a file is the safe place for a secret, and holds none itself. A header may name
+    // its scheme first, as in `Authorization: Bearer $KEY`.
+    let words = value.trim_start_matches(['"', '\\']).split(' ');
+    let is_variable =
+        words.take(1 + usize::from(between.contains(':'))).any(|it| it.starts_with('$'));
+    (is_secret_name(name) || is_login) && is_value && !is_variable && !Path::new(value).is_file()
 }
 
 /// Whether letters and digits alternate more than they do in a name such as `m2m100_418M`.
@@ -58,7 +96,7 @@ fn looks_random(word: &str) -> bool {
         two.iter().any(u8::is_ascii_digit) && two.iter().any(u8::is_ascii_alphabetic)
     });
     let longest = word.split(|c: char| !c.is_ascii_alphanumeric()).map(str::len).max();
-    turns.count() >= if longest >= Some(20) { 1 } else { 6 }
+    word.len() >= 16 && turns.count() >= if longest >= Some(20) { 1 } else { 6 }
 }
 
 #[cfg(test)]
@@ -75,6 +113,9 @@ mod tests {
             "curl -H 'Authorization: DeepL-Auth-Key hunter' -d @-",
             r#"curl -d '{"to": "en", "api_key": "hunter"}'"#,
             "curl -u ann:hunter https://ann:hunter@mt.example/?auth_key=hunter",
+            r#"KEY='a $hunter' DEEPLKEY=hunter mt --pw a\ hunter --token "a\"hunter" -v"#,
+            "curl -uann:hunter --password -hunter",
+            r#"sh -c "mt --key \"a hunter\"""#,
             "mt sk-hunter4T9xQ2mZ81LpAa0c",
         ] {
             let shown = redact_command(command);
@@ -83,10 +124,17 @@ mod tests {
     }
 
     #[test]
+    fn the_rest_of_a_command_is_still_shown() {
+        let shown = redact_command("KEY='a b' curl -H 'X-Api-Key: c' -d @- | cut -f2");
+        assert_eq!(shown, "KEY=REDACTED curl -H 'X-Api-Key: REDACTED' -d @- | cut -f2");
+    }
+
+    #[test]
     fn other_commands_stay_as_they_are() {
         for command in [
             "apertium -u spa-eng | tee -a got.txt",
             "CUDA_VISIBLE_DEVICES=0 python mt.py --tokenizer spm --model facebook/m2m100_418M",
+            "mt --ckpt run1a2b3c --no-auth --fast --key $(cat key.txt)",
             "KEY=$MT_KEY mt --token \"$MT_TOKEN\"",
             "curl -H \"Authorization: Bearer $MT_KEY\" https://mt.example/v2",
         ] {

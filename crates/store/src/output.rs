@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use diglot_core::{Draft, checksum};
+use diglot_core::Draft;
 use diglot_job::{At, Event, Result, Settings};
 use serde::Deserialize;
 
@@ -51,7 +51,8 @@ impl<'a> OutputFolder<'a> {
                 if !ledger.has(name) {
                     let listed =
                         checksums.get(name).and_then(|it| u64::from_str_radix(it, 16).ok());
-                    ledger.add(name, if name == SUMMARY { checksum(&path).ok() } else { listed });
+                    // The summary cannot hold its own checksum, so it is kept in case it was edited.
+                    ledger.add(name, listed);
                 }
             }
             earlier = corpora;

@@ -83,11 +83,11 @@ impl Lexicon {
     /// A lexicon of a dictionary's words or short phrases, each with one translation.
     ///
     /// Stems are linked too, since a dictionary lists only one form of each word.
-    pub fn from_dictionary<'a>(dictionary: impl IntoIterator<Item = [&'a str; 2]>) -> Self {
+    pub fn from_dictionary(dictionary: impl IntoIterator<Item = [impl AsRef<str>; 2]>) -> Self {
         let mut vocabulary = Vocabulary::new();
         let mut links = BTreeMap::new();
         for texts in dictionary {
-            let [src, trg] = texts.map(|text| content_words(text, &mut vocabulary));
+            let [src, trg] = texts.map(|text| content_words(text.as_ref(), &mut vocabulary));
             let count = DICTIONARY_LINKS / if src.len() * trg.len() == 1 { 1 } else { 2 };
             for (src, trg) in src.iter().flat_map(|src| trg.iter().map(move |trg| (src, trg))) {
                 for terms in [[src[0], trg[0]], [src[1], trg[1]]] {

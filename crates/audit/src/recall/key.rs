@@ -59,7 +59,7 @@ fn from_memory(path: &Path, langs: [Lang; 2]) -> io::Result<Vec<Result<KnownPair
 }
 
 fn from_table(text: &str, warn: &dyn Fn(&str)) -> io::Result<Vec<Result<KnownPair, String>>> {
-    let mut rows = table::rows(text, 2)?;
+    let mut rows: Vec<_> = table::rows(text, 2).collect::<io::Result<_>>()?;
     let header = rows.first().filter(|row| !row.cells.iter().any(|cell| is_address(cell))).cloned();
     rows.retain(|row| header.as_ref().is_none_or(|header| row.cells != header.cells));
     let find = |name| header.as_ref()?.cells.iter().position(|it| it.eq_ignore_ascii_case(name));

@@ -39,8 +39,8 @@ pub fn draw_key(
     probes: &Path,
     out: &mut impl Write,
 ) -> anyhow::Result<Drawn> {
-    let rows = table::read(probes, 1).at(probes)?;
-    let wanted: HashSet<String> = rows.iter().map(|row| row.cells[0].to_lowercase()).collect();
+    let listed = table::read(probes, 1).at(probes)?.map(|row| Ok(row?.cells[0].to_lowercase()));
+    let wanted: HashSet<String> = listed.collect::<io::Result<_>>().at(probes)?;
     if wanted.is_empty() {
         Err(io::Error::other("the file has no words")).at(probes)?;
     }

@@ -131,14 +131,15 @@ fn write(
         PairWriter::new(format, langs, &[], corpus::files(Some(path), format, langs, sources)?)?;
     aligned.sentence_pairs.iter().try_for_each(|pair| out.write(pair_id(pair), pair, &[]))?;
     out.write_pages(aligned.documents.each_ref())?;
-    corpus::finish(out, aligned.lacks_text)
+    corpus::finish(out, aligned.sentence_pairs.len() as u64, aligned.lacks_text)
 }
 
 /// The pairs of files that a batch lists, and the output of each.
 fn read_batch(path: &Path) -> Result<(Vec<FilePair>, Vec<PathBuf>)> {
     let (mut files, mut outputs) = (Vec::new(), Vec::new());
     let mut taken = foldhash::HashSet::default();
-    for table::Row { line, cells } in table::read(path, 3).at(path)? {
+    for row in table::read(path, 3).at(path)? {
+        let table::Row { line, cells } = row.at(path)?;
         let fault = |cause: &str| io::Error::other(format!("line {line}: {cause}"));
         let find = |name: &String| {
             locate(name, path).ok_or_else(|| fault(&format!("there is no {name}"))).at(path)

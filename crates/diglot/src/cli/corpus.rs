@@ -5,6 +5,7 @@ use std::path::Path;
 
 use diglot_export::{PairWriter, promised_format};
 
+use super::earlier;
 use super::output::Output;
 use super::sources::Sources;
 use crate::{Error, Format, Lang, Settings};
@@ -50,8 +51,8 @@ pub fn files(
 }
 
 /// Puts the files in place, unless the input `is_empty` and they would replace an earlier result.
-pub fn finish(writer: PairWriter<Output>, is_empty: bool) -> anyhow::Result<()> {
+pub fn finish(writer: PairWriter<Output>, written: u64, is_empty: bool) -> anyhow::Result<()> {
     let files = writer.finish()?;
     files.iter().try_for_each(|file| file.spare_if(is_empty))?;
-    files.into_iter().try_for_each(Output::finish)
+    files.into_iter().try_for_each(|file| file.finish_by(|it| earlier::replace(it, written > 0)))
 }

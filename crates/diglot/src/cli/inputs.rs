@@ -29,11 +29,12 @@ impl Inputs {
     /// The arguments, and then the inputs of the list.
     pub fn paths(mut self) -> Result<Vec<PathBuf>> {
         let Some(list) = &self.list else { return Ok(self.inputs) };
-        let rows = table::read(list, 1).at(list)?;
-        if rows.is_empty() {
+        let mut rows = table::read(list, 1).at(list)?.peekable();
+        if rows.peek().is_none() {
             return Err(io::Error::other("the list names no input")).at(list);
         }
         for row in rows {
+            let row = row.at(list)?;
             let Some(name) = row.cells.iter().find(|cell| !cell.is_empty()) else { continue };
             let missing = || io::Error::other(format!("line {}: there is no {name}", row.line));
             self.inputs.push(locate(name, list).ok_or_else(missing).at(list)?);

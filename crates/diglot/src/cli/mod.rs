@@ -7,6 +7,7 @@ mod corpus;
 mod coverage;
 mod crawl;
 mod discover;
+mod earlier;
 mod explain;
 mod extract;
 mod fingerprint;

@@ -63,8 +63,13 @@ impl Output {
     }
 
     pub fn finish(self) -> anyhow::Result<()> {
+        self.finish_by(|draft| Ok(draft.publish()?))
+    }
+
+    /// Has `publish` put a file in place.
+    pub fn finish_by(self, publish: impl FnOnce(Draft) -> Result<()>) -> anyhow::Result<()> {
         match self {
-            Self::File(out, path) => Ok(out.finish().at(&path)?.publish().map_err(Error::from)?),
+            Self::File(out, path) => Ok(publish(out.finish().at(&path)?)?),
             Self::Stream(mut stream) => Ok(stream.flush()?),
         }
     }

@@ -56,7 +56,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         written += 1;
     }
     let dropped = scores.dropped();
-    corpus::finish(out, written + dropped.total(Stage::Pair) == 0)?;
+    corpus::finish(out, written, written + dropped.total(Stage::Pair) == 0)?;
 
     say(format!("{} kept\n{dropped}", counted(written, "sentence pair")).trim_end());
     if dropped.count(Reason::WrongLanguage) > written {

@@ -32,6 +32,11 @@ fn a_test_set_is_obeyed_however_it_was_saved() {
         (format!("<?xml version='1.0'?><xliff><source>{escaped}</source></xliff>"), "1 sentence"),
         (tmx(&[[&escaped.replace("said", "<ph>br</ph>said"), "Autre"]]), "2 sentences"),
         (serde_json::json!([{"translation": {"en": LISTED}}]).to_string(), "1 sentence"),
+        (format!("0, \"{quoted}\", \"Autre, chose\"\n"), "2 sentences"),
+        (format!("0,{LISTED},Autre chose\n"), "4 sentences"),
+        (format!("3 {LISTED}\n"), "1 sentence"),
+        (format!("key: {LISTED}\n"), "1 sentence"),
+        (serde_json::json!({LISTED: "Autre"}).to_string(), "2 sentences"),
         (own("jsonl"), "2 sentences"),
         (own("tsv"), "2 sentences"),
     ] {
@@ -40,6 +45,16 @@ fn a_test_set_is_obeyed_however_it_was_saved() {
         assert_eq!(printed.pairs(), zipped(&EN, &FR), "{set}");
         printed.expect(0, &format!("--exclude: {count} read, 1 pair removed"));
     }
+}
+
+#[test]
+fn a_word_between_commas_is_not_listed() {
+    let folder = Folder::new();
+    folder.write("in.tsv", "However\tCependant\n");
+    folder.write("set", "However, the museum is closed.\n");
+    let printed = folder.run(&format!("{SCORE} --exclude set"));
+    assert_eq!(printed.pairs(), [["However", "Cependant"]]);
+    printed.expect(0, "0 pairs removed");
 }
 
 #[test]

@@ -26,8 +26,31 @@ fn an_edited_file_is_moved_aside_with_or_without_the_work_folder() {
         fs::remove_dir_all(folder.path("out/work")).unwrap();
     }
     folder.mine(&format!("{MINE} --min-score 1"));
-    assert_eq!(fs::read_dir(folder.path("out/kept/2")).unwrap().count(), 1);
-    assert!(!folder.path("out/kept/3").exists());
+    // Only the work folder can vouch for the summary.
+    assert_eq!(fs::read_dir(folder.path("out/kept/3")).unwrap().count(), 1);
+    assert!(folder.path("out/kept/3/summary.json").exists());
+}
+
+#[test]
+fn a_single_corpus_is_kept_if_it_was_edited_or_the_new_one_is_empty() {
+    for command in ["score in.tsv", "align site/en site/fr"] {
+        let folder = Folder::with_mirror();
+        folder.write("in.tsv", table());
+        let run = |flags: &str| folder.run(&format!("{command} --langs en,fr -o a.tmx {flags}"));
+        folder.write("set", EN[0]);
+        run("--exclude set").expect(0, "");
+        run("").expect(0, "");
+        let fresh = folder.read("a.tmx");
+        assert!(!folder.path("kept-1.a.tmx").exists());
+
+        folder.write("a.tmx", fresh.replace("museum", "palace"));
+        run("").expect(0, "a.tmx has been edited, and so is kept as kept-1.a.tmx");
+        assert!(folder.read("kept-1.a.tmx").contains("palace") && folder.read("a.tmx") == fresh);
+
+        run("--min-score 1").expect(0, "with no pairs");
+        run("--min-score 1").expect(0, "");
+        assert!(folder.read("kept-2.a.tmx") == fresh && !folder.path("kept-3.a.tmx").exists());
+    }
 }
 
 #[test]

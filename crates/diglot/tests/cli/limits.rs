@@ -40,7 +40,7 @@ fn an_endless_row_or_segment_costs_only_itself() {
     pairs.insert(1, ["Word", "HERE"]);
     let rows: String = pairs.iter().map(|pair| pair.join("\t") + "\n").collect();
     let folder = Folder::new();
-    for text in [rows, tmx(&pairs)] {
+    for text in [rows, format!("HERE\n{}", table()), tmx(&pairs)] {
         let (head, tail) = text.split_once("HERE").unwrap();
         folder.write("in.gz", packed(head, "été ", 600, tail));
         let printed = capped(&folder, "score in.gz --langs en,fr --threads 1");
@@ -57,6 +57,13 @@ fn an_endless_line_in_a_file_that_a_flag_names_is_refused() {
         let args = format!("mine in.jsonl --langs en,fr -o out --threads 1 {flag}");
         capped(&folder, &args).expect(1, "is larger than");
     }
+}
+
+#[test]
+fn a_word_list_that_would_not_fit_is_refused() {
+    let folder = Folder::with_mirror();
+    folder.write("words.gz", packed("", "word\tmot\n", 40, ""));
+    capped(&folder, "mine site --langs en,fr -o out --lexicon words.gz").expect(1, "at most");
 }
 
 #[test]

@@ -89,6 +89,12 @@ fn a_translators_key_is_in_no_file_and_no_message() {
 
     let failed = mine(&format!("mt --token {SECRET}"), "").expect(1, "mt --token REDACTED");
     assert!(!failed.stderr.contains(SECRET) && holders(&folder).is_empty());
+    let echo = "echo refused $A; exit 1";
+    for (variable, given) in [(SECRET, "A=$MT"), ("", &format!("KEY={SECRET}; A=$KEY"))] {
+        let args = format!("mine site --langs en,fr -o out --translate '{given}; ({echo}) >&2'");
+        let failed = folder.shell(&format!("export MT={variable}; diglot {args}"));
+        assert!(!failed.expect(1, "refused REDACTED").stderr.contains(SECRET));
+    }
     mine(&format!("sh -c cat {SECRET}"), "").expect(0, "");
     assert!(!folder.output("report.html").contains(SECRET));
 }

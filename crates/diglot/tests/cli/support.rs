@@ -172,6 +172,7 @@ impl Folder {
     pub fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_diglot"));
         command.args(args.split_whitespace()).current_dir(self.0.path()).env("LC_ALL", "C");
+        command.env("XDG_CACHE_HOME", self.path("cache"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -6,7 +6,7 @@ use diglot_core::{Lang, Origin, is_letter};
 
 use super::{ListedPair, flag, is_address, tidy};
 use crate::table::{self, Rows};
-use crate::text::Text;
+use crate::text::{CHUNK, Text};
 
 /// The columns of diglot's own table that say nothing once a pair is scored again.
 const REPLACED: [&str; 2] = ["score", "id"];
@@ -30,6 +30,10 @@ pub(super) struct Layout {
 impl Layout {
     /// Tells the layout from the opening of a table, if it is one.
     pub fn of(opening: &str, langs: [Lang; 2]) -> Option<Self> {
+        // A first row that fills the opening shows no layout, and is counted if it is too large.
+        if opening.len() >= CHUNK / 2 && !opening.contains(['\n', '\t']) {
+            return Some(Self { texts: [0, 1], ..Self::default() });
+        }
         let is_quoted = quotes_every_cell(opening);
         let rows = Rows::new(opening.as_bytes(), b'\t', is_quoted).map_while(Result::ok);
         let rows: Vec<_> = rows.map(|row| row.cells).filter(|cells| cells.len() > 1).collect();

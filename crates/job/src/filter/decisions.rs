@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use diglot_address::{canonical, redact};
+use diglot_address::{canonical_pair, redact};
 use diglot_core::{BeadText, Harvest, PagePair, decompose, text_id, verbatim_id};
 use diglot_ingest::pairs::is_address;
 use diglot_ingest::{Text, table};
@@ -26,12 +26,6 @@ pub struct Decisions {
     /// In the columns of the file, for the report to save again.
     #[serde(skip)]
     pub rows: Vec<[String; 5]>,
-}
-
-fn page_key(urls: [&str; 2]) -> [String; 2] {
-    let mut key = urls.map(canonical);
-    key.sort();
-    key
 }
 
 /// The ids that a decision may know a pair by. In 0.1, decomposed accents gave it another.
@@ -65,19 +59,21 @@ impl Decisions {
                 "decisions of format {version} need a newer diglot"
             )));
         }
-        let rows = table::rows(&text, 2)?;
+        let mut rows = table::rows(&text, 2);
         let is_named = |cell: &String, name: &str| cell.eq_ignore_ascii_case(name);
-        let is_header = |row: &&table::Row| row.cells.iter().any(|cell| is_named(cell, COLUMNS[0]));
+        let is_header = |row: &table::Row| row.cells.iter().any(|cell| is_named(cell, COLUMNS[0]));
         let no_header = || {
             io::Error::other("no header has the column `decision`; save the file from report.html")
         };
-        let header = rows.iter().find(is_header).ok_or_else(no_header)?;
+        let header =
+            rows.find(|row| row.as_ref().map_or(true, is_header)).ok_or_else(no_header)??;
         let find = |name: &str| header.cells.iter().position(|cell| is_named(cell, name));
         let mut columns = COLUMNS.map(find);
         // A run's own tables will do, once they have a column of decisions.
         columns[3] = columns[3].or(find("src_text")).or(find("src_url"));
         columns[4] = columns[4].or(find("trg_text")).or(find("trg_url"));
-        for row in rows.iter().filter(|row| row.line > header.line && row.cells != header.cells) {
+        for row in rows.filter(|row| !row.as_ref().is_ok_and(|row| row.cells == header.cells)) {
+            let row = row?;
             let cells =
                 columns.map(|at| at.and_then(|at| row.cells.get(at)).cloned().unwrap_or_default());
             self.add(cells)
@@ -107,7 +103,7 @@ impl Decisions {
             );
         }
         let (kind, id) = if is_page {
-            self.pages.insert(page_key([&source, &target]), is_accepted);
+            self.pages.insert(canonical_pair([&source, &target]), is_accepted);
             ("page", String::new())
         } else {
             let texts = [&*source, &target];
@@ -135,7 +131,7 @@ impl Decisions {
         if self.pages.is_empty() {
             return None;
         }
-        self.pages.get(&page_key([&pair.src_url, &pair.trg_url])).copied()
+        self.pages.get(&canonical_pair([&pair.src_url, &pair.trg_url])).copied()
     }
 
     /// Forgets the decisions on these pairs, so that those which concern none are left.
@@ -147,7 +143,9 @@ impl Decisions {
         }
         if !self.pages.is_empty() {
             let pages = harvest.pages.iter().map(|pages| &pages.pair);
-            pages.for_each(|pair| _ = self.pages.remove(&page_key([&pair.src_url, &pair.trg_url])));
+            pages.for_each(|pair| {
+                _ = self.pages.remove(&canonical_pair([&pair.src_url, &pair.trg_url]))
+            });
         }
     }
 

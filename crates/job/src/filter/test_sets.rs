@@ -25,6 +25,9 @@ impl TestSets {
         for path in paths {
             let before = sets.count;
             let add = &mut |text: &str, reading| {
+                if reading == Reading::Stretch {
+                    return sets.keys.extend(key(text));
+                }
                 // The language of a listed text is not known, so it is split by the rules of each.
                 sets.keys.extend(langs.iter().flat_map(|&lang| keys(text, lang)));
                 sets.count += u64::from(reading == Reading::Entry && text.contains(is_letter));

@@ -14,6 +14,8 @@ use crate::error::{At, Result};
 const HUNALIGN: &str = " @ ";
 /// Entries whose languages are identified, to tell which way a lexicon goes.
 const SAMPLE: usize = 1000;
+/// The lines of a word list, each of which takes some 750 bytes with its stems.
+const MAX_LINES: usize = 1_000_000;
 
 /// Reads a lexicon, turned so that its first language is the first of `langs`.
 pub(super) fn read(path: &Path, langs: &[Lang], warnings: &mut Vec<String>) -> Result<Lexicon> {
@@ -32,25 +34,31 @@ pub(super) fn read(path: &Path, langs: &[Lang], warnings: &mut Vec<String>) -> R
 }
 
 fn word_list(text: &str, warn: &mut impl FnMut(&str)) -> io::Result<Lexicon> {
+    if text.lines().nth(MAX_LINES).is_some() {
+        let cause =
+            format!("a word list may have at most {MAX_LINES} lines; keep the common words");
+        return Err(io::Error::other(cause));
+    }
     let is_hunalign = text.matches(HUNALIGN).count() > text.matches('\t').count();
     let text = if is_hunalign { &text.replace(HUNALIGN, "\t") } else { text };
-    let rows = table::rows(text, 2)?;
-    let (mut entries, mut skipped) = (Vec::new(), Vec::new());
-    for row in &rows {
-        match &row.cells[..] {
-            [a, b, ..] if !a.contains('\u{fffd}') && !b.contains('\u{fffd}') => {
-                entries.push(if is_hunalign { [b.as_str(), a] } else { [a.as_str(), b] });
-            }
-            _ => skipped.push(row.line),
-        }
-    }
+    let (mut all, mut skipped, mut fault) = (0, Vec::new(), Ok(()));
+    let rows = table::rows(text, 2).map_while(|row| row.map_err(|it| fault = Err(it)).ok());
+    let entries = rows.filter_map(|table::Row { line, mut cells }| {
+        all += 1;
+        cells.truncate(2);
+        let entry = <[String; 2]>::try_from(cells).ok();
+        let entry = entry.filter(|texts| !texts.iter().any(|text| text.contains('\u{fffd}')));
+        skipped.extend(entry.is_none().then_some(line));
+        entry.map(|[a, b]| if is_hunalign { [b, a] } else { [a, b] })
+    });
     let lexicon = Lexicon::from_dictionary(entries);
+    fault?;
     if lexicon.is_empty() {
         let expected = "expected `source`, tab, `target`, or hunalign's `target @ source`";
         return Err(io::Error::other(format!("no line is a lexicon entry; {expected}")));
     }
     if let Some(first) = skipped.first() {
-        let (count, all) = (skipped.len(), rows.len());
+        let count = skipped.len();
         warn(&format!(
             "skipped {count} of {all} lines, first line {first}: not two texts in UTF-8"
         ));

@@ -38,12 +38,7 @@ impl Outside {
     /// For a command that has no work folder or summary: translations are kept in the user's cache,
     /// and warnings are given at once.
     pub fn load(settings: &Settings, notify: &dyn Fn(Event)) -> Result<Self> {
-        let home = |name| std::env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
-        let cache = home("XDG_CACHE_HOME")
-            .or(home("LOCALAPPDATA"))
-            .or(std::env::home_dir().map(|home| home.join(".cache")));
-        let folder = cache.unwrap_or_else(std::env::temp_dir).join("diglot");
-        let mut outside = Self::load_in(settings, folder, notify)?;
+        let mut outside = Self::load_in(settings, crate::cache_folder(), notify)?;
         // Nothing is kept that rests on a blank answer.
         outside.translator.iter_mut().for_each(|translator| translator.list = None);
         outside.warnings.iter().for_each(|warning| notify(Event::Warning(warning)));

@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::shell::Shell;
 use super::translations::Translations;
 use crate::hooks::Hooks;
-use crate::secrets::redact_command;
+use crate::secrets::{redact_command, redact_output};
 use crate::settings::Settings;
 
 /// Sentences for one run of the command. Many translators answer only once their input ends, and
@@ -103,7 +103,9 @@ impl CommandTranslator {
         };
         if !status.success() {
             let said = complaint.recv_timeout(Duration::from_secs(1)).unwrap_or_default();
-            Err(format!("failed ({status}) {}", redact_command(&said)).trim_end().to_owned())
+            Err(format!("failed ({status}) {}", redact_output(&said, &self.command))
+                .trim_end()
+                .to_owned())
         } else if lines.len() != sentences.len() {
             Err(format!("was given {} lines and wrote {}", sentences.len(), lines.len()))
         } else {

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use diglot_address::{canonical, redact};
+use diglot_address::{canonical_pair, redact};
 use diglot_core::{Origin, PagePair};
 use diglot_ingest::table;
 use diglot_job::{At, Result};
@@ -13,7 +13,8 @@ use foldhash::HashMap;
 /// `pages.tsv` can be corrected and given back.
 pub(super) fn read(path: &Path) -> Result<Vec<Origin>> {
     let mut pairs = Vec::new();
-    for table::Row { line, cells } in table::read(path, 2).at(path)? {
+    for row in table::read(path, 2).at(path)? {
+        let table::Row { line, cells } = row.at(path)?;
         match &cells[..] {
             [src, trg, ..] if [src, trg].iter().all(|cell| cell.contains(['/', '.'])) => {
                 pairs.push(Origin { src_url: redact(src).into(), trg_url: redact(trg).into() });
@@ -42,7 +43,7 @@ impl<'a> Unpaired<'a> {
     pub fn new(given: &'a [Origin]) -> Self {
         let mut pairs: HashMap<_, Vec<_>> = HashMap::default();
         for pair in given {
-            pairs.entry(unordered(&pair.src_url, &pair.trg_url)).or_default().push(pair);
+            pairs.entry(canonical_pair([&pair.src_url, &pair.trg_url])).or_default().push(pair);
         }
         Self(pairs)
     }
@@ -50,7 +51,9 @@ impl<'a> Unpaired<'a> {
     /// Strikes the pairs that were `found`, either way round.
     pub fn strike<'b>(&mut self, found: impl Iterator<Item = &'b PagePair>) {
         if !self.0.is_empty() {
-            found.for_each(|pair| _ = self.0.remove(&unordered(&pair.src_url, &pair.trg_url)));
+            found.for_each(|pair| {
+                _ = self.0.remove(&canonical_pair([&pair.src_url, &pair.trg_url]))
+            });
         }
     }
 
@@ -60,10 +63,4 @@ impl<'a> Unpaired<'a> {
         left.sort();
         left
     }
-}
-
-fn unordered(a: &str, b: &str) -> [String; 2] {
-    let mut urls = [canonical(a), canonical(b)];
-    urls.sort();
-    urls
 }
