@@ -25,6 +25,9 @@ const INVISIBLE: [char; 13] = [
 /// The longest that `Anna asked` may be, in Latin letters.
 const SPEAKER: u32 = 40;
 
+/// So many bytes without a word after the last stop, such as an emoji, belong to its sentence.
+const TAIL: usize = 64;
+
 /// How a mark ends a sentence.
 #[derive(Clone, Copy, PartialEq)]
 enum Stop {
@@ -138,7 +141,7 @@ impl Splitter {
                 _ => self.skip_ending(before, marked),
             };
             from = text.len() - after.len();
-            if after.trim_start_matches(|c| c == ' ' || INVISIBLE.contains(&c)).is_empty() {
+            if after.len() <= TAIL && !after.contains(char::is_alphanumeric) {
                 break;
             }
             let (before, ending) =

@@ -39,6 +39,14 @@ fn a_bar_is_a_danda_after_a_clause() {
 }
 
 #[test]
+fn an_emoji_after_the_last_stop_stays_with_its_sentence() {
+    for (tag, text) in [("en", "It works. 😎"), ("ko", "잘 됩니다. 😎"), ("ja", "動きます。🎉")]
+    {
+        assert_eq!(split_sentences(text, lang(tag)).count(), 1, "{text}");
+    }
+}
+
+#[test]
 fn doubtful_ends_are_offered_and_marked() {
     let parts = |text: &'static str| -> Vec<_> {
         let parts = diglot_core::split_at_doubts(text, lang("en"));
