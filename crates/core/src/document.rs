@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Lang;
 
@@ -56,6 +57,12 @@ pub struct Block {
 }
 
 impl Block {
+    /// What stands for its text wherever blocks are counted or compared.
+    #[inline]
+    pub fn text_hash(&self) -> u64 {
+        xxh3_64(self.text.as_bytes())
+    }
+
     /// Whether it is at least as likely to be furniture as content.
     pub fn is_boilerplate(&self) -> bool {
         self.boilerplate >= 0.5

@@ -7,7 +7,6 @@ use diglot_core::{
     split_sentences,
 };
 use foldhash::HashSet;
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::content::layout::Place;
 use crate::inline::wrapping::{is_east_asian, runs_together};
@@ -196,9 +195,8 @@ impl Blocks {
             self.end();
         }
         let mut asides = self.done.split_off(flow);
-        let hash = |block: &Block| xxh3_64(block.text.as_bytes());
-        let mut known: HashSet<u64> = self.done.iter().map(hash).collect();
-        asides.retain(|block| known.insert(hash(block)));
+        let mut known: HashSet<u64> = self.done.iter().map(Block::text_hash).collect();
+        asides.retain(|block| known.insert(block.text_hash()));
         self.done.append(&mut asides);
         self.places.truncate(self.done.len());
         self.mark_boilerplate_from(flow);

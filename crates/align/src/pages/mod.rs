@@ -5,6 +5,7 @@
 
 mod confirm;
 mod fallbacks;
+mod hashed;
 mod judge;
 mod neighbours;
 mod ngrams;

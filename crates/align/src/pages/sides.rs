@@ -4,10 +4,9 @@
 //! that is one third Japanese and otherwise English is a Japanese page.
 
 use diglot_core::{Block, BlockKind, Document, Lang, text_length};
-use foldhash::HashMap;
 use rayon::prelude::*;
-use xxhash_rust::xxh3::xxh3_64;
 
+use super::hashed::{Hashed, count_holders};
 use crate::text::{SRC, TRG};
 
 /// The share of a page's own text that makes a language count as present.
@@ -47,20 +46,15 @@ pub struct Placement {
 }
 
 /// The place of each page, or `None` for one in another language.
-pub fn sides(pages: &[&Document], langs: [Lang; 2]) -> Vec<Option<Placement>> {
-    let hashes =
-        |page: &&Document| page.blocks.iter().map(|it| xxh3_64(it.text.as_bytes())).collect();
-    let hashes: Vec<Vec<u64>> = pages.par_iter().map(hashes).collect();
-    let mut holders: HashMap<u64, u32> = HashMap::default();
-    hashes.iter().flatten().for_each(|&hash| *holders.entry(hash).or_default() += 1);
-    let profile = |(page, hashes): (&&Document, &Vec<u64>)| {
-        shares(page, langs, hashes.iter().map(|hash| holders[hash]))
-    };
-    let profiles: Vec<[Shares; 3]> = pages.par_iter().zip(&hashes).map(profile).collect();
+pub fn sides(pages: &[&Hashed], langs: [Lang; 2]) -> Vec<Option<Placement>> {
+    let holders = count_holders(pages.iter().map(|page| &page.hashes));
+    let profile =
+        |page: &&Hashed| shares(page.document, langs, page.hashes.iter().map(|hash| holders[hash]));
+    let profiles: Vec<[Shares; 3]> = pages.par_iter().map(profile).collect();
     let present = |own: Shares| [SRC, TRG].map(|side| own.of(side) >= PRESENT);
     let pure = [[true, false], [false, true]]
         .map(|only| profiles.iter().filter(|[own, ..]| present(*own) == only).count() as f32);
-    let side = |(page, &[own, furniture, unique]): (&&Document, &[Shares; 3])| {
+    let side = |(page, &[own, furniture, unique]): (&Document, &[Shares; 3])| {
         if is_catalogue(page) {
             return place_catalogue(page, langs);
         }
@@ -89,7 +83,7 @@ pub fn sides(pages: &[&Document], langs: [Lang; 2]) -> Vec<Option<Placement>> {
         (!other_variant || (bilingual && wanted.script().is_some()))
             .then_some(Placement { side, bilingual })
     };
-    pages.iter().zip(&profiles).map(side).collect()
+    pages.iter().map(|page| page.document).zip(&profiles).map(side).collect()
 }
 
 /// Whether a page is a locale file that has its strings in several languages.

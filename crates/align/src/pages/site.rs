@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use diglot_core::{Document, Lang, Loss, Reason};
 use rayon::prelude::*;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::fallbacks::fallbacks;
+use super::hashed::Hashed;
 use super::page::{DistinctPage, Part};
 use super::proposals::{Proposal, propose};
 use super::sides::{Placement, declared_side, is_catalogue, sides};
@@ -34,13 +34,13 @@ impl<'a> Site<'a> {
             |reason, document: &Document, detail: String| Loss::new(reason, &document.url, detail);
         let empty = documents.iter().filter(|document| document.blocks.is_empty());
         let mut losses: Vec<Loss> = empty.map(|d| lose(Reason::Empty, d, String::new())).collect();
-        let with_text: Vec<&Document> =
-            documents.iter().filter(|it| !it.blocks.is_empty()).collect();
+        let with_text: Vec<Hashed> =
+            documents.par_iter().filter(|it| !it.blocks.is_empty()).map(Hashed::new).collect();
         let fallbacks = fallbacks(&with_text, langs);
         let own = with_text.iter().zip(&fallbacks).filter(|(_, loss)| loss.is_none());
-        let distinct = merge_duplicates(own.map(|(&document, _)| document).collect());
+        let (firsts, distinct): (Vec<_>, Vec<_>) =
+            merge_duplicates(own.map(|(page, _)| page).collect()).into_iter().unzip();
         losses.extend(fallbacks.into_iter().flatten());
-        let firsts: Vec<&Document> = distinct.iter().map(|page| page.copies[0]).collect();
         let mut pages = [Vec::new(), Vec::new()];
         for (mut page, placement) in distinct.into_iter().zip(sides(&firsts, langs)) {
             let Some(Placement { side, bilingual }) = placement else {
@@ -104,24 +104,20 @@ impl<'a> Site<'a> {
     }
 }
 
-/// The distinct pages, in an order that depends only on what they hold and not on how they came.
-fn merge_duplicates(documents: Vec<&Document>) -> Vec<DistinctPage<'_>> {
-    let hash = |document: &Document| {
-        document.blocks.iter().fold(0, |seed, block| xxh3_64_with_seed(block.text.as_bytes(), seed))
-    };
-    let mut hashed: Vec<(u64, &Document)> =
-        documents.into_par_iter().map(|d| (hash(d), d)).collect();
-    hashed.sort_by_key(|&(hash, d)| {
+/// The distinct pages, each after its first copy, in an order that depends only on what they hold
+/// and not on how they came.
+fn merge_duplicates<'h, 'a>(
+    mut hashed: Vec<&'h Hashed<'a>>,
+) -> Vec<(&'h Hashed<'a>, DistinctPage<'a>)> {
+    hashed.par_sort_by_key(|&Hashed { document: d, hashes }| {
         let mislabelled = d.declared.is_some_and(|declared| !declared.same_language(d.lang));
-        (hash, mislabelled, d.url.len(), &d.url, &d.date, d.declared)
+        (hashes, mislabelled, d.url.len(), &d.url, &d.date, d.declared)
     });
-    let same_text = hashed.chunk_by(|a, b| a.0 == b.0);
-    let mut pages: Vec<DistinctPage> = same_text
-        .map(|run| DistinctPage {
-            copies: run.iter().map(|copy| copy.1).collect(),
-            part: Part::Whole,
-        })
-        .collect();
-    pages.par_sort_by_key(|page| &page.copies[0].url);
+    let distinct = |run: &[&'h Hashed<'a>]| {
+        let copies = run.iter().map(|copy| copy.document).collect();
+        (run[0], DistinctPage { copies, part: Part::Whole })
+    };
+    let mut pages: Vec<_> = hashed.chunk_by(|a, b| a.hashes == b.hashes).map(distinct).collect();
+    pages.par_sort_by_key(|(first, _)| &first.document.url);
     pages
 }

@@ -4,7 +4,6 @@ use std::num::NonZeroU32;
 
 use diglot_core::{Block, BlockKind, Lang, ends_sentence};
 use foldhash::HashMap;
-use xxhash_rust::xxh3::xxh3_64;
 
 /// For blocks whose sentences the other side has chosen, by hash: the byte at which each starts.
 pub type Cuts = HashMap<u64, Vec<usize>>;
@@ -29,7 +28,7 @@ impl<'a> Passage<'a> {
     pub fn new(block: &'a Block, whole: bool) -> Self {
         Self {
             text: &block.text,
-            hash: xxh3_64(block.text.as_bytes()),
+            hash: block.text_hash(),
             kind: block.kind,
             lang: block.lang,
             is_boilerplate: block.is_boilerplate(),

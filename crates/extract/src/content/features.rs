@@ -4,7 +4,6 @@
 
 use diglot_core::{Block, BlockKind};
 use foldhash::HashMap;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::containers::{Containers, LEVELS, Mass};
 use super::cues::Sums;
@@ -74,7 +73,7 @@ pub fn describe(layout: &Layout, title: &str, blocks: &[Block], places: &[Place]
         textures.iter().zip(places).map(|(t, place)| Mass::of(t.length as f32, place)).collect();
     let containers = Containers::new(layout, places, &masses);
     let page = containers.page();
-    let hashes: Vec<u64> = blocks.iter().map(|block| xxh3_64(block.text.as_bytes())).collect();
+    let hashes: Vec<u64> = blocks.iter().map(Block::text_hash).collect();
     let mut repeats: HashMap<u64, (u32, bool)> =
         HashMap::with_capacity_and_hasher(blocks.len(), Default::default());
     hashes.iter().for_each(|&hash| repeats.entry(hash).or_default().0 += 1);

@@ -1,8 +1,7 @@
 //! Text that a site repeats from page to page is likelier to be furniture.
 
-use diglot_core::Document;
+use diglot_core::{Block, Document};
 use foldhash::{HashMap, HashSet};
-use xxhash_rust::xxh3::xxh3_64;
 
 /// What the odds of being boilerplate are multiplied by for a block on two pages, and on more.
 const ODDS: [f32; 2] = [2.0, 12.0];
@@ -20,9 +19,8 @@ impl Repetition {
     pub fn count(&mut self, page: &Document) {
         let content = page.blocks.iter().filter(|block| !block.is_boilerplate());
         let Some(longest) = content.max_by_key(|block| block.text.len()) else { return };
-        if self.pages.insert(xxh3_64(longest.text.as_bytes())) {
-            let mut hashes: Vec<u64> =
-                page.blocks.iter().map(|b| xxh3_64(b.text.as_bytes())).collect();
+        if self.pages.insert(longest.text_hash()) {
+            let mut hashes: Vec<u64> = page.blocks.iter().map(Block::text_hash).collect();
             hashes.sort_unstable();
             hashes.dedup();
             hashes.into_iter().for_each(|hash| *self.holders.entry(hash).or_default() += 1);
@@ -37,8 +35,7 @@ impl Repetition {
     /// Raises the boilerplate score of a page's repeated blocks, unless that leaves it no content.
     pub fn apply(&self, page: &mut Document) {
         let scores = page.blocks.iter().map(|block| {
-            let (score, holders) =
-                (block.boilerplate, self.holders.get(&xxh3_64(block.text.as_bytes())));
+            let (score, holders) = (block.boilerplate, self.holders.get(&block.text_hash()));
             match holders {
                 Some(&pages @ 2..) => {
                     let raised = score * ODDS[usize::from(pages > 2)];
