@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 use icu_normalizer::DecomposingNormalizerBorrowed;
 
-use crate::{Lang, for_each_word};
+use crate::Lang;
 
 /// No name is longer, so most link texts are turned away unread.
 const MAX_NAME_BYTES: usize = 48;
@@ -25,8 +25,8 @@ fn rows() -> impl Iterator<Item = (Lang, &'static str)> {
 fn fold(name: &str) -> String {
     let mut folded = String::with_capacity(name.len());
     if name.is_ascii() {
-        for_each_word(name, |word| folded.push_str(word));
-        folded.make_ascii_lowercase();
+        let letters = name.bytes().filter(u8::is_ascii_alphanumeric);
+        letters.for_each(|letter| folded.push(char::from(letter.to_ascii_lowercase())));
     } else {
         let decomposed = DecomposingNormalizerBorrowed::new_nfd().normalize_iter(name.chars());
         folded.extend(decomposed.filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase));

@@ -1,51 +1,22 @@
 //! Labels the blocks of a page, with what the page and the user say as priors.
 
-use std::sync::LazyLock;
-
 use diglot_core::{Block, BlockKind, Document, Lang, script_code, text_length};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::alphabets::FOREIGN;
+use super::priors::{Priors, SHORT};
 use super::{MODEL, Reader, Reading, SAMPLE_LENGTH, knows};
 
 /// The characters read of an ordinary block. The priors do the work of a longer sample.
 const SHORT_SAMPLE: usize = 64;
 /// The cache is emptied at this size, about 3 MB.
 const CACHED_TEXTS: usize = 28_000;
-/// Text shorter than this says little: a heading, a name, a button.
-const SHORT: u32 = 24;
-const WORD_OR_TWO: u32 = 16;
 
-// Priors, in nats. A language that is wanted, declared or English is expected.
-const EXPECTED: i64 = 5;
-/// What an expected language gains besides on a block of one letter, falling to nothing at twice
-/// [`SHORT`]. Among so many languages, a name or a term always looks like one of them.
-const EXPECTED_IF_SHORT: i64 = 16;
+// Priors, in nats, for the language that a page declares and for that of most of its text.
 const DECLARED: i64 = 1;
 const MAIN: i64 = 3;
 /// The lead over every other language that shows text to be plainly in one.
 const PLAIN: i64 = 3;
-
-/// All that an expected language has over a close neighbour, in other scripts and in Latin letters.
-/// More would let most of the neighbour's short strings pass, and less would cost over 1% of its own.
-const OVER_NEIGHBOUR: [i64; 2] = [3, 8];
-
-/// Languages, and after the colon those whose text turns up in their place.
-const NEIGHBOURS: &str = "uk,be,bg,kk,ky,tg,tt,ba,mn:ru ru:uk pt,ca:es sk:cs cs:sk fa,ur:ar";
-
-/// For each label, that of its neighbour.
-static NEIGHBOUR: LazyLock<Vec<Option<usize>>> = LazyLock::new(|| {
-    let neighbour = |lang: &Lang| {
-        let mut rules = NEIGHBOURS.split(' ').filter_map(|rule| rule.split_once(':'));
-        let (_, other) = rules.find(|(own, _)| own.split(',').any(|it| it == lang.language()))?;
-        MODEL.langs.iter().position(|lang| lang.language() == other)
-    };
-    MODEL.langs.iter().map(neighbour).collect()
-});
-
-static IS_LATIN: LazyLock<Vec<bool>> =
-    LazyLock::new(|| MODEL.langs.iter().map(|lang| !lang.has_other_script()).collect());
 
 /// Sets the languages of documents and their blocks. Keep one for each thread: it remembers the
 /// menus and footers that a site repeats, which changes its speed but never its answers.
@@ -90,7 +61,7 @@ impl Labeller {
         self.label_by_text(document, &readings);
         if !stated.is_empty() {
             self.heed(stated, &mut document.blocks, &readings);
-            document.lang = main_language(&document.blocks, weight);
+            document.lang = main_language(&document.blocks, document.blocks.iter().map(weight));
         }
         self.add_scripts(document);
     }
@@ -153,10 +124,12 @@ impl Labeller {
             }
             _ => {}
         }
+        let weights: Vec<u32> = blocks.iter().map(weight).collect();
         assign(blocks, readings, |reading| priors.choose(reading));
-        priors.favour(main_language(blocks, weight), MAIN);
+        priors.favour(main_language(blocks, weights.iter().copied()), MAIN);
+        priors.note_neighbours(blocks);
         assign(blocks, readings, |reading| priors.choose(reading));
-        document.lang = main_language(blocks, weight);
+        document.lang = main_language(blocks, weights);
     }
 
     fn wants(&self, lang: Lang) -> bool {
@@ -198,55 +171,7 @@ impl Labeller {
             }
         });
         // Short blocks took the declared language without evidence, so they hardly vote.
-        main_language(blocks, |block| {
-            Some(weight(block)).filter(|&weight| weight >= SHORT).unwrap_or(1)
-        })
-    }
-}
-
-/// The labels that are expected on a page, each with the nats it has over the others.
-#[derive(Clone, Default)]
-struct Priors(Vec<(usize, i64)>);
-
-impl Priors {
-    fn favour(&mut self, lang: Lang, nats: i64) {
-        for label in (0..MODEL.langs.len()).filter(|&label| lang.accepts(MODEL.langs[label])) {
-            match self.0.iter_mut().find(|(expected, _)| *expected == label) {
-                Some((_, prior)) => *prior += nats,
-                None => self.0.push((label, nats)),
-            }
-        }
-    }
-
-    fn expects(&self, label: usize) -> bool {
-        self.0.iter().any(|&(expected, _)| expected == label)
-    }
-
-    fn choose(&self, reading: &Reading) -> Lang {
-        let nat = i64::from(MODEL.nat);
-        let shortness = i64::from((2 * SHORT).saturating_sub(reading.length));
-        let expected = EXPECTED * nat + EXPECTED_IF_SHORT * nat * shortness / i64::from(2 * SHORT);
-        // A word or two is often spelled alike in both languages, so there the page decides.
-        let page_nat = nat + nat * i64::from(WORD_OR_TWO.saturating_sub(reading.length)) / 4;
-        let scored = |&(label, nats): &(usize, i64)| {
-            let prior = expected + nats * page_nat;
-            let is_neighbour =
-                NEIGHBOUR[label] == Some(reading.best) && !self.expects(reading.best);
-            let prior = if is_neighbour {
-                prior.min(OVER_NEIGHBOUR[usize::from(reading.is_latin)] * nat)
-            } else {
-                prior
-            };
-            (prior - reading.shortfall(label), label)
-        };
-        // No prior makes a Korean word English, or one with `ы` Ukrainian, however short it is.
-        let is_foreign = |label: usize| reading.signs & FOREIGN[label] != 0;
-        let possible = self.0.iter().filter(|&&(label, _)| {
-            (reading.is_latin || !IS_LATIN[label])
-                && (!is_foreign(label) || is_foreign(reading.best))
-        });
-        let (_, label) = possible.map(scored).fold((0, reading.best), Ord::max);
-        MODEL.langs[label]
+        main_language(blocks, blocks.iter().map(weight).map(|it| if it < SHORT { 1 } else { it }))
     }
 }
 
@@ -275,12 +200,12 @@ fn weight(block: &Block) -> u32 {
     if block.kind == BlockKind::Code { 1 } else { text_length(&block.text) }
 }
 
-fn main_language(blocks: &[Block], weight: impl Fn(&Block) -> u32) -> Lang {
+fn main_language(blocks: &[Block], weights: impl IntoIterator<Item = u32>) -> Lang {
     let mut votes: Vec<(u64, Lang)> = Vec::new();
-    for block in blocks.iter().filter(|block| block.lang != Lang::UND) {
+    for (block, weight) in blocks.iter().zip(weights).filter(|it| it.0.lang != Lang::UND) {
         match votes.iter_mut().find(|(_, lang)| *lang == block.lang) {
-            Some((total, _)) => *total += u64::from(weight(block)),
-            None => votes.push((weight(block).into(), block.lang)),
+            Some((total, _)) => *total += u64::from(weight),
+            None => votes.push((weight.into(), block.lang)),
         }
     }
     votes.into_iter().max().map_or(Lang::UND, |(_, lang)| lang)

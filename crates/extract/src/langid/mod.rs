@@ -7,6 +7,7 @@ mod features;
 mod labeller;
 mod mixed;
 mod model;
+mod priors;
 #[cfg(test)]
 mod tests;
 

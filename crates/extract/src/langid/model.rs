@@ -9,7 +9,7 @@
 //!
 //! The rows come first so that aligning the file keeps each within one cache line.
 
-use std::hint::{black_box, select_unpredictable};
+use std::hint::black_box;
 
 use diglot_core::Lang;
 use wide::bytemuck::cast;
@@ -115,14 +115,18 @@ impl<'a> Model<'a> {
     pub fn best(&self, embedding: &Embedding) -> usize {
         let twos: [i32; WIDTH / 2] = cast(*embedding);
         let twos: [i16x8; WIDTH / 2] = twos.map(|two| cast(i32x4::splat(two)));
-        let mut best = (i32::MIN, 0);
-        for (four, weights) in self.interleaved.iter().enumerate() {
+        // Each lane keeps the best of every fourth label.
+        let count = i32x4::splat(self.weights.len() as i32);
+        let mut labels = i32x4::from_array([0, 1, 2, 3]);
+        let (mut highest, mut best) = (i32x4::splat(i32::MIN), labels);
+        for weights in &self.interleaved {
             let scores =
                 (0..WIDTH / 2).fold(i32x4::splat(0), |sums, i| sums + weights[i].dot(twos[i]));
-            for (label, score) in (4 * four..self.weights.len()).zip(scores.to_array()) {
-                best = select_unpredictable(score >= best.0, (score, label), best);
-            }
+            let wins = !highest.simd_gt(scores) & count.simd_gt(labels);
+            (highest, best) = (wins.select(scores, highest), wins.select(labels, best));
+            labels += i32x4::splat(4);
         }
-        best.1
+        let lanes = highest.to_array().into_iter().zip(best.to_array());
+        lanes.max().map_or(0, |(_, label)| label as usize)
     }
 }

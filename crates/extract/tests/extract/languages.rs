@@ -62,6 +62,17 @@ fn a_neighbour_or_another_script_is_not_taken_for_what_was_asked() {
 }
 
 #[test]
+fn a_neighbour_that_is_plainly_present_gets_the_doubtful_strings() {
+    let own =
+        "<p>O museu está aberto todos os dias, mas não abre nos feriados nacionais.".repeat(9);
+    let other = "<p>El museo abre todos los días, pero cierra los días festivos.".repeat(3);
+    let label = |other| {
+        labelled("en,pt", &format!("<html lang=pt><p>Archivos favoritos{own}{other}")).remove(0)
+    };
+    assert_eq!([label(""), label(&other)], ["pt Archivos favoritos", "es Archivos favoritos"]);
+}
+
+#[test]
 fn one_word_said_often_is_no_more_evidence_than_once() {
     let links: String = (0..150).map(|n| format!("Story {n} ")).collect();
     assert!(labelled("en,fr", &format!("<p>{EN}<p>{links}"))[1].starts_with("en "));
