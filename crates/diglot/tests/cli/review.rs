@@ -158,6 +158,7 @@ fn the_owners_lists_name_what_is_wrong_with_the_site() {
         at("fr", "b", &[FR[0], other_way]),
         at("en", "c", &left),
         at("fr", "c", &left),
+        at("de", "a", &crate::support::DE),
         at("de", "d", &["The German part has a page about the ferry, which is still in English."]),
     ];
     let folder = Folder::mined(&records, "--langs en,fr --min-score 0.1");

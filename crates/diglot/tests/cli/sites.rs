@@ -68,6 +68,22 @@ fn the_source_is_the_original_and_not_its_copy_in_a_third_language() {
 }
 
 #[test]
+fn a_page_lacks_a_translation_whatever_its_folder_is_called_and_whatever_it_copies() {
+    let folder = Folder::new();
+    for name in ["en/a", "en/old/a", "en/b"] {
+        folder.write(&format!("site/{name}.md"), paragraphs(&EN));
+    }
+    for name in ["fr/a", "fr/b"] {
+        folder.write(&format!("site/{name}.md"), paragraphs(&FR));
+    }
+    folder.write("site/uk/shop.md", "Our shop in London sells books about all past exhibitions.");
+    folder.mine("site --langs en,fr");
+    let mut lacking = first_column(&folder, "no-translation");
+    lacking.sort();
+    assert_eq!(lacking, ["file://site/en/old/a.md", "file://site/uk/shop.md"]);
+}
+
+#[test]
 fn locale_files_pair_by_key() {
     let folder = Folder::new();
     let en = serde_json::json!({"a": EN[0], "b": {"c": EN[1]}, "d": EN[2]});

@@ -1,8 +1,9 @@
 //! What a site's owner would want to mend, as files and in the report.
 
+use std::cell::LazyCell;
 use std::io;
 
-use diglot_address::{canonical, marked_language};
+use diglot_address::{canonical, marked_language, unmarked};
 use diglot_core::{Cause, Draft, Flags, Lang, Loss, Reason, SentencePair};
 use diglot_export::report::List;
 use diglot_export::{write_row, write_sheet_row};
@@ -61,35 +62,11 @@ impl Lists {
             list.add(cells);
             write_sheet_row(file, cells)
         };
-        // A page of the site's German part that was left in English needs no French twin.
-        let is_elsewhere = |url| {
-            marked_language(url, &langs)
-                .is_some_and(|it| !langs.iter().any(|lang| lang.same_language(it)))
-        };
-        let is_alone = |loss: &&Loss| {
-            matches!(loss.reason, Reason::NoTwin | Reason::WeakTwin | Reason::RejectedTwin)
-        };
-        let lonely: HashSet<&str> =
-            site.losses.iter().filter(is_alone).map(|it| &*it.place).collect();
-        for loss in &site.losses {
-            match loss.reason {
-                // A copy lacks a translation too, unless it is only another spelling of the address.
-                Reason::Duplicate => {
-                    if let Cause::SameAs(first) = &loss.cause
-                        && lonely.contains(&**first)
-                        && canonical(first) != canonical(&loss.place)
-                        && !is_elsewhere(&loss.place)
-                    {
-                        add(alone, &[&loss.place, loss.reason.name(), first])?
-                    }
-                }
-                Reason::NoTwin | Reason::WeakTwin if is_elsewhere(&loss.place) => {}
-                Reason::NoTwin | Reason::WeakTwin | Reason::RejectedTwin => {
-                    add(alone, &[&loss.place, loss.reason.name(), &loss.detail])?
-                }
-                Reason::Untranslated => add(untranslated, &[&loss.place, &loss.detail])?,
-                _ => {}
-            }
+        for loss in lacking_translation(site, langs) {
+            add(alone, &[&loss.place, loss.reason.name(), &loss.detail])?;
+        }
+        for loss in site.losses.iter().filter(|loss| loss.reason == Reason::Untranslated) {
+            add(untranslated, &[&loss.place, &loss.detail])?;
         }
         // Their score or `--drop` may keep them from the corpus, and the owner still wants them.
         let aligned = site.pairs.iter().filter(|it| {
@@ -107,6 +84,65 @@ impl Lists {
 
     pub fn finish(self) -> (Vec<Draft>, Vec<List>) {
         self.0.into_iter().unzip()
+    }
+}
+
+/// The losses of the pages that have no translation.
+fn lacking_translation(site: &Settled, langs: [Lang; 2]) -> impl Iterator<Item = &Loss> {
+    let having =
+        |reasons: &'static [Reason]| site.losses.iter().filter(|it| reasons.contains(&it.reason));
+    let third_language = move |url: &str| {
+        marked_language(url, &langs).filter(|&it| !langs.iter().any(|lang| lang.same_language(it)))
+    };
+    // A page of the site's German part that was left in English needs no French twin. But `/uk/`
+    // and `/it/` are such parts only if the site has other languages there.
+    let parts: HashSet<Lang> =
+        having(&[Reason::OtherLanguage]).filter_map(|it| third_language(&it.place)).collect();
+    let is_elsewhere = move |url: &str| third_language(url).is_some_and(|it| parts.contains(&it));
+    let lonely: HashSet<&str> = having(&[Reason::NoTwin, Reason::WeakTwin, Reason::RejectedTwin])
+        .map(|it| &*it.place)
+        .collect();
+    let versions = LazyCell::new(move || Versions::new(site, langs));
+    site.losses.iter().filter(move |loss| match (loss.reason, &loss.cause) {
+        // A copy lacks a translation too, unless it is only another spelling of the address.
+        (Reason::Duplicate, Cause::SameAs(first)) => {
+            canonical(first) != canonical(&loss.place)
+                && !is_elsewhere(&loss.place)
+                && (lonely.contains(&**first) || versions.are_missing(&loss.place, first))
+        }
+        (Reason::NoTwin | Reason::WeakTwin, _) => !is_elsewhere(&loss.place),
+        (reason, _) => reason == Reason::RejectedTwin,
+    })
+}
+
+/// How many of a site's addresses differ only in their markers of the two languages.
+struct Versions {
+    langs: [Lang; 2],
+    counts: HashMap<String, u32>,
+}
+
+impl Versions {
+    fn new(site: &Settled, langs: [Lang; 2]) -> Self {
+        let paired = site.harvest.pages.iter().flat_map(|it| [&it.pair.src_url, &it.pair.trg_url]);
+        let urls: HashSet<&String> = paired.chain(site.losses.iter().map(|it| &it.place)).collect();
+        let mut versions = Self { langs, counts: HashMap::default() };
+        for url in urls {
+            *versions.counts.entry(versions.stem(url)).or_default() += 1;
+        }
+        versions
+    }
+
+    fn stem(&self, url: &str) -> String {
+        let marked =
+            marked_language(url, &self.langs).filter(|&it| self.langs[1].same_language(it));
+        unmarked(url, self.langs[usize::from(marked.is_some())])
+    }
+
+    /// Whether a `copy` has no version at its address, though the page that it copies has. One with
+    /// a query is mostly only a view of that page.
+    fn are_missing(&self, copy: &str, first: &str) -> bool {
+        let has_version = |url| self.counts.get(&self.stem(url)).is_some_and(|&count| count > 1);
+        !copy.contains('?') && has_version(first) && !has_version(copy)
     }
 }
 
