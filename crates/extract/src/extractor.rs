@@ -8,7 +8,7 @@ use diglot_core::{Body, Capture, Document, Lang, Loss, Reason};
 use crate::blocks::{Blocks, MAX_BLOCKS};
 use crate::content::Model;
 use crate::decode::{decode, repair};
-use crate::format::{Binary, Markup, refuse_error_page};
+use crate::format::{Binary, Markup, is_notice, refuse_error_page};
 use crate::langid::Labeller;
 use crate::refusal::Refusal;
 use crate::{alternates, html, locale, markdown, office, plain, rst};
@@ -110,6 +110,11 @@ impl Extractor {
         }
         if let Some(layout) = layout {
             refuse_error_page(blocks.finish().0)?;
+            // Nobody reads a page that only leads on. It keeps its links, for the crawler.
+            if layout.redirects && is_notice(blocks.finish().0) {
+                blocks.take();
+                return Ok(());
+            }
             model.iter().try_for_each(|model| model.score(&text, &layout, blocks))?;
         }
         Ok(())

@@ -8,6 +8,10 @@ use crate::refusal::Refusal;
 /// The widths, in columns, to which text is wrapped.
 const WIDTHS: std::ops::RangeInclusive<usize> = 50..=132;
 
+/// Words that follow a hyphen which stands for the rest of a compound.
+const CONJUNCTIONS: [&str; 11] =
+    ["and", "or", "und", "oder", "en", "of", "och", "og", "eller", "ja", "és"];
+
 const MAX_LINES: usize = 4 * MAX_BLOCKS;
 
 pub(crate) fn read(text: &str, blocks: &mut Blocks) -> Result<(), Refusal> {
@@ -24,11 +28,20 @@ pub(crate) fn read(text: &str, blocks: &mut Blocks) -> Result<(), Refusal> {
         let next = lines.get(i + 1).copied().unwrap_or_default();
         if !width.is_some_and(|width| runs_on(line, next, width)) {
             blocks.end();
-        } else if !(line.ends_with(is_unspaced) && next.starts_with(is_unspaced)) {
+        } else if !is_within_word(line, next) {
             blocks.space();
         }
     }
     Ok(())
+}
+
+/// Whether the line was wrapped where no space stood: in a script that has none, or at a hyphen.
+fn is_within_word(line: &str, next: &str) -> bool {
+    let is_compound = line.strip_suffix('-').is_some_and(|line| line.ends_with(char::is_alphabetic))
+        && next.starts_with(char::is_alphanumeric)
+        // As in `pre- and post-war`.
+        && !CONJUNCTIONS.contains(&next.split(' ').next().unwrap_or_default());
+    is_compound || (line.ends_with(is_unspaced) && next.starts_with(is_unspaced))
 }
 
 /// The width of the text, if many of its lines plainly break off within a sentence.

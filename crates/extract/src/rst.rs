@@ -140,7 +140,7 @@ pub(crate) fn inline(source: &str) -> String {
         rest = match (span, note) {
             (Some(("`", span, after)), _) => {
                 let role = take_role(&mut text);
-                text += &interpreted(&role, span);
+                text += &interpreted(&text, &role, span);
                 after.trim_start_matches('_')
             }
             (Some((_, span, after)), _) => {
@@ -176,9 +176,9 @@ fn take_role(text: &mut String) -> String {
     }
 }
 
-fn interpreted(role: &str, span: &str) -> String {
+fn interpreted(before: &str, role: &str, span: &str) -> String {
     match (role, span.rsplit_once('<').filter(|_| span.ends_with('>'))) {
-        (":sup:", _) => shifted::raised("", span, false),
+        (":sup:", _) => shifted::raised(before, span, false),
         (":sub:", _) => shifted::lowered(span),
         (_, Some(("", address))) => address.trim_end_matches('>').to_owned(),
         (_, Some((wording, _))) => wording.trim_end().to_owned(),

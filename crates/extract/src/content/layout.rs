@@ -23,6 +23,8 @@ pub struct Layout<'a> {
     pub nodes: Vec<Node<'a>>,
     /// The most elements that were open at once.
     pub depth: usize,
+    /// Whether the page sends its reader on to another.
+    pub redirects: bool,
 }
 
 impl<'a> Layout<'a> {
@@ -38,7 +40,7 @@ impl<'a> Layout<'a> {
         };
         let mut nodes = Vec::with_capacity(256);
         nodes.push(root);
-        Self { nodes, depth: 0 }
+        Self { nodes, depth: 0, redirects: false }
     }
 
     pub fn open(

@@ -23,8 +23,25 @@ pub fn of<'h>(tag: Tag, tokens: &Tokenizer<'h>) -> Option<Cow<'h, str>> {
 /// markup, and with the first so many letters of the page.
 fn is_written(text: &str) -> bool {
     let text = text.trim();
-    let is_name = !text.contains(' ') && text.trim_end_matches('.').contains(['.', '_', '-', '/']);
     let is_cut =
         text.len() > 80 && ["…", "...", "…]", "...]"].iter().any(|end| text.ends_with(end));
-    text.contains(char::is_alphabetic) && !is_name && !is_cut && !text.contains(['<', '{'])
+    text.contains(char::is_alphabetic) && !is_name(text) && !is_cut && !text.contains(['<', '{'])
+}
+
+/// Whether the text names a file or a site, as `IMG_1`, `a.jpg`, `photo-3` and `top-banner-wide` do.
+fn is_name(text: &str) -> bool {
+    if text.contains(' ') {
+        return false;
+    }
+    let has_extension = text
+        .split('.')
+        .skip(1)
+        .any(|part| part.bytes().take(2).filter(u8::is_ascii_alphabetic).count() == 2);
+    let is_slug = text.is_ascii()
+        && match text.matches(['-', '/']).count() {
+            0 => false,
+            1 => text.contains(char::is_numeric),
+            _ => text.contains(char::is_numeric) || !text.starts_with(char::is_uppercase),
+        };
+    text.contains('_') || text.starts_with('/') || has_extension || is_slug
 }

@@ -15,6 +15,14 @@ pub fn language(value: &str) -> Option<Lang> {
     (!value.contains(',') && !matches!(lang.language(), "und" | "mul" | "zxx")).then_some(lang)
 }
 
+/// Whether the `<meta>` that was just read sends the reader elsewhere within a few seconds.
+pub fn redirects(tokens: &Tokenizer) -> bool {
+    let value = tokens.http_equiv("refresh").unwrap_or_default();
+    value.split_once([';', ',']).is_some_and(|(delay, url)| {
+        delay.trim().parse().is_ok_and(|seconds: f32| seconds <= 5.0) && !url.trim().is_empty()
+    })
+}
+
 pub struct Metadata<'a> {
     wanted: &'a [Lang],
     document: &'a mut Document,

@@ -1,6 +1,7 @@
 //! HTML becomes blocks and links in one pass, with no tree.
 
 mod asides;
+mod display;
 mod elements;
 mod math;
 mod metadata;
@@ -14,8 +15,8 @@ use std::borrow::Cow;
 use diglot_core::{BlockKind, Document, Lang, Reason, find_byte};
 
 use self::elements::Elements;
-use self::metadata::Metadata;
 pub(crate) use self::metadata::language;
+use self::metadata::{Metadata, redirects};
 use self::seams::{Seam, Seams};
 pub(crate) use self::tag::Tag;
 use self::tag::{RAW, UNSEEN, VOID};
@@ -27,8 +28,8 @@ use crate::refusal::Refusal;
 
 /// Elements may nest this deep. Tags that are never closed make real pages thousands deep.
 const MAX_DEPTH: usize = 1_000_000;
-/// Telling boilerplate takes some 700 bytes for each block.
-const MAX_BLOCKS: usize = 300_000;
+/// Telling boilerplate takes some 700 bytes for each block, so a page may have fewer than a document.
+const MAX_PAGE_BLOCKS: usize = 300_000;
 const MAX_ELEMENTS: usize = 2_000_000;
 
 /// Writes a page's text to `blocks`, and its links and what it says of itself to `document`.
@@ -58,7 +59,7 @@ pub(crate) fn read<'h>(
             return Err(Refusal::new(Reason::OverLimit, format!("nested {MAX_DEPTH} deep")));
         }
         Refusal::if_over(MAX_ELEMENTS, elements, "elements")?;
-        Refusal::if_over(MAX_BLOCKS, parser.blocks.len() - earlier_blocks, "blocks")?;
+        Refusal::if_over(MAX_PAGE_BLOCKS, parser.blocks.len() - earlier_blocks, "blocks")?;
     }
     parser.metadata.end_anchor();
     Ok(parser.layout)
@@ -129,6 +130,7 @@ impl<'h> Parser<'h, '_> {
             }
             _ => self.metadata.start(tag, &self.tokens),
         }
+        self.layout.redirects |= tag == Tag::META && !current.unseen && redirects(&self.tokens);
         if matches!(tag, Tag::IMG | Tag::META | Tag::OTHER_VOID) && !current.unseen {
             if self.tokens.name() != b"wbr" && tag != Tag::META {
                 self.seams.note(Seam::Object);
@@ -171,6 +173,10 @@ impl<'h> Parser<'h, '_> {
             if self.is_link_empty() {
                 self.elements.current_mut().style.level = Level::Note;
             }
+        } else if self.seams.is_after(tag)
+            && matches!(self.tokens.name(), b"code" | b"kbd" | b"samp")
+        {
+            self.seams.note(Seam::Object);
         } else if self.seams.is_after_element() && !in_code {
             match self.tokens.name() {
                 b"label" | b"small" | b"time" => self.seams.note(Seam::Object),
@@ -189,7 +195,7 @@ impl<'h> Parser<'h, '_> {
         if self.elements.end(tag) {
             self.blocks.end();
         }
-        self.seams.close(tag == Tag::A);
+        self.seams.close(tag);
         if tag == Tag::A {
             self.metadata.end_anchor();
         }

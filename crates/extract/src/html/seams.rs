@@ -2,6 +2,7 @@
 
 use diglot_core::is_unspaced;
 
+use super::tag::Tag;
 use crate::blocks::Blocks;
 use crate::content::layout::Node;
 
@@ -14,7 +15,7 @@ pub enum Seam {
     Closed,
     /// Another has begun, and a style sheet may set the two apart.
     Boxes,
-    /// A picture, a field or a label.
+    /// A picture, a field or a label, or the gap between two keys or pieces of code.
     Object,
     /// One link has ended, and another has begun.
     Links,
@@ -27,6 +28,8 @@ pub enum Seam {
 pub struct Seams {
     seam: Seam,
     is_after_link: bool,
+    /// The element that ended last, if no text has come since.
+    closed: Option<Tag>,
     /// Whether the line has had text that is not emphasised, and text that is not linked.
     has_plain: bool,
     has_unlinked: bool,
@@ -40,9 +43,14 @@ impl Seams {
     }
 
     /// Takes the end of an element.
-    pub fn close(&mut self, is_link: bool) {
+    pub fn close(&mut self, tag: Tag) {
         self.note(Seam::Closed);
-        self.is_after_link |= is_link;
+        self.is_after_link |= tag == Tag::A;
+        self.closed = Some(tag);
+    }
+
+    pub fn is_after(&self, tag: Tag) -> bool {
+        self.closed == Some(tag)
     }
 
     pub fn is_after_link(&self) -> bool {
@@ -57,7 +65,7 @@ impl Seams {
     pub fn part(&mut self, text: &str, node: &Node, blocks: &mut Blocks) {
         let Some(next) = text.trim_ascii_start().chars().next() else { return };
         let seam = std::mem::take(&mut self.seam);
-        self.is_after_link = false;
+        (self.is_after_link, self.closed) = (false, None);
         let last = blocks.text().chars().rev().take(8).find(|&c| c != ' ');
         let is_spaced = |c: char| c.is_alphanumeric() && !is_unspaced(c);
         if seam >= Seam::Boxes && next.is_alphanumeric() {

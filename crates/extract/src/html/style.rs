@@ -3,6 +3,7 @@
 use diglot_address::language_code;
 use diglot_core::Lang;
 
+use super::display::{self, Display};
 use super::elements::Element;
 use super::metadata::language;
 use super::tag::Tag;
@@ -20,7 +21,7 @@ pub fn apply(element: &mut Element, tag: Tag, tokens: &Tokenizer, wanted: &[Lang
             // A hidden block is a tab or a panel, which its reader opens.
             _ if element.is_block => {}
             b"hidden" => own.sight = Sight::Hidden,
-            b"style" if hides(value) => own.sight = Sight::Hidden,
+            b"style" => own.sight = sight_in_style(value).unwrap_or(own.sight),
             b"aria-hidden" if value == "true" && own.sight == Sight::Shown => {
                 own.sight = Sight::Decoration;
             }
@@ -59,8 +60,9 @@ pub fn apply(element: &mut Element, tag: Tag, tokens: &Tokenizer, wanted: &[Lang
 
 /// Applies the classes that mean the same on most sites, and says whether one is an icon's.
 fn read_classes(classes: &str, wanted: &[Lang], own: &mut Style) -> bool {
-    let mut is_icon = false;
+    let (mut is_icon, mut display) = (false, None);
     for class in classes.split_ascii_whitespace() {
+        display = display.max(display::of(class));
         match class {
             "sr-only"
             | "visually-hidden"
@@ -72,11 +74,8 @@ fn read_classes(classes: &str, wanted: &[Lang], own: &mut Style) -> bool {
             | "govuk-visually-hidden" => {
                 own.sight = Sight::Spoken;
             }
-            // `hidden md:inline` hides only on a telephone.
-            "hidden" | "is-hidden" | "d-none" if !is_responsive(classes) => {
-                own.sight = Sight::Hidden
-            }
             "headerlink" | "mw-editsection" | "katex-html" => own.sight = Sight::Never,
+            "line-through" | "text-decoration-line-through" => own.sight = Sight::Never,
             _ if class.starts_with("material-icons") || class.starts_with("material-symbols") => {
                 own.sight = Sight::Never;
             }
@@ -88,22 +87,29 @@ fn read_classes(classes: &str, wanted: &[Lang], own: &mut Style) -> bool {
             _ => {}
         }
     }
+    match display {
+        Some(Display { is_hidden: true, .. }) if own.sight != Sight::Never => {
+            own.sight = Sight::Hidden
+        }
+        Some(Display { from: 1.., .. }) if own.sight == Sight::Spoken => own.sight = Sight::Shown,
+        _ => {}
+    }
     is_icon
 }
 
-fn is_responsive(classes: &str) -> bool {
-    [":", "-inline", "-block", "-flex"].iter().any(|part| classes.contains(part))
-}
-
-fn hides(style: &str) -> bool {
-    style.split(';').filter_map(|rule| rule.split_once(':')).any(|(property, value)| {
+/// What a `style` attribute does to its text, if it hides it or strikes it out.
+fn sight_in_style(style: &str) -> Option<Sight> {
+    style.split(';').filter_map(|rule| rule.split_once(':')).find_map(|(property, value)| {
         let is = |text: &str, word: &str| {
             text.trim_ascii_start()
                 .get(..word.len())
                 .is_some_and(|it| it.eq_ignore_ascii_case(word))
         };
-        (is(property, "display") && is(value, "none"))
-            || (is(property, "visibility") && is(value, "hidden"))
+        let is_hidden = (is(property, "display") && is(value, "none"))
+            || (is(property, "visibility") && is(value, "hidden"));
+        let is_struck =
+            is(property, "text-decoration") && value.split(' ').any(|it| is(it, "line-through"));
+        is_hidden.then_some(Sight::Hidden).or(is_struck.then_some(Sight::Never))
     })
 }
 

@@ -65,7 +65,8 @@ tags! {
     DETAILS b"details" => SECTION, None;
     DIALOG b"dialog" => BLOCK | ENDS_P, None;
     DIR b"dir" => SECTION, None;
-    DIV b"div" => TEXT, None;
+    // The layers of Slider Revolution are headlines, which a style sheet places.
+    DIV b"div" | b"rs-layer" => TEXT, None;
     DL b"dl" => TEXT, None;
     DT b"dt" => TEXT, Some(ListItem);
     EM b"em" => HTML_ONLY, None;

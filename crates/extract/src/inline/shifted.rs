@@ -10,21 +10,41 @@ const LONGEST: usize = 24;
 /// What stands for the raised `text` after `before`. The mark of a note gives nothing.
 pub fn raised(before: &str, text: &str, is_link: bool) -> String {
     around(text, |text| {
-        let is_word = text.chars().all(|c| c.is_alphabetic() || c == '.');
         let is_mark = text.starts_with(['[', '*', '†', '‡'])
             || (before.ends_with(['.', ',', ';', ':', '!', '?', '”', '»', '。', '，'])
                 && text.starts_with(|c: char| c.is_ascii_digit()));
         if is_link || is_mark {
             String::new()
-        } else if !text.contains(char::is_alphanumeric)
-            || (is_word && !matches!(text, "i" | "j" | "k" | "n" | "x" | "y"))
-        {
-            // The endings of `19th` and `Mme`, and signs such as `®`.
+        } else if !text.contains(char::is_alphanumeric) || is_ending(before, text) {
             text.to_owned()
         } else {
             power(text)
         }
     })
+}
+
+/// Whether raised `text` ends the ordinal or the abbreviation before it, as in `19th` and `Mme`.
+/// A doubtful letter is a power, since `4^t` can still be read and `2m` is another value.
+fn is_ending(before: &str, text: &str) -> bool {
+    if !text.chars().all(|c| c.is_alphabetic() || c == '.') {
+        return false;
+    }
+    let near = &before[before.floor_char_boundary(before.len().saturating_sub(LONGEST))..];
+    let base = &near[near.trim_end_matches(char::is_alphanumeric).len()..];
+    let is_variable = base.len() == 1 && base.starts_with(char::is_lowercase);
+    let mut letters = text.trim_matches('.').chars().flat_map(char::to_lowercase);
+    match (letters.next(), letters.next()) {
+        // `nº` and `fº`, but `e^rt`.
+        _ if is_variable => matches!(text, "o" | "os" | "º"),
+        (Some(_), None) if before.ends_with([')', ']']) => false,
+        // Nobody raises 1 to a power.
+        (Some(_), None) if base == "1" => true,
+        (Some(letter @ ('a'..='z' | 'α'..='ω')), None) => {
+            let is_number = base.ends_with(|c: char| c.is_ascii_digit());
+            if is_number { "aehoαηο" } else { "aceorst" }.contains(letter) && text != "T"
+        }
+        _ => true,
+    }
 }
 
 /// What stands for the lowered `text`.
@@ -43,7 +63,7 @@ pub fn index(text: &str) -> String {
 }
 
 /// The text in brackets, unless it is one word or number.
-pub fn grouped(text: &str) -> String {
+fn grouped(text: &str) -> String {
     if text.chars().all(char::is_alphanumeric) { text.to_owned() } else { format!("({text})") }
 }
 

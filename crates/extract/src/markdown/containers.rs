@@ -91,7 +91,10 @@ pub fn unwrap(text: &str) -> String {
                     is_box = is_markup;
                     // Markdown within a tag is read only after an empty line.
                     is_box.then(|| put(""));
-                    put(&text);
+                    // CommonMark would take the lines under a picture for HTML too. A soft hyphen
+                    // makes them a paragraph, and is no text.
+                    let is_picture = text.starts_with("<img ") || text.starts_with("<br");
+                    put(&if is_picture { format!("\u{ad}{text}") } else { text });
                     titles
                         .iter()
                         .filter(|_| is_box)

@@ -5,9 +5,10 @@
 
 mod containers;
 mod directives;
+mod leftovers;
 
-use diglot_core::{Document, Lang, is_unspaced};
-use pulldown_cmark::{BrokenLink, Event, LinkType, Options, Parser, Tag, TagEnd, TextMergeStream};
+use diglot_core::{Document, Lang};
+use pulldown_cmark::{BrokenLink, LinkType, Options, Parser, TextMergeStream};
 
 use crate::blocks::Blocks;
 use crate::refusal::Refusal;
@@ -70,25 +71,14 @@ fn to_html(markdown: &str) -> String {
         | Options::ENABLE_GFM;
     // Generators define some references for the whole site.
     let defined_elsewhere = |link: BrokenLink| {
-        matches!(link.link_type, LinkType::Reference | LinkType::Collapsed)
-            .then(|| ("".into(), "".into()))
+        let is_link = matches!(link.link_type, LinkType::Reference | LinkType::Collapsed);
+        (is_link && !link.reference.starts_with('^')).then(|| ("".into(), "".into()))
     };
     let parser = Parser::new_with_broken_link_callback(markdown, options, Some(defined_elsewhere));
-    let mut in_code = false;
-    let events = TextMergeStream::new(parser).map(|event| {
-        match &event {
-            Event::Start(Tag::CodeBlock(_)) => in_code = true,
-            Event::End(TagEnd::CodeBlock) => in_code = false,
-            // CommonMark finds no emphasis between a bracket and a Chinese letter. Writers mean it.
-            Event::Text(text) if !in_code && text.contains("**") && text.contains(is_unspaced) => {
-                return Event::Text(text.replace("**", "").into());
-            }
-            _ => {}
-        }
-        event
-    });
+    let mut events: Vec<_> = TextMergeStream::new(parser).collect();
+    leftovers::remove(&mut events);
     let mut markup = String::with_capacity(markdown.len() * 3 / 2);
-    pulldown_cmark::html::push_html(&mut markup, events);
+    pulldown_cmark::html::push_html(&mut markup, events.into_iter());
     markup
 }
 

@@ -22,9 +22,36 @@ fn hidden_pieces_stay_out_of_a_sentence() {
         ("<i class=material-icons>home</i>Home \u{f015}", "Home"),
         ("Sign <b class='hidden md:inline'>in</b><b class=hidden>out</b>", "Sign in"),
         ("It costs <del>40</del><ins>30</ins>, not <s>50</s>45", "It costs 30, not 45"),
+        ("Only <b style='text-decoration: red Line-Through'>40</b><b>30</b>", "Only 30"),
+        (
+            "Only <b class=line-through>40</b>30 <b style=text-decoration:none>now</b>",
+            "Only 30 now",
+        ),
         ("An <i class=material-icons />icon", "An icon"),
         ("photo&shy;graph", "photograph"),
     ]);
+}
+
+#[test]
+fn responsive_classes_are_read_as_on_a_wide_screen() {
+    for (classes, expected) in [
+        ("d-none d-md-inline-block", "Sign in"),
+        ("d-lg-inline d-md-none", "Sign in"),
+        ("sr-only md:not-sr-only", "Sign in"),
+        ("max-md:hidden d-print-none", "Sign in"),
+        ("d-none d-inline-block", "Sign"),
+        ("d-none d-print-inline", "Sign"),
+        ("hidden hover:underline md:text-lg", "Sign"),
+        ("hidden sm:inline lg:hidden", "Sign"),
+        ("d-md-none", "Sign"),
+        ("visible-xs", "Sign"),
+    ] {
+        assert_eq!(
+            shown("a.html", &format!("Sign <b class='{classes}'>in</b>")),
+            expected,
+            "{classes}"
+        );
+    }
 }
 
 #[test]
@@ -62,6 +89,18 @@ fn raised_lowered_and_mathematical_text_keeps_its_value() {
             "10⁶ l, 10⁻³, 2^n, e^(x+1)",
         ),
         ("19<sup>th</sup>, M<sup>me</sup>, Acme<sup>®</sup>", "19th, Mme, Acme®"),
+        (
+            "2<sup>m</sup>, e<sup>rt</sup>, A<sup>T</sup>, (a+b)<sup>e</sup>",
+            "2^m, e^rt, A^T, (a+b)^e",
+        ),
+        (
+            "1<sup>er</sup>, 2<sup>e</sup>, XX<sup>e</sup>, 3<sup>a</sup>, 5<sup>й</sup>",
+            "1er, 2e, XXe, 3a, 5й",
+        ),
+        (
+            "n<sup>o</sup> 5, D<sup>r</sup>, Sr<sup>a</sup>, Acme<sup>TM</sup>",
+            "no 5, Dr, Sra, AcmeTM",
+        ),
         ("H<sub>2</sub>O and V<sub>max</sub>", "H₂O and V_max"),
         (
             "So <span style=display:none><math><semantics><mrow><msup><mi>x</mi><mn>2</mn></msup>\
@@ -74,6 +113,28 @@ fn raised_lowered_and_mathematical_text_keeps_its_value() {
 }
 
 #[test]
+fn a_formula_keeps_its_grouping() {
+    let sum = "<mrow><mi>a</mi><mo>+</mo><mi>b</mi></mrow>";
+    let [two, x] = ["<mn>2</mn>", "<mi>x</mi>"];
+    let half = format!("<mfrac><mn>1</mn>{two}</mfrac>");
+    for (formula, expected) in [
+        (format!("<msup>{sum}{two}</msup>"), "(a+b)²"),
+        (format!("<msup><mrow><mo>(</mo>{sum}<mo>)</mo></mrow>{two}</msup>"), "(a+b)²"),
+        (format!("<msup><mfenced>{sum}</mfenced>{two}</msup>"), "(a+b)²"),
+        (format!("<msup><msup>{x}{two}</msup>{two}</msup>"), "(x²)²"),
+        (format!("<msup><mi>e</mi><mrow>{two}{x}</mrow></msup>"), "e^(2x)"),
+        (format!("<msup>{two}{x}</msup>{x}"), "2^x x"),
+        (format!("<msup><mrow/>{two}</msup><mi>H</mi>"), "²H"),
+        (format!("<mfrac><mn>1.5</mn><mrow>{two}{x}</mrow></mfrac>"), "1.5/(2x)"),
+        (format!("{half}{x}<mo>+</mo>{two}{half}"), "(1/2)x+2 1/2"),
+        (format!("{two}<msqrt>{x}</msqrt><mo>=</mo><msqrt>{two}</msqrt>{x}"), "2√x=(√2)x"),
+        (format!("<mfenced open=[ separators=;>{two}{x}</mfenced>"), "[2;x)"),
+    ] {
+        assert_eq!(shown("a.html", &format!("<math>{formula}</math>")), expected);
+    }
+}
+
+#[test]
 fn what_stands_apart_on_the_screen_is_apart_in_the_text() {
     expect(&[
         ("<a href=a>Tickets</a><a href=b><b>shop</b></a>", "Tickets shop"),
@@ -82,6 +143,9 @@ fn what_stands_apart_on_the_screen_is_apart_in_the_text() {
             "<b class=a>Home</b><b class=b>About</b> <code><b>get</b><b class=c>Name</b></code>",
             "Home About getName",
         ),
+        ("<code>a</code><code>b</code>s <kbd>Ctrl</kbd><kbd>c</kbd>", "a bs Ctrl c"),
+        ("<code>os.</code><code>path</code>", "os.path"),
+        ("<rs-layer>About us</rs-layer><rs-layer>we sail</rs-layer>", "About us|we sail"),
         ("Name<input>Town<wbr>ship", "Name Township"),
         (
             "<b>Lessons</b><br>They cost 5.<br><b>Fares</b>:<br>None in<br>May.",
@@ -113,6 +177,45 @@ fn alt_texts_and_descriptions_follow_the_page_as_boilerplate() {
 }
 
 #[test]
+fn an_alt_text_is_left_out_only_if_it_is_a_name() {
+    for written in ["Self-portrait", "Arc-en-ciel", "Input/output", "東京/京都の地図", "U.S."]
+    {
+        assert_eq!(shown("a.html", &format!("<img alt='{written}'>")), written);
+    }
+    for name in ["IMG_1", "地図.png", "photo-3", "top-banner-wide", "/logo", "example.org"] {
+        assert_eq!(shown("a.html", &format!("<img alt='{name}'>")), "");
+    }
+}
+
+#[test]
+fn a_page_that_only_leads_on_has_links_and_no_text() {
+    let page = |refresh: &str, text: &str| {
+        let html = format!("<meta http-equiv=Refresh content='{refresh}'><a href=b>{text}</a>");
+        let document = read("", "text/html", html).unwrap();
+        (document.blocks.len(), document.links.len())
+    };
+    assert_eq!(page("0; URL=b", "Click here"), (0, 1));
+    assert_eq!(page("0; URL=b", &"We sail daily. ".repeat(50)), (1, 1));
+    assert_eq!([page("5", "We sail."), page("600; url=b", "We sail.")], [(1, 1); 2]);
+}
+
+#[test]
+fn an_error_page_has_its_status_beside_its_phrase() {
+    let is_page = |title| read("", "text/html", format!("<title>{title}</title>")).is_ok();
+    for error in [
+        "504 Gateway Time-out",
+        "404 - File or directory not found.",
+        "Page not found (404) | Ferries",
+        "503 Service Temporarily Unavailable",
+    ] {
+        assert!(!is_page(error), "{error}");
+    }
+    for title in ["Opening times in 1504", "Bus 503 unavailable today", "Forbidden books of 1403"] {
+        assert!(is_page(title), "{title}");
+    }
+}
+
+#[test]
 fn answers_to_programs_and_saved_errors_are_no_pages() {
     for (body, reason) in [
         (
@@ -121,6 +224,8 @@ fn answers_to_programs_and_saved_errors_are_no_pages() {
         ),
         (r#"[{"id": 7, "content": {"rendered": "<p>Hello<\/p>"}}]"#, Reason::NotText),
         (r#"{"id": 7, "content": "<p>Hel"#, Reason::NotText),
+        ("{\"content\": \"<p>\n<!-- Added by \"a\" -->Hello\"}", Reason::NotText),
+        (r#"{"content": "<p>Hello"} <!-- Cached -->"#, Reason::NotText),
         ("<title>404 Not Found</title><h1>Not Found</h1><p>It is not here.", Reason::HttpError),
     ] {
         assert_eq!(

@@ -20,6 +20,12 @@ fn what_generators_replace_is_no_text() {
         ),
         ("import {\n A } from '@b';\n\n{/* no */}\nText <Badge text=\"new\" /> here", "Text here"),
         ("> [!NOTE]\n> Mind.[^1]\n\n[^1]: The gap.", "Mind.|¹|The gap."),
+        ("Mind.[^1][^gap] Match [^a-z] or `a[^1]`.", "Mind. Match [^a-z] or a[^1]."),
+        ("**[API](a)**는 `**a`", "API는 **a"),
+        ("**본문(body)**이", "본문(body)이"),
+        ("값은 2**3", "값은 2**3"),
+        ("Pass **kwargs.", "Pass **kwargs."),
+        ("<img src=a.png>\n\\[We] **mind** [it](a).", "[We] mind it."),
         ("**注意：**关门\n时间", "注意：关门时间"),
     ] {
         assert_eq!(shown("a.mdx", markdown), expected, "{markdown}");
@@ -106,10 +112,26 @@ See :ref:`the *list* <list>`, :py:func:`~a.b` and
 fn programs_and_templates_are_no_pages() {
     for (name, text) in [
         ("conf.py", "project = 'Fares'"),
+        ("app.min.js.LICENSE.txt", "Licensed to all."),
         ("script/build", "#!/bin/sh"),
         ("_layouts/page.html", "<html>{{ content }}"),
+        ("layouts/a.html", "<a href='{{ .Link }}'>Read on</a>"),
         ("_sources/a.rst.txt", "Fares"),
     ] {
         assert!(read(&format!("file://site/{name}"), "", text).is_err(), "{name}");
+    }
+}
+
+#[test]
+fn a_page_is_a_page_in_any_folder() {
+    for (name, text, expected) in [
+        ("layouts/grid.md", "Grids\n```\n{{ x }}\n```", "Grids|{{ x }}"),
+        ("overrides/a.md", "Grids {{< icon >}}", "Grids"),
+        ("layouts/a.html", "<p>Use {{ x }}<pre><b>{% y %}</b></pre>", "Use {{ x }}|{% y %}"),
+        ("_sources/a.md", "*Grids*", "Grids"),
+        ("_sources/a.txt", ".. _grids:\n\n*Grids*", "Grids"),
+        ("notes.md.txt", "Grids", "Grids"),
+    ] {
+        assert_eq!(shown(name, text), expected, "{name}");
     }
 }

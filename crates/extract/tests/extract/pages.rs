@@ -151,6 +151,10 @@ fn lines_are_blocks_unless_the_text_is_wrapped() {
     for (plain, expected) in [
         (wrapped, joined),
         ("Home\nWe open at <b>.\nWe close at five.", "Home|We open at <b>.|We close at five."),
+        (
+            "The list is for non-\ntechnical talk of the pre-\nand post-war ferries.",
+            "The list is for non-technical talk of the pre- and post-war ferries.",
+        ),
         ("apples\npears\n\nplums", "apples|pears|plums"),
         ("", ""),
     ] {
