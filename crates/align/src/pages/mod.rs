@@ -4,6 +4,7 @@
 //! sentences confirms it. The surest pairs teach the lexicon, which then proposes more.
 
 mod confirm;
+mod editions;
 mod fallbacks;
 mod hashed;
 mod judge;

@@ -7,6 +7,7 @@ use diglot_core::{Evidence, Recapture};
 use rayon::prelude::*;
 
 use super::confirm::Fit;
+use super::editions::prefer_matching;
 use super::judge::{Judge, Likeness, trust};
 use super::neighbours::{all_pairs, clear_pairs, contenders, decoys, is_mutual, likeness};
 use super::outline::alike_in_outline;
@@ -38,7 +39,7 @@ const MAX_DECOYS: usize = 400;
 /// The outcome of pairing.
 #[derive(Default)]
 pub struct Paired {
-    /// The best one-to-one pairs, best first and however poor.
+    /// The best one-to-one pairs, however poor.
     pub twins: Vec<Twins>,
     /// Every pair that was judged, with its evidence and log odds.
     pub judged: BTreeMap<Pair, (Evidence, f32)>,
@@ -88,8 +89,10 @@ pub fn pair_pages<'a>(site: &'a Site, options: &Options, learner: &mut Learner<'
     let recapture = trial.outcome(site, &twins, &found_in_trial, &judge);
     twins.extend(pairing.judge_halves(&halves, &judge));
     judged.extend(twins.iter().map(verdict));
+    let twins = prefer_matching(site, one_to_one(site, twins), |pairs| pairing.read(pairs));
+    judged.extend(twins.iter().map(verdict));
     let cosines = all_pairs(&found).collect();
-    Paired { twins: one_to_one(site, twins), judged, cosines, recapture }
+    Paired { twins, judged, cosines, recapture }
 }
 
 fn is_open(open: &Open, pair: &Pair) -> bool {
