@@ -1,4 +1,5 @@
-//! The XML of DOCX, ODT and EPUB. It is zipped here, since random bytes would never pass a checksum.
+//! The XML of office documents and EPUB. It is zipped here, since random bytes would never pass a
+//! checksum.
 #![no_main]
 
 use std::io::{Cursor, Write};
@@ -7,10 +8,24 @@ use diglot_core::{Body, Capture};
 use diglot_extract::Extractor;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
+const PARTS: &[u8] = b"<a Id='1' Type='sharedStrings' Target='a'/>";
+
 libfuzzer_sys::fuzz_target!(|xml: &[u8]| {
-    let parts: &[(&str, &[u8])] = match xml.len() % 3 {
+    let parts: &[(&str, &[u8])] = match xml.len() % 5 {
         0 => &[("word/document.xml", xml), ("word/styles.xml", xml)],
-        1 => &[("content.xml", xml)],
+        1 => &[("content.xml", xml), ("styles.xml", xml)],
+        2 => &[
+            ("ppt/presentation.xml", b"<sldId r:id='1'/>"),
+            ("ppt/_rels/presentation.xml.rels", PARTS),
+            ("ppt/_rels/a.rels", xml),
+            ("ppt/a", xml),
+        ],
+        3 => &[
+            ("xl/workbook.xml", b"<sheet r:id='1'/>"),
+            ("xl/_rels/workbook.xml.rels", PARTS),
+            ("xl/_rels/a.rels", xml),
+            ("xl/a", xml),
+        ],
         _ => &[("META-INF/container.xml", b"<a full-path='b'/>"), ("b", xml), ("c", xml)],
     };
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));

@@ -75,7 +75,7 @@ fn runs_on(line: &str, next: &str, width: usize) -> bool {
     is_full || (is_unfinished && next.starts_with(char::is_lowercase))
 }
 
-fn is_list_item(line: &str) -> bool {
+pub(crate) fn is_list_item(line: &str) -> bool {
     let word = line.split(' ').next().unwrap_or_default();
     let is_number = |n: &str| (1..=2).contains(&n.len()) && n.bytes().all(|b| b.is_ascii_digit());
     matches!(word, "-" | "*" | "+" | "•") || word.strip_suffix(['.', ')']).is_some_and(is_number)

@@ -13,13 +13,14 @@ use crate::inline::{Level, Sight, Style};
 /// Applies the start tag that `tokens` has just read to its element, which has its parent's style.
 pub fn apply(element: &mut Element, tag: Tag, tokens: &Tokenizer, wanted: &[Lang]) {
     let mut own = Style::default();
-    let mut is_icon = false;
+    let (mut is_icon, mut is_mark) = (false, false);
     for &(name, value) in tokens.attributes() {
         match name {
             b"lang" | b"xml:lang" | b"LANG" => own.lang = language(value).unwrap_or_default(),
             b"data-lang" => own.lang = asked_for(value, wanted).unwrap_or(own.lang),
             // A hidden block is a tab or a panel, which its reader opens.
             _ if element.is_block => {}
+            b"epub:type" | b"role" if is_print_mark(value) => is_mark = true,
             b"hidden" => own.sight = Sight::Hidden,
             b"style" => own.sight = sight_in_style(value).unwrap_or(own.sight),
             b"aria-hidden" if value == "true" && own.sight == Sight::Shown => {
@@ -46,6 +47,7 @@ pub fn apply(element: &mut Element, tag: Tag, tokens: &Tokenizer, wanted: &[Lang
         b"sub" | b"SUB" => style.level = Level::Lowered,
         b"del" | b"DEL" => element.unseen = true,
         b"s" | b"S" | b"strike" | b"STRIKE" | b"mat-icon" | b"md-icon" => own.sight = Sight::Never,
+        _ if is_mark => own.sight = Sight::Never,
         _ if tag == Tag::A && style.level == Level::Raised => style.level = Level::Note,
         _ if is_icon && own.sight == Sight::Decoration => own.sight = Sight::Never,
         _ => {}
@@ -74,7 +76,7 @@ fn read_classes(classes: &str, wanted: &[Lang], own: &mut Style) -> bool {
             | "govuk-visually-hidden" => {
                 own.sight = Sight::Spoken;
             }
-            "headerlink" | "mw-editsection" | "katex-html" => own.sight = Sight::Never,
+            "headerlink" | "mw-editsection" | "katex-html" | "pagenum" => own.sight = Sight::Never,
             "line-through" | "text-decoration-line-through" => own.sight = Sight::Never,
             _ if class.starts_with("material-icons") || class.starts_with("material-symbols") => {
                 own.sight = Sight::Never;
@@ -95,6 +97,12 @@ fn read_classes(classes: &str, wanted: &[Lang], own: &mut Style) -> bool {
         _ => {}
     }
     is_icon
+}
+
+/// Whether an element holds the number of a printed page, or the mark of a note.
+fn is_print_mark(roles: &str) -> bool {
+    let mut roles = roles.split_ascii_whitespace().map(|role| role.trim_start_matches("doc-"));
+    roles.any(|role| matches!(role, "pagebreak" | "noteref"))
 }
 
 /// What a `style` attribute does to its text, if it hides it or strikes it out.

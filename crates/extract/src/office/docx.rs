@@ -4,13 +4,13 @@
 //! usually keep their original's, so it is not read.
 
 use diglot_core::BlockKind;
-use foldhash::HashMap;
 
 use super::package::Package;
-use super::paragraphs::{self, Role, kind_of_style};
+use super::paragraphs::{self, Role};
+use super::style::{Style, Styles};
+use super::symbols::Font;
 use super::xml::{Element, each_element};
 use crate::blocks::Blocks;
-use crate::inline::Level;
 use crate::refusal::Refusal;
 
 /// The name of the part that holds the text. Word for the web numbers it.
@@ -21,28 +21,25 @@ pub fn body(package: &Package) -> Option<String> {
 pub fn read(package: &mut Package, body: &str, blocks: &mut Blocks) -> Result<(), Refusal> {
     let styles = styles(&package.text("word/styles.xml")?)?;
     let role = |element: &Element| match element.name() {
-        "p" => Role::Paragraph(None),
-        "tc" => Role::Container(BlockKind::Cell),
-        "numPr" => Role::Style(BlockKind::ListItem),
-        "pStyle" => {
-            let id = element.attribute("val").unwrap_or_default();
-            styles.get(&id).copied().or(kind_of_style(&id)).map_or(Role::Other, Role::Style)
+        "p" => Role::Paragraph(Style::default()),
+        "tc" => Role::Styles(Style::of_kind(BlockKind::Cell), 0),
+        "numPr" => Role::Styles(Style::of_kind(BlockKind::ListItem), 2),
+        "pStyle" | "rStyle" => {
+            Role::Styles(styles.get(&element.attribute("val").unwrap_or_default()), 2)
         }
+        "rPr" => Role::Properties,
         "t" => Role::Run,
-        "vertAlign" => Role::Shifts(match element.attribute("val").as_deref() {
-            Some("superscript") => Level::Raised,
-            Some("subscript") => Level::Lowered,
-            _ => Level::Base,
-        }),
-        "vanish" if !matches!(element.attribute("val").as_deref(), Some("0" | "false" | "off")) => {
-            Role::Hides
-        }
-        "tab" | "ptab" => Role::Character(' '),
+        "sym" => symbol(element).map_or(Role::Other, Role::Character),
+        // Contents that have no style of their own link to their headings, or lead on with dots.
+        "hyperlink" if element.attribute("anchor").is_some() => Role::Styles(Style::contents(), 1),
+        "tab" if element.has("leader", "dot") => Role::Styles(Style::contents(), 3),
+        "tab" | "ptab" => Role::Character('\t'),
         "br" | "cr" => Role::Character('\n'),
         "noBreakHyphen" => Role::Character('\u{2011}'),
         // Tracked changes read as accepted. A fallback repeats a text box for older programs.
-        "del" | "moveFrom" | "pPrChange" | "Fallback" | "rt" => Role::Hidden,
-        _ => Role::Other,
+        "del" | "moveFrom" => Role::Deleted,
+        "pPrChange" | "rPrChange" | "Fallback" | "rt" => Role::Hidden,
+        _ => property(element).map_or(Role::Other, |style| Role::Styles(style, 2)),
     };
     for part in [body, "word/footnotes.xml", "word/endnotes.xml"] {
         paragraphs::read(&package.text(part)?, blocks, role)?;
@@ -57,15 +54,36 @@ pub fn read(package: &mut Package, body: &str, blocks: &mut Blocks) -> Result<()
     Ok(())
 }
 
-/// The kind of each style, by id. Ids are translated with the program, but names are not.
-fn styles(xml: &str) -> Result<HashMap<String, BlockKind>, Refusal> {
-    let (mut kinds, mut id) = (HashMap::default(), None);
-    each_element(xml, |element| match element.name() {
-        "style" => id = element.attribute("styleId"),
-        "name" => {
-            kinds.extend(id.take().zip(element.attribute("val").and_then(|n| kind_of_style(&n))))
+/// What a property of a run says, in the text or in the definition of a style.
+fn property(element: &Element) -> Option<Style> {
+    Some(match element.name() {
+        "vertAlign" => Style::aligned(&element.attribute("val")?),
+        "vanish" => Style::hidden(element.flag("val") != Some(false)),
+        "strike" => Style::struck(element.flag("val") != Some(false)),
+        "rFonts" => Style::in_font(element.attribute("ascii").or(element.attribute("asciiTheme"))),
+        _ => return None,
+    })
+}
+
+fn symbol(element: &Element) -> Option<char> {
+    let code = u32::from_str_radix(&element.attribute("char")?, 16).ok()?;
+    Font::named(&element.attribute("font")?).drawn(char::from_u32(code)?)
+}
+
+/// The styles by id. Ids are translated with the program, but names are not.
+fn styles(xml: &str) -> Result<Styles, Refusal> {
+    let (mut styles, mut id) = (Styles::default(), None);
+    each_element(xml, |element| match (element.name(), &id) {
+        ("style", _) => id = element.attribute("styleId"),
+        // What follows in this style is how it was before a tracked change.
+        ("rPrChange", _) => id = None,
+        ("name", Some(id)) => {
+            let name = element.attribute("val").unwrap_or_default();
+            styles.define(id, Style::built_in(&name).over(Style::built_in(id)));
         }
+        ("basedOn", Some(id)) => styles.base(id, element.attribute("val")),
+        (_, Some(id)) => property(&element).into_iter().for_each(|it| styles.define(id, it)),
         _ => {}
     })?;
-    Ok(kinds)
+    Ok(styles)
 }

@@ -2,9 +2,8 @@
 
 use diglot_core::{BlockKind, Document, Lang, Reason};
 use foldhash::HashMap;
-use percent_encoding::percent_decode_str;
 
-use super::package::Package;
+use super::package::{Package, part_name};
 use super::xml::{Node, each_element, walk};
 use crate::blocks::Blocks;
 use crate::html;
@@ -69,15 +68,4 @@ impl Book {
         book.spine = ids.iter().filter_map(|id| hrefs.remove(id)).collect();
         Ok(book)
     }
-}
-
-/// The name in the zip file of what `href` points at from the part named `from`.
-fn part_name(from: &str, href: &str) -> String {
-    let href = percent_decode_str(href).decode_utf8_lossy();
-    let mut steps: Vec<&str> = from.split('/').collect();
-    steps.pop();
-    for step in href.split('/').filter(|&step| step != ".") {
-        if step == ".." { _ = steps.pop() } else { steps.push(step) }
-    }
-    steps.join("/")
 }

@@ -1,10 +1,16 @@
-//! Documents that are zip files of XML: DOCX, ODT and EPUB.
+//! Documents that are zip files of XML: DOCX, PPTX, XLSX, OpenDocument and EPUB.
 
 mod docx;
+mod drawing;
 mod epub;
-mod odt;
+mod opendocument;
 mod package;
 mod paragraphs;
+mod pptx;
+mod relationships;
+mod style;
+mod symbols;
+mod xlsx;
 pub(crate) mod xml;
 
 use diglot_core::{Document, Lang, Reason};
@@ -23,12 +29,16 @@ pub(crate) fn read(
     let mut package = Package::open(bytes)?;
     if let Some(body) = docx::body(&package) {
         docx::read(&mut package, &body, blocks)
-    } else if package.has(odt::CONTENT) {
-        odt::read(&mut package, blocks)
+    } else if package.has(pptx::PRESENTATION) {
+        pptx::read(&mut package, blocks)
+    } else if package.has(xlsx::WORKBOOK) {
+        xlsx::read(&mut package, blocks)
+    } else if package.has(opendocument::CONTENT) {
+        opendocument::read(&mut package, blocks)
     } else if package.has(epub::CONTAINER) {
         epub::read(&mut package, wanted, blocks, document)
     } else {
-        Err(Refusal::new(Reason::NotText, "a zip file that is not DOCX, ODT or EPUB"))
+        Err(Refusal::new(Reason::NotText, "a zip file that is no office document or EPUB"))
     }
 }
 

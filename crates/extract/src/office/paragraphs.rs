@@ -1,7 +1,9 @@
-//! The paragraphs of a word processor's XML, given what each of its elements means.
+//! The paragraphs of an office program's XML, given what each of its elements means.
 
 use diglot_core::BlockKind;
 
+use super::style::Style;
+use super::symbols::is_code;
 use super::xml::{Element, Node, walk};
 use crate::blocks::Blocks;
 use crate::inline::{Level, shifted};
@@ -9,130 +11,209 @@ use crate::refusal::Refusal;
 
 /// What an element means for the text.
 pub enum Role {
-    /// It holds a paragraph, which is of its container's kind unless one is given.
-    Paragraph(Option<BlockKind>),
-    /// The paragraphs in it are of this kind.
-    Container(BlockKind),
-    /// It tells the kind of the paragraph that it is in.
-    Style(BlockKind),
+    /// It holds a paragraph.
+    Paragraph(Style),
+    /// It gives a style to the element so many levels above it, or with none to itself.
+    Styles(Style, usize),
     /// The characters in it are text.
     Run,
+    /// The same, and its line feeds are line breaks.
+    Lines,
     /// It stands for a character. A line feed is a line break.
     Character(char),
-    /// The text in it is raised or lowered.
-    Shifted(Level),
-    /// It is among the properties of a run, whose text it raises or lowers.
-    Shifts(Level),
-    /// It is among the properties of a run, which it hides.
-    Hides,
+    /// It holds the properties of a run, or of the mark that ends a paragraph.
+    Properties,
+    /// What is in it was deleted. Among the properties of a paragraph's mark, that was.
+    Deleted,
     /// Nothing in it is text.
     Hidden,
     Other,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Default)]
+pub struct Paragraph {
+    pub text: String,
+    style: Style,
+    /// Whether its mark was deleted, so that the next paragraph carries it on.
+    runs_on: bool,
+}
+
+#[derive(Clone, Copy, Default)]
 struct Open {
-    kind: BlockKind,
-    /// Whether characters here are text, and whether nothing here is.
+    style: Style,
+    /// Whether characters here are text, whether line feeds are, and whether nothing here is.
     is_text: bool,
-    is_hidden: bool,
+    has_lines: bool,
+    is_skipped: bool,
     is_paragraph: bool,
-    level: Level,
+    is_properties: bool,
+}
+
+#[derive(Default)]
+struct Reader {
+    open: Vec<Open>,
+    /// The outermost open paragraph and all within it, and which of them are still open.
+    paragraphs: Vec<Paragraph>,
+    unfinished: Vec<usize>,
+    /// A paragraph that runs on, and its depth.
+    carried: Option<(Paragraph, usize)>,
 }
 
 /// Writes the paragraphs of `xml` to `blocks`.
-///
-/// Notes and text boxes are paragraphs within a paragraph. They come out after it, so that they do
-/// not cut its sentences in two.
 pub fn read(
     xml: &str,
     blocks: &mut Blocks,
-    mut role: impl FnMut(&Element) -> Role,
+    role: impl FnMut(&Element) -> Role,
 ) -> Result<(), Refusal> {
-    let root = Open {
-        kind: BlockKind::Paragraph,
-        is_text: false,
-        is_hidden: false,
-        is_paragraph: false,
-        level: Level::Base,
-    };
-    let mut open: Vec<Open> = Vec::new();
-    // The outermost open paragraph and all within it, and which of them are still open.
-    let mut paragraphs: Vec<(BlockKind, String)> = Vec::new();
-    let mut unfinished: Vec<usize> = Vec::new();
-    walk(xml, |node| {
-        let parent = open.last().copied().unwrap_or(root);
-        let current = unfinished.last().map(|&number| &mut paragraphs[number]);
-        match node {
-            Node::Start(element) => {
-                let mut this = Open { is_paragraph: false, ..parent };
-                match (if parent.is_hidden { Role::Hidden } else { role(&element) }, current) {
-                    (Role::Paragraph(kind), _) => {
-                        this.is_paragraph = true;
-                        unfinished.push(paragraphs.len());
-                        paragraphs.push((kind.unwrap_or(parent.kind), String::new()));
-                    }
-                    (Role::Container(kind), _) => this.kind = kind,
-                    // Numbered headings are headings.
-                    (Role::Style(_), Some((BlockKind::Heading(_), _))) => {}
-                    (Role::Style(style), Some((kind, _))) => *kind = style,
-                    (Role::Run, _) => this.is_text = true,
-                    (Role::Character(c), Some((_, text))) => text.push(c),
-                    (Role::Shifted(level), _) => this.level = level,
-                    (Role::Shifts(level), _) => {
-                        open.iter_mut().nth_back(1).into_iter().for_each(|run| run.level = level)
-                    }
-                    (Role::Hides, _) => {
-                        open.iter_mut().nth_back(1).into_iter().for_each(|run| run.is_hidden = true)
-                    }
-                    (Role::Hidden, _) => this.is_hidden = true,
-                    _ => {}
-                }
-                open.push(this);
-            }
-            Node::Text(piece) => {
-                if let Some((_, text)) = current.filter(|_| parent.is_text && !parent.is_hidden) {
-                    let piece = piece.replace('\n', " ");
-                    let piece = match parent.level {
-                        Level::Raised => shifted::raised(text, &piece, false),
-                        Level::Lowered => shifted::lowered(&piece),
-                        _ => piece,
-                    };
-                    text.push_str(&piece);
-                }
-            }
-            Node::End => {
-                if open.pop().is_some_and(|closed| closed.is_paragraph) {
-                    unfinished.pop();
-                }
-                if unfinished.is_empty() {
-                    paragraphs.drain(..).for_each(|(kind, text)| write(&text, kind, blocks));
-                }
+    each(xml, role, |paragraph| paragraph.write(blocks))
+}
+
+/// Visits the paragraphs of `xml`, empty ones too.
+///
+/// Notes and text boxes are paragraphs within a paragraph. They come after it, so that they do not
+/// cut its sentences in two.
+pub fn each(
+    xml: &str,
+    mut role: impl FnMut(&Element) -> Role,
+    mut visit: impl FnMut(Paragraph),
+) -> Result<(), Refusal> {
+    let mut reader = Reader::default();
+    walk(xml, |node| match node {
+        Node::Start(_) if reader.parent().is_skipped => reader.start(Role::Hidden),
+        Node::Start(element) => reader.start(role(&element)),
+        Node::Text(text) => reader.text(text),
+        Node::End => {
+            reader.end();
+            if reader.unfinished.is_empty() {
+                reader.paragraphs.drain(..).for_each(&mut visit);
             }
         }
-    })
+    })?;
+    reader.carried.into_iter().for_each(|(paragraph, _)| visit(paragraph));
+    Ok(())
 }
 
-fn write(text: &str, kind: BlockKind, blocks: &mut Blocks) {
-    for line in text.split('\n') {
-        blocks.push(line, kind);
-        if kind == BlockKind::Code { blocks.end() } else { blocks.line_break() }
+impl Reader {
+    fn parent(&self) -> Open {
+        self.open.last().copied().unwrap_or_default()
     }
-    blocks.end();
+
+    fn current(&mut self) -> Option<&mut Paragraph> {
+        self.paragraphs.get_mut(*self.unfinished.last()?)
+    }
+
+    fn start(&mut self, role: Role) {
+        let parent = self.parent();
+        let mut this = Open { is_paragraph: false, is_properties: false, ..parent };
+        match role {
+            Role::Paragraph(style) => {
+                // A note takes nothing from the run that holds its mark.
+                let around = Style { level: None, font: None, symbol_font: None, ..parent.style };
+                (this.style, this.is_paragraph) = (style.over(around), true);
+                let mut text = String::new();
+                match self.carried.take() {
+                    Some((carried, depth)) if depth == self.open.len() => text = carried.text,
+                    other => self.paragraphs.extend(other.map(|(paragraph, _)| paragraph)),
+                }
+                self.unfinished.push(self.paragraphs.len());
+                self.paragraphs.push(Paragraph { text, ..Paragraph::default() });
+            }
+            Role::Styles(style, levels) => {
+                for open in self.open.iter_mut().rev().take(levels).chain([&mut this]) {
+                    open.style = style.over(open.style);
+                }
+            }
+            Role::Run => this.is_text = true,
+            Role::Lines => (this.is_text, this.has_lines) = (true, true),
+            Role::Character(c) if parent.style.counts() => {
+                self.current().into_iter().for_each(|paragraph| paragraph.text.push(c));
+            }
+            Role::Properties => this.is_properties = true,
+            Role::Deleted => {
+                this.is_skipped = true;
+                let is_mark = self.open.iter().nth_back(2).is_some_and(|it| it.is_paragraph);
+                if let Some(paragraph) = self.current().filter(|_| is_mark && parent.is_properties)
+                {
+                    paragraph.runs_on = true;
+                }
+            }
+            Role::Hidden => this.is_skipped = true,
+            Role::Character(_) | Role::Other => {}
+        }
+        self.open.push(this);
+    }
+
+    fn text(&mut self, piece: &str) {
+        let Open { style, is_text, has_lines, is_skipped, .. } = self.parent();
+        let is_shown = is_text && !is_skipped && style.counts();
+        let Some(Paragraph { text, .. }) = self.current().filter(|_| is_shown) else { return };
+        let font = style.font.unwrap_or_default();
+        let drawn = |c| match c {
+            '\n' if !has_lines => Some(' '),
+            _ if is_code(c) => style.symbol_font.unwrap_or(font).drawn(c),
+            _ => font.drawn(c),
+        };
+        let piece: String = piece.chars().filter_map(drawn).collect();
+        let piece = match style.level {
+            Some(Level::Raised) => shifted::raised(text, &piece, false),
+            Some(Level::Lowered) => shifted::lowered(&piece),
+            _ => piece,
+        };
+        text.push_str(&piece);
+    }
+
+    fn end(&mut self) {
+        let Some(closed) = self.open.pop() else { return };
+        let depth = self.open.len();
+        // The last paragraph of a cell or a note has none to run on into.
+        self.paragraphs.extend(self.carried.take_if(|it| it.1 > depth).map(|it| it.0));
+        if let Some(number) = self.unfinished.pop_if(|_| closed.is_paragraph) {
+            let paragraph = &mut self.paragraphs[number];
+            paragraph.style = closed.style;
+            if paragraph.runs_on {
+                self.carried = Some((std::mem::take(paragraph), depth));
+            }
+        }
+    }
 }
 
-/// The kind of paragraph that a built-in style stands for, by the English name that files store.
-pub fn kind_of_style(name: &str) -> Option<BlockKind> {
-    let name = name.to_ascii_lowercase().replace("_20_", " ");
-    if let Some(level) = name.strip_prefix("heading").and_then(|level| level.trim().parse().ok()) {
-        return Some(BlockKind::Heading(u8::clamp(level, 1, 6)));
+impl Paragraph {
+    pub fn write(&self, blocks: &mut Blocks) {
+        let (kind, before) = (self.style.kind.unwrap_or_default(), blocks.len());
+        let text = if self.style.is_contents { heading(&self.text) } else { &self.text };
+        for line in text.split('\n') {
+            let line = before_leader(line);
+            blocks.push(line, kind);
+            if kind == BlockKind::Code { blocks.end() } else { blocks.line_break() }
+        }
+        blocks.end();
+        if self.style.is_furniture {
+            blocks.mark_boilerplate_from(before);
+        }
     }
-    Some(match &*name {
-        "title" => BlockKind::Title,
-        "quote" | "quotations" | "intense quote" | "block text" => BlockKind::Quote,
-        "source code" | "preformatted text" | "html preformatted" => BlockKind::Code,
-        "caption" => BlockKind::Other,
-        _ if name.starts_with("list ") => BlockKind::ListItem,
-        _ => return None,
-    })
+}
+
+/// A line of a table of contents, without the numbers that tabs set off from its heading.
+fn heading(line: &str) -> &str {
+    match line.trim_end().rsplit_once('\t').filter(|(_, page)| is_number(page)) {
+        Some((rest, _)) => {
+            rest.split_once('\t').filter(|it| is_number(it.0)).map_or(rest, |it| it.1)
+        }
+        None => line,
+    }
+}
+
+/// A line without the typed dots that lead to a page's number, which may be in another cell.
+fn before_leader(line: &str) -> &str {
+    let words = line.trim_end_matches(|c: char| c.is_ascii_digit() || c.is_whitespace());
+    let heading = words.trim_end_matches(|c: char| matches!(c, '.' | '…') || c.is_whitespace());
+    let dots = |dot| words[heading.len()..].matches(dot).count();
+    // Chinese writes its ellipsis as two characters.
+    if dots('.') + 2 * dots('…') > 4 { heading } else { line }
+}
+
+/// Whether a text is like `12`, `2.1`, `A-3`, `4, 17` or `xiv`.
+fn is_number(text: &str) -> bool {
+    (text.contains(char::is_numeric) && text.matches(char::is_alphabetic).count() <= 1)
+        || text.trim().chars().all(|c| "ivxlIVXL.".contains(c))
 }

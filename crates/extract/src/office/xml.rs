@@ -3,6 +3,7 @@
 use diglot_core::Reason;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
+use quick_xml::name::QName;
 
 use crate::refusal::Refusal;
 
@@ -22,12 +23,34 @@ impl Element<'_> {
         self.0.local_name().into_inner()
     }
 
+    pub fn prefix(&self) -> Option<&str> {
+        self.0.name().prefix().map(|prefix| prefix.into_inner())
+    }
+
     pub fn attribute(&self, name: &str) -> Option<String> {
+        self.find(|key| key.local_name().into_inner() == name)
+    }
+
+    /// Whether an attribute of this name, under any prefix, has this value.
+    pub fn has(&self, name: &str, value: &str) -> bool {
         let mut attributes = self.0.attributes();
-        let found = attributes
-            .with_checks(false)
-            .flatten()
-            .find(|a| a.key.local_name().into_inner() == name)?;
+        let mut all = attributes.with_checks(false).flatten();
+        all.any(|it| it.key.local_name().into_inner() == name && it.value == value)
+    }
+
+    /// An attribute that is on or off.
+    pub fn flag(&self, name: &str) -> Option<bool> {
+        self.attribute(name).map(|value| !matches!(&*value, "0" | "false" | "off"))
+    }
+
+    /// The id of the relationship that it names. A plain `id` is the element's own.
+    pub fn relationship(&self) -> Option<String> {
+        self.find(|key| key.prefix().is_some() && key.local_name().into_inner() == "id")
+    }
+
+    fn find(&self, is_wanted: impl Fn(QName) -> bool) -> Option<String> {
+        let mut attributes = self.0.attributes();
+        let found = attributes.with_checks(false).flatten().find(|it| is_wanted(it.key))?;
         Some(htmlize::unescape_attribute(found.value).into_owned())
     }
 }

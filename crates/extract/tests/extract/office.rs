@@ -1,4 +1,4 @@
-//! DOCX, ODT, EPUB and Markdown.
+//! Office documents, EPUB and Markdown.
 
 use std::io::{Cursor, Write};
 
@@ -127,4 +127,187 @@ fn raised_and_lowered_runs_keep_their_value() {
     for part in [("word/document.xml", docx), ("content.xml", odt)] {
         assert_eq!(blocks(&read("a", "", package(&[part])).unwrap()), [(Paragraph, "10⁶ l of O₂")]);
     }
+}
+
+/// The blocks of a package, with a bar between each two.
+fn text_of(parts: &[(&str, &str)]) -> String {
+    texts(&read("a", "", package(parts)).unwrap()).join("|")
+}
+
+fn run(text: &str, properties: &str) -> String {
+    format!("<r><rPr>{properties}</rPr><t>{text}</t></r>")
+}
+
+/// Relationships from kinds to targets, whose ids count from 1.
+fn relationships(targets: &[(&str, &str)]) -> String {
+    let one = |(&(kind, target), id)| {
+        format!(r#"<Relationship Id="{id}" Type="http://x/{kind}" Target="{target}"/>"#)
+    };
+    targets.iter().zip(1..).map(one).collect()
+}
+
+#[test]
+fn symbol_fonts_give_what_they_draw() {
+    let (start, end) = (run("50 ", ""), run("g ", ""));
+    let docx = format!(
+        r#"<p>{start}{}{end}<r><sym font="Wingdings" char="F0E0"/></r>{}</p>"#,
+        run("m", r#"<rFonts ascii="Symbol"/>"#),
+        run(" \u{f0b3}", r#"<rStyle val="Sign"/>"#),
+    );
+    let styles = r#"<style styleId="Sign"><rPr><rFonts ascii="Symbol"/></rPr></style>"#;
+    assert_eq!(text_of(&[("word/document.xml", &docx), ("word/styles.xml", styles)]), "50 µg → ≥");
+    let odt = r#"<style name="T1"><text-properties font-name="Symbol1"/></style>
+        <list-style><text-properties font-name="Wingdings"/></list-style>
+        <body><p>50 <span style-name="T1">m</span>g</p></body>"#;
+    assert_eq!(text_of(&[("content.xml", odt)]), "50 µg");
+}
+
+#[test]
+fn styles_hide_text_through_those_based_on_them() {
+    let styles = r#"<style styleId="A"><basedOn val="B"/></style>
+        <style styleId="B"><basedOn val="A"/><rPr><vanish/></rPr></style>"#;
+    let body = format!(
+        r#"<p>{}{}</p><p><pPr><pStyle val="A"/></pPr>{}{}</p>"#,
+        run("Open", ""),
+        run(" (check)", r#"<rStyle val="A"/>"#),
+        run("Ask first. ", ""),
+        run("Shown", r#"<vanish val="0"/>"#),
+    );
+    assert_eq!(text_of(&[("word/document.xml", &body), ("word/styles.xml", styles)]), "Open|Shown");
+    let shared = r#"<style name="Aside"><text-properties display="none"/></style>"#;
+    let odt = r#"<style name="T1" parent-style-name="Aside"/><body>
+        <p><frame><svg:title>Logo</svg:title></frame>Open<span style-name="T1"> (check)</span></p>
+        <section display="none"><p>Draft</p></section><p><text:title>Hours</text:title></p></body>"#;
+    assert_eq!(text_of(&[("content.xml", odt), ("styles.xml", shared)]), "Open|Hours");
+}
+
+#[test]
+fn a_deleted_paragraph_mark_joins_its_neighbours() {
+    let cut = |text| format!("<p><pPr><rPr><del/></rPr></pPr>{}</p>", run(text, ""));
+    let whole = |text| format!("<p>{}</p>", run(text, ""));
+    let parts = [cut("We "), cut("open "), whole("at nine."), cut("Prices"), "<tc>".into()];
+    let body = format!("<body>{}{}</tc>{}</body>", parts.concat(), cut("Adults"), whole("End"));
+    assert_eq!(text_of(&[("word/document.xml", &body)]), "We open at nine.|Prices|Adults|End");
+}
+
+#[test]
+fn contents_lines_lose_their_numbers_and_other_lines_do_not() {
+    let line = "<r><t>2.1</t><tab/><t>Fees in 2025</t><tab/><t>14</t></r>";
+    let docx = format!(
+        r#"<p><pPr><pStyle val="TOC2"/></pPr>{line}</p><p><hyperlink anchor="h">{line}</hyperlink></p>
+        <p>{line}</p><p><r><t>Fees ........ 14</t></r></p><p><r><t>Wait... 14</t></r></p>"#
+    );
+    let expected = "Fees in 2025|Fees in 2025|2.1 Fees in 2025 14|Fees|Wait... 14";
+    assert_eq!(text_of(&[("word/document.xml", &docx)]), expected);
+    let odt = "<body><index-body><p><a>Preface<tab/>iv</a></p></index-body></body>";
+    assert_eq!(text_of(&[("content.xml", odt)]), "Preface");
+}
+
+#[test]
+fn the_page_numbers_and_note_marks_of_a_book_are_left_out() {
+    let chapter = r#"<p>We <span epub:type="pagebreak">12</span>open <span role="doc-pagebreak"/>at
+        nine<a epub:type="noteref" href="notes.xhtml">3</a>.</p><div epub:type="pagebreak"/><p>End"#;
+    let book = [
+        ("META-INF/container.xml", r#"<rootfile full-path="a.opf"/>"#),
+        ("a.opf", r#"<item id="a" href="a.xhtml"/><itemref idref="a"/>"#),
+        ("a.xhtml", chapter),
+    ];
+    assert_eq!(text_of(&book), "We open at nine.|End");
+}
+
+#[test]
+fn slides_give_what_the_show_shows_and_their_notes() {
+    let shape = |kind: &str, runs: &str| {
+        format!(r#"<sp><nvSpPr><nvPr><ph type="{kind}"/></nvPr></nvSpPr><p>{runs}</p></sp>"#)
+    };
+    let dose = format!(
+        r#"{}<r><rPr baseline="30000"/><t>3</t></r><br/>{}<fld type="slidenum"><t>1</t></fld>"#,
+        run("10", ""),
+        run("\u{f06d}g", r#"<sym typeface="Symbol"/>"#),
+    );
+    let first = format!(
+        r#"<sld>{}<grpSp>{}</grpSp><tc><p>{}</p></tc><tc hMerge="1"><p>{3}</p></tc>{4}</sld>"#,
+        shape("title", &run("Doses", "")),
+        shape("body", &dose),
+        run("Adults", ""),
+        run("Merged", ""),
+        shape("dt", &run("4 May", "")),
+    );
+    let slides = [("slide", "s/c.xml"), ("slide", "/ppt/s/a.xml"), ("slide", "s/b.xml")];
+    let beside = [("notesSlide", "../notes.xml"), ("slideLayout", "../layout.xml")];
+    let file = package(&[
+        ("ppt/presentation.xml", r#"<sldId id="1" r:id="2"/><sldId r:id="3"/><sldId r:id="1"/>"#),
+        ("ppt/_rels/presentation.xml.rels", &relationships(&slides)),
+        ("ppt/s/a.xml", &first),
+        ("ppt/s/_rels/a.xml.rels", &relationships(&beside)),
+        ("ppt/notes.xml", &shape("body", &run("Speak up.", ""))),
+        ("ppt/layout.xml", &shape("title", &run("Click to edit", ""))),
+        ("ppt/s/b.xml", &format!(r#"<sld show="0">{}</sld>"#, shape("", &run("Spare", "")))),
+        ("ppt/s/c.xml", &shape("ftr", &run("Clinic", ""))),
+    ]);
+    let document = read("a", "", file).unwrap();
+    assert_eq!(texts(&document), ["Doses", "10³ µg", "Adults", "Speak up.", "Clinic"]);
+    assert_eq!([0, 2].map(|at| document.blocks[at].kind), [Heading(1), Cell]);
+    assert!(document.blocks[4].is_boilerplate());
+    let broken = package(&[("ppt/presentation.xml", r#"<sldId r:id="1"/>"#)]);
+    assert_eq!(read("a", "", broken).unwrap_err().reason, Reason::Damaged);
+}
+
+fn workbook(strings: &str, cells: &str) -> Vec<u8> {
+    let parts = [("worksheet", "a.xml"), ("worksheet", "b.xml"), ("sharedStrings", "s.xml")];
+    package(&[
+        ("xl/workbook.xml", r#"<sheet r:id="2" state="veryHidden"/><sheet r:id="1"/>"#),
+        ("xl/_rels/workbook.xml.rels", &relationships(&parts)),
+        ("xl/s.xml", strings),
+        ("xl/a.xml", cells),
+        ("xl/b.xml", r#"<c t="str"><v>Secret</v></c>"#),
+    ])
+}
+
+#[test]
+fn sheets_give_the_cells_that_hold_text() {
+    let strings = format!(
+        "<si/><si><t>東京</t><rPh><t>トウキョウ</t></rPh></si><si>{}{}</si>",
+        run("5 m", ""),
+        run("2", r#"<vertAlign val="superscript"/>"#)
+    );
+    let cells = r##"<c t="s"><v>2</v></c><c t="s"><v>1</v></c><c t="s"><v>9</v></c><c><v>45000</v></c>
+        <c t="e"><v>#REF!</v></c><c t="str"><f>UPPER("paid")</f><v>PAID</v></c>
+        <c t="inlineStr"><is><t>Bring a_x000D_&#10;coat&#10;Ask for tax_x005F_rate</t></is></c>"##;
+    let document = read("a", "", workbook(&strings, cells)).unwrap();
+    assert_eq!(texts(&document), ["5 m²", "東京", "PAID", "Bring a coat", "Ask for tax_rate"]);
+}
+
+#[test]
+fn a_shared_string_counts_against_the_limit_each_time() {
+    let string = format!("<si><t>{}</t></si>", " ".repeat(1 << 20));
+    let file = workbook(&string, &r#"<c t="s"><v>0</v></c>"#.repeat(300));
+    assert_eq!(read("a", "", file).unwrap_err().reason, Reason::OverLimit);
+}
+
+#[test]
+fn opendocument_slides_and_sheets_leave_out_what_is_hidden() {
+    let master = "<master-styles><p>Click to edit</p></master-styles>";
+    let slides = r#"<style name="dp2"><drawing-page-properties visibility="hidden"/></style>
+        <body><presentation><page><frame class="title"><p>Doses</p></frame>
+        <frame class="page-number"><p>1</p></frame></page>
+        <page style-name="dp2"><p>Spare</p></page></presentation></body>"#;
+    let sheets = r#"<style name="ta2"><table-properties display="false"/></style><body><spreadsheet>
+        <table style-name="ta2"><p>Secret</p></table>
+        <table><p>Doses</p><table-cell o:value-type="string" c:value-type="error"><p>Err:504</p>
+        </table-cell></table></spreadsheet></body>"#;
+    for content in [slides, sheets] {
+        assert_eq!(text_of(&[("content.xml", content), ("styles.xml", master)]), "Doses");
+    }
+}
+
+#[test]
+fn a_value_that_was_struck_out_is_left_out() {
+    let runs = run("20", "<strike/>") + &run("15 euros", r#"<strike val="0"/>"#);
+    assert_eq!(text_of(&[("word/document.xml", &format!("<p>{runs}</p>"))]), "15 euros");
+    let sheet = workbook(&format!("<si>{runs}</si>"), r#"<c t="s"><v>0</v></c>"#);
+    assert_eq!(texts(&read("a", "", sheet).unwrap()), ["15 euros"]);
+    let odt = r#"<style name="T1"><text-properties text-line-through-style="solid"/></style>
+        <body><p><span style-name="T1">20</span>15 euros</p></body>"#;
+    assert_eq!(text_of(&[("content.xml", odt)]), "15 euros");
 }
