@@ -6,7 +6,8 @@ use crate::canonical::is_listed;
 use crate::marker::language_word;
 
 /// Extensions that a translation need not share with its original.
-pub(crate) const DOCUMENT_TYPES: &str = "html htm pdf docx odt epub md mdx rst txt";
+pub(crate) const DOCUMENT_TYPES: &str =
+    "html htm pdf docx pptx xlsx odt odp ods epub srt vtt md mdx rst txt";
 
 /// Comparing two addresses is quadratic in their words, so only this many are read.
 const MAX_WORDS: usize = 48;

@@ -54,6 +54,36 @@ pub struct Block {
     pub boilerplate: f32,
     /// In a locale file, a hash of the name under which each language keeps this string.
     pub key: Option<NonZeroU32>,
+    /// In subtitles, when it is on the screen.
+    pub time: Option<Time>,
+}
+
+/// A stretch of a film, in milliseconds from its start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Time {
+    start: u32,
+    /// Not zero, so that a block without a time needs no room to say so.
+    length: NonZeroU32,
+}
+
+impl Time {
+    /// From `start` to `end`, or to just after `start` if `end` is no later.
+    pub fn new(start: u32, end: u32) -> Self {
+        Self {
+            start,
+            length: NonZeroU32::new(end.saturating_sub(start)).unwrap_or(NonZeroU32::MIN),
+        }
+    }
+
+    /// When it begins.
+    pub fn start(self) -> u32 {
+        self.start
+    }
+
+    /// When it is over.
+    pub fn end(self) -> u32 {
+        self.start.saturating_add(self.length.get())
+    }
 }
 
 impl Block {

@@ -24,7 +24,7 @@ mod thai;
 mod words;
 
 pub use capture::{Body, Capture};
-pub use document::{Block, BlockKind, Document, Link, LinkKind};
+pub use document::{Block, BlockKind, Document, Link, LinkKind, Time};
 pub use draft::{DRAFT_EXTENSION, Draft, DraftError, checksum};
 pub use harvest::{AlignedPages, BeadText, Harvest, PlacedBead};
 pub use headers::Headers;

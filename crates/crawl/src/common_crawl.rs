@@ -37,7 +37,9 @@ impl IndexLine {
         let wants =
             |lang: Lang| langs.is_empty() || langs.iter().any(|wanted| wanted.same_language(lang));
         let is_document = |mime: &String| {
-            ["html", "pdf", "document", "epub", "text/plain"].iter().any(|it| mime.contains(it))
+            ["html", "pdf", "document", "epub", "text/plain", "text/vtt", "subrip"]
+                .iter()
+                .any(|it| mime.contains(it))
         };
         let found = self
             .languages

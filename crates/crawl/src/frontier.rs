@@ -8,7 +8,7 @@ use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
 const ASSETS: &str = "css js mjs json map png jpg jpeg gif svg webp avif ico bmp tif tiff mp3 mp4 m4a ogg wav webm avi mov \
-    woff woff2 ttf otf eot zip gz tgz bz2 xz 7z rar tar exe dmg msi apk iso deb rpm ics rss atom xls xlsx ppt pptx doc";
+    woff woff2 ttf otf eot zip gz tgz bz2 xz 7z rar tar exe dmg msi apk iso deb rpm ics rss atom xls ppt doc";
 /// Addresses that may wait, which bounds a site's memory.
 const MAX_WAITING: usize = 200_000;
 const MAX_ADDRESS: usize = 2000;

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use diglot_core::{
-    Block, BlockKind, Lang, ends_sentence, find_byte_or_spaces, is_private, mend_letters,
+    Block, BlockKind, Lang, Time, ends_sentence, find_byte_or_spaces, is_private, mend_letters,
     split_sentences,
 };
 use foldhash::HashSet;
@@ -169,6 +169,13 @@ impl Blocks {
         (self.place, self.lang) = Default::default();
         self.text.clear();
         (self.line_break, self.gap) = (None, Gap::Plain);
+    }
+
+    /// Ends the current block, which is spoken at this time.
+    pub fn end_at(&mut self, time: Time) {
+        let before = self.done.len();
+        self.end();
+        self.done[before..].iter_mut().for_each(|block| block.time = Some(time));
     }
 
     /// Adds blocks that are finished already.

@@ -11,7 +11,7 @@ use crate::decode::{decode, repair};
 use crate::format::{Binary, Markup, is_notice, refuse_error_page};
 use crate::langid::Labeller;
 use crate::refusal::Refusal;
-use crate::{alternates, html, locale, markdown, office, plain, rst};
+use crate::{alternates, html, locale, markdown, office, plain, rst, subtitles};
 
 /// The most bytes in one block. A long novel with no line break has a fifth of this.
 const MAX_BLOCK: usize = 16 << 20;
@@ -99,6 +99,7 @@ impl Extractor {
             Markup::Markdown => markdown::read(&text, wanted, blocks, document)?,
             Markup::Rst => rst::read(&text, blocks)?,
             Markup::Locale => blocks.extend(locale::read(&text, wanted, document)?),
+            Markup::Subtitles => subtitles::read(&text, blocks)?,
             Markup::Plain => plain::read(&text, blocks)?,
         }
         // If a tag has ended the last block, the cut came after it.

@@ -4,11 +4,12 @@ use diglot_address::is_locale_file;
 use diglot_core::{Block, BlockKind, Cause, Loss, Reason};
 
 use crate::refusal::Refusal;
+use crate::subtitles;
 
 /// A format that is not text until it is parsed.
 pub(crate) enum Binary {
     Pdf,
-    /// A zip file, which DOCX, ODT and EPUB all are.
+    /// A zip file, as office documents and EPUB are.
     Package,
     /// The container of Office files before 2007, and of password-protected ones since.
     Compound,
@@ -20,6 +21,7 @@ pub(crate) enum Markup {
     Markdown,
     Rst,
     Locale,
+    Subtitles,
     Plain,
 }
 
@@ -84,6 +86,8 @@ impl Markup {
             refuse("a template")
         } else if opens(&["<!doctype html", "<html"]) {
             Ok(Self::Html)
+        } else if subtitles::sniff(&head) {
+            Ok(Self::Subtitles)
         } else if is_locale_file(url) {
             Ok(Self::Locale)
         } else if let Some(what) = data(text, &head) {

@@ -16,6 +16,7 @@ mod plain;
 mod refusal;
 mod rst;
 mod settings;
+mod subtitles;
 
 pub use alternates::sitemap;
 pub use decode::decode_page;

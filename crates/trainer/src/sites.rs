@@ -133,7 +133,7 @@ fn sibling(dice: &mut Rng, units: &[Unit], spare: &[&Unit]) -> Vec<Unit> {
 impl Maker<'_> {
     fn block(&self, side: usize, kind: BlockKind, text: String) -> Block {
         let lang = if kind == BlockKind::Code { Lang::UND } else { self.langs[side] };
-        Block { text, kind, lang, boilerplate: 0.0, key: None }
+        Block { text, kind, lang, ..Block::default() }
     }
 
     fn numbered(&self, unit: &Unit, position: usize) -> Unit {

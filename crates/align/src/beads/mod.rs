@@ -8,6 +8,7 @@ mod anchors;
 mod band;
 mod bead;
 mod chain;
+mod clock;
 mod form;
 mod keyed;
 mod model;
@@ -20,6 +21,7 @@ use rayon::prelude::*;
 
 pub use self::aligner::Aligner;
 pub use self::bead::{Lines, Opinions, WeighedBead};
+use self::clock::Clock;
 pub use self::model::Model;
 pub use self::scale::Scale;
 use self::{anchors::Anchor, anchors::Anchors, band::Band, scorer::Scorer, search::Search};
@@ -49,6 +51,10 @@ impl Aligner<'_> {
             }
             tools.scorer.load(pair, opinions.get(number));
             let (anchors, _, in_order) = tools.search(pair);
+            // What is said at another time was not moved, but said twice.
+            if tools.scorer.clock.is_some() {
+                return in_order;
+            }
             moved::recover(&mut tools.scorer, &mut tools.anchors, pair, anchors, in_order)
         })
     }
@@ -107,7 +113,11 @@ impl Tools<'_> {
         let chain = chain::chain(&mut self.anchors, pair, &anchors);
         let chain = chain::fill(&chain, &self.scorer);
         let band = Band::around(&chain, pair.map(<[Line]>::len), self.slack);
-        let in_order = self.search.best_path(&mut self.scorer, &band);
+        let mut in_order = self.search.best_path(&mut self.scorer, &band);
+        self.scorer.clock = Clock::fit(pair, &in_order);
+        if self.scorer.clock.is_some() {
+            in_order = self.search.best_path(&mut self.scorer, &band);
+        }
         (anchors, band, in_order)
     }
 }

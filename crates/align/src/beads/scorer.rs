@@ -10,6 +10,7 @@ use std::sync::LazyLock;
 
 use wide::{f32x4, u8x16, u16x8};
 
+use super::clock::Clock;
 use super::form::{Forms, SIZES};
 use super::model::MAX_SIDE;
 use super::{Aligner, Lines, Opinions};
@@ -81,6 +82,8 @@ pub struct Scorer<'a> {
     pub aligner: &'a Aligner<'a>,
     profiles: [Vec<Profile<'a>>; 2],
     opinions: Option<&'a Opinions>,
+    /// The times that beads must keep to, once those are known.
+    pub clock: Option<Clock>,
     /// The terms of each target line, with the slots of their words.
     terms: Rows<(TermId, u8)>,
     /// For each target term, the best word for it in the latest source line that had one.
@@ -113,6 +116,7 @@ impl<'a> Scorer<'a> {
             aligner,
             profiles: [Vec::new(), Vec::new()],
             opinions: None,
+            clock: None,
             terms: Rows::new(),
             offers: vec![Offer::default(); aligner.corpus.vocabulary.term_count()],
             turn: 0,
@@ -129,7 +133,7 @@ impl<'a> Scorer<'a> {
     /// Turns to a new pair of documents.
     pub fn load(&mut self, pair: Example, opinions: Option<&'a Opinions>) {
         let Aligner { corpus, table, model, .. } = self.aligner;
-        self.opinions = opinions;
+        (self.opinions, self.clock) = (opinions, None);
         self.terms.clear();
         let mut terms = [(NO_TERM, 0); 3 * SLOTS];
         for line in pair[TRG] {

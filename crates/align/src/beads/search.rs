@@ -171,6 +171,9 @@ impl Search {
             cells.get(j.wrapping_sub(covered.start)).unwrap_or(&EMPTY_CELL)
         };
         let lines = [i - rows..i, j - columns..j];
+        if scorer.clock.as_ref().is_some_and(|clock| !clock.allows(&lines)) {
+            return None;
+        }
         if shape > 0 && !is_in_reach(form + scorer.lexical_ceiling(&lines, cell)) {
             return None;
         }

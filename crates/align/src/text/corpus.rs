@@ -74,6 +74,7 @@ impl<'a> Corpus<'a> {
                             is_boilerplate: passage.is_boilerplate,
                             documents: block.documents[side],
                             key: passage.key,
+                            time: passage.time,
                         })
                     },
                 ));

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use diglot_core::{Block, BlockKind, Lang, ends_sentence};
+use diglot_core::{Block, BlockKind, Lang, Time, ends_sentence};
 use foldhash::HashMap;
 
 /// For blocks whose sentences the other side has chosen, by hash: the byte at which each starts.
@@ -18,6 +18,7 @@ pub struct Passage<'a> {
     pub lang: Lang,
     pub is_boilerplate: bool,
     pub key: Option<NonZeroU32>,
+    pub time: Option<Time>,
     /// Whether it is one sentence already.
     pub whole: bool,
     /// Whether it carries on the block before it.
@@ -33,8 +34,10 @@ impl<'a> Passage<'a> {
             lang: block.lang,
             is_boilerplate: block.is_boilerplate(),
             key: block.key,
+            time: block.time,
             whole,
-            runs_on: false,
+            // Subtitles have no paragraphs.
+            runs_on: block.time.is_some(),
         }
     }
 
@@ -82,6 +85,8 @@ pub struct Line {
     pub documents: u32,
     /// In a locale file, the key of its string.
     pub key: Option<NonZeroU32>,
+    /// In subtitles, the time of its block.
+    pub time: Option<Time>,
 }
 
 impl Line {

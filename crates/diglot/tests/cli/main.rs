@@ -10,6 +10,7 @@ mod commands;
 mod coverage;
 mod crawl;
 mod discover;
+mod documents;
 mod encoder;
 mod example;
 mod exclusion;

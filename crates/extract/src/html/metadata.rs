@@ -44,6 +44,9 @@ impl<'a> Metadata<'a> {
             Tag::A => self.start_anchor(tokens),
             Tag::IMG => self.image(tokens),
             Tag::LINK => self.head_link(tokens),
+            Tag::OTHER_VOID if tokens.name() == b"track" => {
+                self.add(tokens, "src", LinkKind::Anchor, None);
+            }
             Tag::BASE if self.document.base.is_none() => {
                 self.document.base = tokens.attribute("href").map(|href| href.trim().to_owned());
             }

@@ -8,6 +8,7 @@ mod locales;
 mod manuals;
 mod office;
 mod pages;
+mod subtitles;
 mod tree;
 
 use diglot_core::{Body, Capture, Document, Loss};

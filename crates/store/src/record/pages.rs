@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::num::NonZeroU32;
 
-use diglot_core::{Block, BlockKind, Document, Link, LinkKind};
+use diglot_core::{Block, BlockKind, Document, Link, LinkKind, Time};
 use diglot_job::Result;
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +31,9 @@ struct PageRecord<'a> {
     /// Only a locale file has them, and then for every block.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     keys: Vec<NonZeroU32>,
+    /// The same for subtitles: when each block starts and ends, in milliseconds.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    times: Vec<[u32; 2]>,
     base: Option<Cow<'a, str>>,
     links: Vec<LinkRecord<'a>>,
 }
@@ -73,6 +76,7 @@ fn kind<K: Copy>(table: &[(char, K)], letter: char) -> K {
 impl<'a> PageRecord<'a> {
     fn new(page: &'a Document) -> Self {
         let runs = page.blocks.chunk_by(|a, b| a.lang == b.lang);
+        let times = page.blocks.iter().map_while(|block| block.time);
         let link = |Link { href, kind, lang }: &'a Link| LinkRecord {
             href: href.into(),
             kind: letter(&LINK_KINDS, *kind),
@@ -89,6 +93,7 @@ impl<'a> PageRecord<'a> {
             langs: runs.map(|run| (Tag(run[0].lang), run.len())).collect(),
             boilerplate: page.blocks.iter().map(|block| block.boilerplate).collect(),
             keys: page.blocks.iter().map_while(|block| block.key).collect(),
+            times: times.map(|time| [time.start(), time.end()]).collect(),
             base: page.base.as_ref().map(Cow::from),
             links: page.links.iter().map(link).collect(),
         }
@@ -97,13 +102,14 @@ impl<'a> PageRecord<'a> {
     fn into_document(self) -> Document {
         let mut langs = self.langs.iter().flat_map(|&(tag, run)| std::iter::repeat_n(tag.0, run));
         let (mut kinds, mut boilerplate) = (self.kinds.chars(), self.boilerplate.into_iter());
-        let mut keys = self.keys.into_iter();
+        let (mut keys, mut times) = (self.keys.into_iter(), self.times.into_iter());
         let block = |text: Cow<str>| Block {
             text: text.into(),
             kind: kind(&BLOCK_KINDS, kinds.next().unwrap_or_default()),
             lang: langs.next().unwrap_or_default(),
             boilerplate: boilerplate.next().unwrap_or_default(),
             key: keys.next(),
+            time: times.next().map(|[start, end]| Time::new(start, end)),
         };
         let link = |link: LinkRecord| Link {
             href: link.href.into(),

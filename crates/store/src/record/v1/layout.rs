@@ -205,7 +205,7 @@ impl From<Document> for today::Document {
                 BlockKind::Code => today::BlockKind::Code,
                 BlockKind::Other => today::BlockKind::Other,
             };
-            today::Block { text, kind, lang: lang.into(), boilerplate, key: None }
+            today::Block { text, kind, lang: lang.into(), boilerplate, key: None, time: None }
         };
         let link = |(href, kind, lang): (_, _, Option<Lang>)| {
             let kind = match kind {
