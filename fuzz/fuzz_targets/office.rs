@@ -2,6 +2,7 @@
 //! checksum.
 #![no_main]
 
+use std::cell::RefCell;
 use std::io::{Cursor, Write};
 
 use diglot_core::{Body, Capture};
@@ -9,6 +10,11 @@ use diglot_extract::Extractor;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
 const PARTS: &[u8] = b"<a Id='1' Type='sharedStrings' Target='a'/>";
+
+thread_local! {
+    /// Making one takes far longer than a run.
+    static EXTRACTOR: RefCell<Extractor> = RefCell::new(Extractor::new(&[]));
+}
 
 libfuzzer_sys::fuzz_target!(|xml: &[u8]| {
     let parts: &[(&str, &[u8])] = match xml.len() % 5 {
@@ -34,5 +40,6 @@ libfuzzer_sys::fuzz_target!(|xml: &[u8]| {
         zip.write_all(bytes).unwrap();
     }
     let body = Body::Bytes(zip.finish().unwrap().into_inner());
-    _ = Extractor::new(&[]).extract(&Capture { body, ..Capture::default() });
+    let capture = Capture { body, ..Capture::default() };
+    _ = EXTRACTOR.with_borrow_mut(|extractor| extractor.extract(&capture));
 });

@@ -85,8 +85,7 @@ fn mined(folder: &Folder, input: &str) -> Vec<[String; 2]> {
 #[test]
 fn slides_sheets_and_subtitles_are_paired_by_name_in_an_archive() {
     let subtitles = |texts: &[&str]| srt(texts, 2, |n| 5 * n).into_bytes();
-    let makers: [(_, fn(&[&str]) -> Vec<u8>); 3] =
-        [("pptx", pptx), ("xlsx", xlsx), ("srt", subtitles)];
+    let makers = [("pptx", pptx as fn(&[&str]) -> _), ("xlsx", xlsx), ("srt", subtitles)];
     for (kind, make) in makers {
         let (folder, names) =
             (Folder::new(), ["en", "fr"].map(|lang| format!("ferry.{lang}.{kind}")));
