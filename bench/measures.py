@@ -335,6 +335,15 @@ def speed(bench: Bench, check: Check) -> Figures:
     return {"times_gzip": statistics.median(ratios), "peak_mb": max(peaks)}
 
 
+def pdf_speed(bench: Bench, check: Check) -> Figures:
+    """CPU time, the worker's included, in units of Poppler's `pdftotext` on the same files."""
+    files, ratios = [bench.path(name) for name in check["files"]], []
+    for _ in range(5):
+        own = sum(cost([bench.diglot, "extract", "--all", file])[0] for file in files)
+        ratios.append(own / sum(cost(["pdftotext", "-q", file, "-"])[0] for file in files))
+    return {"times_pdftotext": statistics.median(ratios)}
+
+
 def books(bench: Bench, check: Check) -> Figures:
     """Two long texts with a sentence a line: the news over and over, with holes large and small."""
     folder, size = bench.path(check["sentences"]), check["lines"]
@@ -357,6 +366,6 @@ KINDS: dict[str, Callable[[Bench, Check], Figures]] = {
     measure.__name__: measure
     for measure in (
         *(site, collection, addresses, articles, beads, extraction, boilernet),
-        *(langid, archives, pdf, rcapture, crawl, speed, books),
+        *(langid, archives, pdf, pdf_speed, rcapture, crawl, speed, books),
     )
 }

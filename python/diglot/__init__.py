@@ -77,10 +77,11 @@ def extract(
     markdown: bool = False,
     langs: str | Sequence[str] = (),
     boilerplate_model: types.Path | None = None,
+    ocr: bool = False,
     **settings: Unpack[types.Reading],
 ) -> Iterator[types.Page]:
     """The main content of each page in input order, or with `all` its menus too."""
-    own = {"inputs": inputs, "langs": langs, "boilerplate_model": boilerplate_model}
+    own = {"inputs": inputs, "langs": langs, "boilerplate_model": boilerplate_model, "ocr": ocr}
     return _jobs.run({"extract": {"all": all, "markdown": markdown}}, {**settings, **own})
 
 

@@ -59,6 +59,7 @@ class Mining(Pairing, total=False):
     min_page_score: float
     decisions: Sequence[Path]
     boilerplate_model: Path | None
+    ocr: bool
     pairs: Path | None
     sites: Sequence[Sequence[str]]
     crawl: Crawling

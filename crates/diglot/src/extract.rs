@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use diglot_address::site;
 use diglot_core::{Block, Document, Lang, Loss};
 use diglot_extract::content::Repetition;
-use diglot_job::reader::{Outcome, Reader, boilerplate_model, thread_pool};
-use diglot_job::{Result, Settings};
+use diglot_job::reader::{Outcome, Reader, boilerplate_model, ocr, thread_pool};
+use diglot_job::{Event, Result, Settings, cache_folder};
 use foldhash::HashMap;
 
 /// Pages wait until this many have been read, or this many bytes of text, so that what their site
@@ -71,12 +71,22 @@ pub enum Extracted {
 pub fn extract<B>(
     settings: &Settings,
     scope: Scope,
+    sink: impl FnMut(Extracted) -> ControlFlow<B>,
+) -> Result<ControlFlow<B>> {
+    extract_with_progress(settings, scope, sink, &|_| {})
+}
+
+pub(crate) fn extract_with_progress<B>(
+    settings: &Settings,
+    scope: Scope,
     mut sink: impl FnMut(Extracted) -> ControlFlow<B>,
+    notify: &(dyn Fn(Event) + Sync),
 ) -> Result<ControlFlow<B>> {
     let pool = thread_pool(settings.threads)?;
     let model = || boilerplate_model(settings.boilerplate_model.as_deref());
     let model = (scope == Scope::Content).then(model).transpose()?;
-    let reader = Reader::new(&pool, &settings.langs, &settings.inputs, model);
+    let reader = Reader::new(&pool, &settings.langs, &settings.inputs, model)
+        .with_ocr(ocr(settings, &cache_folder())?, notify);
     let mut window = Window { scope, waiting: Vec::new(), bytes: 0, sites: HashMap::default() };
     for input in &settings.inputs {
         let add =

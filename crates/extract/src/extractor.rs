@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use diglot_address::marked_language;
 use diglot_core::{Body, Capture, Document, Lang, Loss, Reason};
+use diglot_pdf::Ocr;
 
 use crate::blocks::{Blocks, MAX_BLOCKS};
 use crate::content::Model;
@@ -11,7 +12,7 @@ use crate::decode::{decode, repair};
 use crate::format::{Binary, Markup, is_notice, refuse_error_page};
 use crate::langid::Labeller;
 use crate::refusal::Refusal;
-use crate::{alternates, html, locale, markdown, office, plain, rst, subtitles};
+use crate::{alternates, html, locale, markdown, office, pdf, plain, rst, subtitles};
 
 /// The most bytes in one block. A long novel with no line break has a fifth of this.
 const MAX_BLOCK: usize = 16 << 20;
@@ -24,6 +25,7 @@ pub struct Extractor {
     model: Option<Arc<Model>>,
     warnings: Vec<String>,
     pdfs: diglot_pdf::Reader,
+    ocr: Option<Arc<Ocr>>,
 }
 
 impl Extractor {
@@ -37,12 +39,18 @@ impl Extractor {
             model: None,
             warnings: Vec::new(),
             pdfs: diglot_pdf::Reader::default(),
+            ocr: None,
         }
     }
 
     /// Has it score the boilerplate of web pages with a model, or with none.
     pub fn with_model(self, model: Option<Arc<Model>>) -> Self {
         Self { model, ..self }
+    }
+
+    /// Has it read the scanned pages of PDFs, or not.
+    pub fn with_ocr(self, ocr: Option<Arc<Ocr>>) -> Self {
+        Self { ocr, ..self }
     }
 
     /// The text, links and languages of a capture. A page without text has no blocks.
@@ -77,12 +85,20 @@ impl Extractor {
     }
 
     fn read(&mut self, capture: &Capture, document: &mut Document) -> Result<(), Refusal> {
-        let Self { wanted, blocks, model, warnings, .. } = self;
+        let Self { wanted, blocks, model, warnings, pdfs, ocr, .. } = self;
         let (text, markup) = match &capture.body {
             Body::Html(html) => (repair(html.into()), Markup::Html),
             Body::Text(text) => (repair(text.into()), Markup::Plain),
             Body::Bytes(bytes) => match Binary::sniff(bytes) {
-                Some(Binary::Pdf) => return self.read_pdf(bytes, &capture.url),
+                Some(Binary::Pdf) => {
+                    let text = pdfs.read(bytes, ocr.as_deref())?;
+                    warnings.extend(
+                        pdf::warnings(&text, ocr.is_some())
+                            .map(|it| format!("{}: {it}", capture.url)),
+                    );
+                    pdf::add(&text, blocks);
+                    return Ok(());
+                }
                 Some(Binary::Package) => return office::read(bytes, wanted, blocks, document),
                 Some(Binary::Compound) => return Err(office::refuse_compound(bytes)),
                 None => {
@@ -117,25 +133,6 @@ impl Extractor {
                 return Ok(());
             }
             model.iter().try_for_each(|model| model.score(&text, &layout, blocks))?;
-        }
-        Ok(())
-    }
-
-    fn read_pdf(&mut self, pdf: &[u8], url: &str) -> Result<(), Refusal> {
-        let text = self.pdfs.read(pdf)?;
-        if let [first, ..] = text.bad_pages[..] {
-            let count = text.bad_pages.len();
-            self.warnings.push(format!(
-                "{url}: page {first} could not be read ({count} in all); the rest was kept"
-            ));
-        }
-        for block in text.blocks {
-            let before = self.blocks.len();
-            self.blocks.push(&block.text, block.kind);
-            self.blocks.end();
-            if block.boilerplate > 0.0 {
-                self.blocks.mark_boilerplate_from(before);
-            }
         }
         Ok(())
     }

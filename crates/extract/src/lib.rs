@@ -12,6 +12,7 @@ pub mod langid;
 mod locale;
 mod markdown;
 mod office;
+mod pdf;
 mod plain;
 mod refusal;
 mod rst;
@@ -20,4 +21,5 @@ mod subtitles;
 
 pub use alternates::sitemap;
 pub use decode::decode_page;
+pub use diglot_pdf::Ocr;
 pub use extractor::Extractor;

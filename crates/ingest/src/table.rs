@@ -26,10 +26,13 @@ pub struct Row {
 /// The rows of a table of any length. One that is too large is [an error](crate::is_too_large), after
 /// which the next can be read.
 pub struct Rows<R> {
-    reader: csv::Reader<Unpadded<Bounded<io::Chain<R, &'static [u8]>>>>,
+    reader: csv::Reader<Unpadded<Bounded<Ended<R>>>>,
     record: StringRecord,
     separator: u8,
 }
+
+/// A text with a line feed after it.
+type Ended<R> = io::Chain<R, &'static [u8]>;
 
 impl<R: BufRead> Rows<R> {
     /// Reads UTF-8, such as a [`Text`]. Unless `is_quoted`, quotes are text and a row is one line.

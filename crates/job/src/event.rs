@@ -43,6 +43,13 @@ pub enum Event<'a> {
         /// The file's size, where that is known.
         total: Option<u64>,
     },
+    /// The pages of scans are being read.
+    Recognising {
+        /// Pages so far.
+        done: u64,
+        /// The pages that have been found so far to need it.
+        total: u64,
+    },
     /// Something that the user should know, and that does not stop the run.
     Warning(&'a str),
     /// Something that the user may want to know, and that is as it should be.

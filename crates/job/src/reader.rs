@@ -7,20 +7,28 @@ use std::collections::VecDeque;
 use std::mem;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use diglot_core::{Capture, Document, Lang, Link, Loss, Reason};
 use diglot_extract::Extractor;
+pub use diglot_extract::Ocr;
 use diglot_extract::content::Model;
+use diglot_extract::langid::identify;
 use diglot_ingest::{Item, Naming, Wanted};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{At, Error, Result};
+use crate::event::Event;
+use crate::settings::Settings;
 
 const BATCH_BYTES: usize = 1 << 20;
 /// No other batch is read while one of this size is under way, so that huge records do not add up.
 const HUGE_BYTES: usize = 16 << 20;
 const BATCH_ITEMS: usize = 1024;
+/// How often the progress of reading scans is told.
+const POLL: Duration = Duration::from_millis(500);
 
 /// What became of one item of an input.
 pub enum Outcome {
@@ -51,6 +59,13 @@ pub fn boilerplate_model(path: Option<&Path>) -> Result<Arc<Model>> {
     diglot_boilernet::read_model(path).map(Arc::new).map_err(|error| Error::Input(error.into()))
 }
 
+/// Tesseract for the languages of the settings, if they ask for it. Its results are kept under `folder`.
+pub fn ocr(settings: &Settings, folder: &Path) -> Result<Option<Arc<Ocr>>> {
+    let open =
+        || Ocr::new(&settings.langs, |text| identify(text).0, folder.join("ocr")).map(Arc::new);
+    settings.ocr.then(open).transpose().map_err(Error::Settings)
+}
+
 /// Reads inputs on a pool of threads.
 pub struct Reader<'a> {
     pool: &'a ThreadPool,
@@ -58,6 +73,8 @@ pub struct Reader<'a> {
     /// How files get their addresses.
     pub naming: Naming,
     model: Option<Arc<Model>>,
+    ocr: Option<Arc<Ocr>>,
+    notify: &'a (dyn Fn(Event) + Sync),
     /// Idle extractors. They are kept for the sake of their caches.
     extractors: Mutex<Vec<Extractor>>,
 }
@@ -70,7 +87,13 @@ impl<'a> Reader<'a> {
         inputs: &[PathBuf],
         model: Option<Arc<Model>>,
     ) -> Self {
-        Self { pool, wanted, model, naming: Naming::of(inputs), extractors: Mutex::default() }
+        let (naming, extractors) = (Naming::of(inputs), Mutex::default());
+        Self { pool, wanted, model, naming, ocr: None, notify: &|_| {}, extractors }
+    }
+
+    /// Has it read scans with `ocr`, and tell how far that has come.
+    pub fn with_ocr(self, ocr: Option<Arc<Ocr>>, notify: &'a (dyn Fn(Event) + Sync)) -> Self {
+        Self { ocr, notify, ..self }
     }
 
     /// Runs `prepare` on each batch in the pool, and `consume` on its results here, until that
@@ -106,8 +129,10 @@ impl<'a> Reader<'a> {
                 scope.spawn_fifo(move |_| drop(sender.send(prepare(batch))));
                 under_way.push_back(receiver);
                 let due = under_way.len().saturating_sub(window);
-                // A result is missing only after a panic, which the scope passes on.
-                under_way.drain(..due).flat_map(|result| result.recv()).try_for_each(&mut consume)
+                under_way
+                    .drain(..due)
+                    .flat_map(|result| self.wait_for(&result))
+                    .try_for_each(&mut consume)
             };
             let (mut batch, mut bytes, mut flow) = (Vec::new(), 0, ControlFlow::Continue(()));
             diglot_ingest::read_wanted(input, self.naming, wanted, &mut |item| {
@@ -126,11 +151,25 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// A result is missing only after a panic, which the pool's scope passes on.
+    fn wait_for<T>(&self, result: &Receiver<T>) -> Option<T> {
+        loop {
+            match result.recv_timeout(POLL) {
+                Err(RecvTimeoutError::Timeout) => {}
+                outcome => return outcome.ok(),
+            }
+            if let Some([done, total @ (1..)]) = self.ocr.as_ref().map(|ocr| ocr.progress()) {
+                (self.notify)(Event::Recognising { done, total });
+            }
+        }
+    }
+
     fn with_extractor<T>(&self, work: impl FnOnce(&mut Extractor) -> T) -> T {
         let idle = || self.extractors.lock().unwrap_or_else(PoisonError::into_inner);
         let extractor = idle().pop();
-        let mut extractor =
-            extractor.unwrap_or_else(|| Extractor::new(self.wanted).with_model(self.model.clone()));
+        let mut extractor = extractor.unwrap_or_else(|| {
+            Extractor::new(self.wanted).with_model(self.model.clone()).with_ocr(self.ocr.clone())
+        });
         let result = work(&mut extractor);
         idle().push(extractor);
         result

@@ -58,6 +58,8 @@ pub struct Settings {
     pub decisions: Vec<PathBuf>,
     /// A model that tells boilerplate from content, in place of the built-in one.
     pub boilerplate_model: Option<PathBuf>,
+    /// Whether Tesseract reads the scanned pages of PDFs.
+    pub ocr: bool,
     /// A file of word translations.
     pub lexicon: Option<PathBuf>,
     /// A command that translates each line of its input.
@@ -145,6 +147,7 @@ impl Default for Settings {
             decisions: Vec::new(),
             formats: vec![Format::TMX, Format::TSV],
             boilerplate_model: None,
+            ocr: false,
             lexicon: None,
             translate: None,
             translate_timeout: 600,

@@ -138,6 +138,13 @@ impl fmt::Display for Summary {
             _ => writeln!(f, ": {}", self.languages_seen())?,
         }
         self.dropped.fmt(f)?;
+        if let (scans @ 1.., false) = (self.dropped.count(Reason::Scan), self.settings.ocr) {
+            writeln!(
+                f,
+                "  {} had only pictures of pages. --ocr reads them.",
+                counted(scans, "PDF")
+            )?;
+        }
         for corpus in &self.corpora {
             let mut pages = counted(corpus.page_pairs, "page pair");
             if corpus.bilingual_pages > 0 {

@@ -1,138 +1,173 @@
-//! The built-in parser: the glyphs of each page, from pdf-extract.
+//! The glyphs of a page, as hayro places them.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use diglot_core::Reason;
-use pdf_extract::content::Content;
-use pdf_extract::{
-    Dictionary, Document, MediaBox, Object, OutputDev, OutputError, Stream, Transform,
+use diglot_core::is_mark;
+use hayro::hayro_interpret::font::{self, GlyphRun, PositionedGlyph};
+use hayro::hayro_interpret::hayro_cmap::WritingMode;
+use hayro::hayro_interpret::{
+    BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps,
+    InterpreterCache, InterpreterSettings, RenderContent, SoftMask, TransformExt, interpret_page,
 };
+use hayro::hayro_syntax::object::{self, Dict, Name};
+use hayro::hayro_syntax::page::Page;
+use hayro::kurbo::{Affine, BezPath, Point, Rect, Shape, Vec2};
 
-use crate::content::TextContent;
-use crate::lines::{Glyph, Line, lines};
-use crate::protocol::Failure;
+use crate::fonts::Fonts;
+use crate::layout::{Glyph, visual};
 
-/// The lines of each page, and the numbers of the pages that failed. Text that runs across the
-/// rest of its page, such as a stamp in the margin, comes last, as pages of its own.
-pub(crate) fn parse(pdf: &[u8]) -> Result<(Vec<Vec<Line>>, Vec<u32>), Failure> {
-    let damaged = |detail: &str| Failure::new(Reason::Damaged, format!("unreadable PDF: {detail}"));
-    let mut document = Document::load_mem(pdf).map_err(|error| damaged(&error.to_string()))?;
-    // Loading has already tried the empty password.
-    if document.is_encrypted() {
-        return Err(Failure::new(Reason::Encrypted, "the PDF needs a password"));
-    }
-    let (mut pages, mut turned, mut bad_pages, mut has_image) = (vec![], vec![], vec![], false);
-    for (number, id) in document.get_pages() {
-        let mut page = GlyphCollector::default();
-        let read = catch_unwind(AssertUnwindSafe(|| {
-            let content = TextContent::of_page(&document, id)?;
-            has_image |= content.has_image;
-            if content.shows_text { page.draw(&mut document, content) } else { Some(()) }
-        }));
-        let known: usize = page.by_direction.iter().map(Vec::len).sum();
-        if !matches!(read, Ok(Some(()))) || page.unknown > known {
-            bad_pages.push(number);
-        }
-        page.by_direction.sort_by_key(Vec::len);
-        let [others @ .., main] = page.by_direction.map(lines);
-        pages.push(main);
-        turned.extend(others.into_iter().filter(|lines| !lines.is_empty()));
-    }
-    if pages.is_empty() {
-        return Err(damaged("no pages"));
-    } else if pages.iter().all(Vec::is_empty) {
-        if !bad_pages.is_empty() {
-            return Err(damaged("its fonts or pages could not be decoded; pdftotext may help"));
-        } else if has_image {
-            return Err(Failure::new(Reason::Scan, "the PDF has images but no text"));
-        }
-    }
-    pages.append(&mut turned);
-    Ok((pages, bad_pages))
+/// The size of an em in hayro's glyphs.
+const EM: f64 = 1000.0;
+/// Text that slants more, as a tangent, is a watermark or a stamp. A scan's text may slant a little.
+const MAX_SLANT: f64 = 0.18;
+
+/// What is drawn on a page.
+pub(crate) struct Drawing<'f> {
+    /// Glyphs that run right, down, left and up, each turned upright.
+    pub by_direction: [Vec<Glyph>; 4],
+    /// The share of the page that pictures cover.
+    pub pictured: f64,
+    page: Rect,
+    fonts: &'f mut Fonts,
+    /// The marked content that is open, innermost last.
+    spans: Vec<Span>,
 }
 
-#[derive(Default)]
-struct GlyphCollector {
-    /// Glyphs that run right, up, left and down, each turned upright.
-    by_direction: [Vec<Glyph>; 4],
-    /// How many glyphs stand for no known character.
-    unknown: usize,
+enum Span {
+    Plain,
+    Watermark,
+    /// The text that stands for all glyphs since there were so many in each direction.
+    Replaced(String, [usize; 4]),
 }
 
-impl GlyphCollector {
-    /// Makes `content` the document's only page, and collects its glyphs.
-    fn draw(&mut self, document: &mut Document, content: TextContent) -> Option<()> {
-        // Generation 1 of object 0 cannot be in use, and the same holds for those after it.
-        let [stream, page, tree, root] = [1, 2, 3, 4].map(|generation| (0, generation));
-        let bytes = Content { operations: content.operations }.encode().ok()?;
-        let node = |entries: Vec<(&str, Object)>| Object::from(Dictionary::from_iter(entries));
-        let page_entries = vec![
-            ("Type", "Page".into()),
-            ("MediaBox", vec![Object::Integer(0); 4].into()),
-            ("Resources", node(vec![("Font", content.fonts.into())])),
-            ("Contents", stream.into()),
-        ];
-        document.objects.extend([
-            (stream, Stream::new(Dictionary::new(), bytes).into()),
-            (page, node(page_entries)),
-            (tree, node(vec![("Type", "Pages".into()), ("Kids", vec![page.into()].into())])),
-            (root, node(vec![("Pages", tree.into())])),
-        ]);
-        document.trailer.set("Root", root);
-        pdf_extract::output_doc_page(document, self, 1).ok()
-    }
+pub(crate) fn settings() -> InterpreterSettings {
+    // Annotations are comments, stamps and what was typed into forms.
+    InterpreterSettings { render_content: RenderContent::PAGE, ..InterpreterSettings::default() }
 }
 
-type Done = Result<(), OutputError>;
-
-impl OutputDev for GlyphCollector {
-    fn output_character(
-        &mut self,
-        m: &Transform,
-        width: f64,
-        spacing: f64,
-        size: f64,
-        text: &str,
-    ) -> Done {
-        if text.chars().all(|c| c == '\u{fffd}' || (c.is_control() && !c.is_whitespace())) {
-            self.unknown += 1;
-            return Ok(());
-        }
-        let (x, y) = (m.m31, m.m32);
-        let (direction, left, y) = match (m.m11.abs() >= m.m12.abs(), m.m11 + m.m12 > 0.0) {
-            (true, true) => (0, x, -y),
-            (false, true) => (1, y, x),
-            (true, false) => (2, -x, y),
-            (false, false) => (3, -y, -x),
+impl<'f> Drawing<'f> {
+    pub fn of<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>, fonts: &'f mut Fonts) -> Self {
+        let (width, height) = page.render_dimensions();
+        let area = Rect::new(0.0, 0.0, width.into(), height.into());
+        let transform = page.initial_transform(true).to_kurbo();
+        let mut drawing = Self {
+            by_direction: Default::default(),
+            pictured: 0.0,
+            page: area,
+            fonts,
+            spans: Vec::new(),
         };
-        // Slight letter spacing is part of a glyph; more of it is how some programs part words.
-        let tracking = if spacing.abs() < 0.15 * size { spacing } else { 0.0 };
-        let right = left + (width * size + tracking).max(0.0) * m.m11.hypot(m.m12);
-        let place = [left, right, y, size.abs() * m.m21.hypot(m.m22)].map(|n| n as f32);
+        let mut context = Context::new(transform, area, cache, page.xref(), settings());
+        interpret_page(page, &mut context, &mut drawing);
+        drawing
+    }
+
+    fn add(&mut self, glyph: &PositionedGlyph, transform: Affine, is_vertical: bool) {
+        let [a, b, c, d, x, y] = (transform * glyph.transform()).as_coeffs();
+        let (advance, font) = match &**glyph {
+            font::Glyph::Outline(it) => (it.advance_width(), it.identifier().font_key()),
+            font::Glyph::Type3(it) => (it.advance_width(), 0),
+        };
+        let (across, up) = (Vec2::new(a, b), Vec2::new(c, d));
+        let size = EM * across.cross(up).abs() / across.length();
+        let (along, advance) =
+            if is_vertical { (-up, EM) } else { (across, advance.map_or(EM / 2.0, f64::from)) };
+        let (major, minor) = (along.x.abs().max(along.y.abs()), along.x.abs().min(along.y.abs()));
+        let is_seen = self.page.inflate(size, size).contains(Point::new(x, y));
+        if !is_seen || minor > MAX_SLANT * major {
+            return;
+        }
+        let (direction, left, y) = match (along.x.abs() == major, along.x + along.y > 0.0) {
+            (true, true) => (0, x, y),
+            (false, true) => (1, y, -x),
+            (true, false) => (2, -x, -y),
+            (false, false) => (3, -y, x),
+        };
+        let text = visual(self.fonts.text(glyph));
+        let span = match &**glyph {
+            // A mark has no width, and only its ink shows which letter it stands over.
+            font::Glyph::Outline(it) if advance == 0.0 && text.starts_with(is_mark) => {
+                let ink = it.outline().bounding_box();
+                [ink.center().x; 2]
+            }
+            _ => [0.0, advance.max(0.0)],
+        };
+        let place = [left + span[0] * major, left + span[1] * major, y, size].map(|n| n as f32);
         let [left, right, y, size] = place;
         if size > 0.0 && place.iter().all(|n| n.is_finite()) {
-            self.by_direction[direction].push(Glyph { text: text.into(), left, right, y, size });
+            let font = 1 << (font % 64);
+            self.by_direction[direction].push(Glyph { text, left, right, y, size, font });
         }
-        Ok(())
+    }
+}
+
+/// A string outside a content stream, which is in UTF-16, UTF-8 or, near enough, Latin-1.
+fn text_string(bytes: &[u8]) -> String {
+    match bytes {
+        [0xfe, 0xff, rest @ ..] => {
+            let units = rest.as_chunks().0.iter().map(|&unit| u16::from_be_bytes(unit));
+            String::from_utf16_lossy(&Vec::from_iter(units))
+        }
+        [0xef, 0xbb, 0xbf, rest @ ..] => String::from_utf8_lossy(rest).into_owned(),
+        _ => bytes.iter().copied().map(char::from).collect(),
+    }
+}
+
+impl<'a> Device<'a> for Drawing<'_> {
+    fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, _: &DrawMode) {
+        if !self.spans.iter().any(|span| matches!(span, Span::Watermark)) {
+            let is_vertical = run.writing_mode() == WritingMode::Vertical;
+            run.glyphs().iter().for_each(|glyph| self.add(glyph, props.transform, is_vertical));
+        }
     }
 
-    fn begin_page(&mut self, _: u32, _: &MediaBox, _: Option<(f64, f64, f64, f64)>) -> Done {
-        Ok(())
+    fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
+        let pixels = Rect::new(0.0, 0.0, image.width().into(), image.height().into());
+        let covered = props.transform.transform_rect_bbox(pixels).intersect(self.page);
+        self.pictured += covered.area() / self.page.area();
     }
 
-    fn end_page(&mut self) -> Done {
-        Ok(())
+    fn begin_marked_content(&mut self, _: &[u8], properties: Option<&Dict<'_>>) {
+        let kind = properties.and_then(|it| it.get::<Name>(b"Subtype"));
+        let text = properties.and_then(|it| it.get::<object::String>(b"ActualText"));
+        self.spans.push(match text {
+            _ if kind.is_some_and(|kind| &*kind == b"Watermark") => Span::Watermark,
+            Some(text) => {
+                let counts = self.by_direction.each_ref().map(Vec::len);
+                Span::Replaced(text_string(text.as_bytes()), counts)
+            }
+            None => Span::Plain,
+        });
     }
 
-    fn begin_word(&mut self) -> Done {
-        Ok(())
+    fn end_marked_content(&mut self) {
+        let Some(Span::Replaced(text, counts)) = self.spans.pop() else { return };
+        for (glyphs, count) in self.by_direction.iter_mut().zip(counts) {
+            let Some((first, rest)) = glyphs[count..].split_first_mut() else { continue };
+            // The text of several lines has no one place, so their glyphs speak for themselves.
+            if rest.iter().all(|glyph| (glyph.y - first.y).abs() < first.size) {
+                rest.iter().for_each(|glyph| first.cover(glyph));
+                first.text = visual(text);
+                return glyphs.truncate(count + 1);
+            }
+        }
     }
 
-    fn end_word(&mut self) -> Done {
-        Ok(())
+    fn draw_path(&mut self, _: &BezPath, _: DrawProps<'a>, _: &DrawMode) {}
+
+    fn draw_rect(&mut self, _: &Rect, _: DrawProps<'a>, _: &DrawMode) {}
+
+    fn push_clip_path(&mut self, _: &ClipPath) {}
+
+    fn pop_clip(&mut self) {}
+
+    fn push_transparency_group(
+        &mut self,
+        _: f32,
+        _: Option<SoftMask<'a>>,
+        _: BlendMode,
+        _: bool,
+        _: bool,
+    ) {
     }
 
-    fn end_line(&mut self) -> Done {
-        Ok(())
-    }
+    fn pop_transparency_group(&mut self) {}
 }

@@ -1,23 +1,21 @@
 //! A PDF becomes paragraphs in reading order.
 //!
-//! pdf-extract decodes fonts and places glyphs. The layout is done here, because its own text
-//! output knows neither columns nor running heads and ends every paragraph with the page. Since it
-//! can hang, overflow its stack or exhaust memory, a [`Reader`] runs it in a worker process.
+//! hayro decodes fonts and places glyphs, and for a scan Tesseract finds words. Both go through one
+//! layout: glyphs become words, words lines, and lines paragraphs. Since a parser can hang,
+//! overflow its stack or exhaust memory, a [`Reader`] does all that in a worker process.
 
-mod columns;
-mod content;
+mod document;
+mod fonts;
 mod glyphs;
-mod joining;
 mod layout;
-mod lines;
-mod margins;
-mod paragraphs;
-mod pdftotext;
+mod legible;
+mod ocr;
 mod protocol;
 mod reader;
-mod style;
 mod worker;
 
+pub use document::read;
+pub use ocr::Ocr;
 pub use protocol::{Failure, Text};
 pub use reader::{Reader, WORKER_COMMAND, set_worker};
 pub use worker::serve;

@@ -1,7 +1,6 @@
 //! What a reader and its worker say to each other: messages, each behind a mark and its length.
 
 use std::io::{self, Read, Write};
-use std::time::Duration;
 
 use diglot_core::{Block, Reason};
 use serde::de::DeserializeOwned;
@@ -11,13 +10,21 @@ use serde::{Deserialize, Serialize};
 const MARK: &[u8] = concat!("diglot-pdf ", env!("CARGO_PKG_VERSION"), "\n").as_bytes();
 
 /// The text of a PDF.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Text {
-    /// The running text, then the footnotes, then the running heads. They have no language yet,
-    /// and their white space is not yet cleaned.
-    pub blocks: Vec<Block>,
-    /// The pages, counted from 1, that could not be read to their end.
+    /// What runs across the pages: the running text, and then the footnotes. Blocks have no language
+    /// yet, and their white space is not yet cleaned.
+    pub body: Vec<Block>,
+    /// The left and the right text, if two languages stand side by side.
+    pub sides: [Vec<Block>; 2],
+    /// The running heads and feet, each once.
+    pub running: Vec<Block>,
+    /// The pages, counted from 1, that could not be decoded, or whose text is not language.
     pub bad_pages: Vec<u32>,
+    /// The pages that are only pictures.
+    pub scans: Vec<u32>,
+    /// How many pages there are.
+    pub page_count: u32,
 }
 
 /// Why a PDF gave no text.
@@ -41,14 +48,35 @@ impl Failure {
     }
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) enum Parser {
-    BuiltIn,
-    Pdftotext { deadline: Duration },
+/// What Tesseract found on a page.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Recognised {
+    pub page: u32,
+    pub hocr: String,
 }
 
-pub(crate) type Request = (Parser, Vec<u8>);
-pub(crate) type Reply = Result<Text, Failure>;
+/// A page as Tesseract takes it.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Picture {
+    pub pgm: Vec<u8>,
+    pub dpi: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Request {
+    /// The text of a PDF, which the other requests then concern.
+    Read(Vec<u8>),
+    Draw(u32),
+    /// The text again, with these pages in order.
+    Amend(Vec<Recognised>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Reply {
+    Text(Text),
+    Picture(Option<Picture>),
+    Failure(Failure),
+}
 
 pub(crate) fn send(out: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
     let bytes = postcard::to_stdvec(message).map_err(io::Error::other)?;

@@ -7,9 +7,10 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 use std::{env, io, thread};
 
-use diglot_core::Reason;
+use diglot_core::{Reason, is_letter};
 
-use crate::protocol::{Failure, Parser, Reply, Request, Text, receive, send};
+use crate::ocr::Ocr;
+use crate::protocol::{Failure, Reply, Request, Text, receive, send};
 
 /// The argument that a worker is started with. The program must then call [`serve`](crate::serve).
 pub const WORKER_COMMAND: &str = "pdf-worker";
@@ -44,31 +45,56 @@ pub struct Reader {
 }
 
 impl Reader {
-    /// The text of a PDF. Where the built-in parser fails, an installed `pdftotext` is tried.
-    pub fn read(&mut self, pdf: &[u8]) -> Result<Text, Failure> {
-        let deadline = deadline();
-        let first = self.ask(Parser::BuiltIn, pdf, deadline);
-        let size = |text: &Text| text.blocks.iter().map(|block| block.text.len()).sum::<usize>();
-        let to_beat = match &first {
-            Ok(text) if !text.bad_pages.is_empty() => size(text),
-            Err(failure) if failure.reason == Reason::Damaged => 0,
-            _ => return first,
-        };
-        // The worker must outlive pdftotext, in order to stop it.
-        match self.ask(Parser::Pdftotext { deadline }, pdf, 2 * deadline) {
-            Ok(text) if size(&text) > to_beat => Ok(text),
-            _ => first,
+    /// The text of a PDF. With `ocr`, that of its scans and of its undecodable pages is recognised.
+    pub fn read(&mut self, pdf: &[u8], ocr: Option<&Ocr>) -> Result<Text, Failure> {
+        let mut text = self.text(Request::Read(pdf.to_vec()))?;
+        let mut pages = [&text.scans[..], &text.bad_pages].concat();
+        pages.sort_unstable();
+        pages.dedup();
+        if let Some(ocr) = ocr.filter(|_| !pages.is_empty()) {
+            let reader = Mutex::new(&mut *self);
+            let draw = |page| match reader
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .ask(Request::Draw(page))?
+            {
+                Reply::Picture(picture) => Ok(picture),
+                _ => Ok(None),
+            };
+            let recognised = ocr.recognise(pdf, &pages, draw)?;
+            text = self.text(Request::Amend(recognised))?;
+        }
+        let has_text = text.body.iter().chain(&text.sides[0]).any(|it| it.text.contains(is_letter));
+        let is_all_scans = text.scans.len() as u32 == text.page_count && text.page_count > 1;
+        if !text.scans.is_empty() && (!has_text || is_all_scans) {
+            Err(Failure::new(Reason::Scan, "the PDF has pictures but no text; --ocr reads it"))
+        } else if !has_text && !text.bad_pages.is_empty() {
+            let advice = if ocr.is_none() { "; --ocr may read it" } else { "" };
+            Err(Failure::new(
+                Reason::Damaged,
+                format!("the text of the PDF is not legible{advice}"),
+            ))
+        } else {
+            Ok(text)
         }
     }
 
-    fn ask(&mut self, parser: Parser, pdf: &[u8], deadline: Duration) -> Reply {
-        let worker = self.worker.take().map_or_else(Worker::start, Ok)?;
+    fn text(&mut self, request: Request) -> Result<Text, Failure> {
+        match self.ask(request)? {
+            Reply::Text(text) => Ok(text),
+            Reply::Failure(failure) => Err(failure),
+            Reply::Picture(_) => Err(no_worker("it is not this version of diglot")),
+        }
+    }
+
+    fn ask(&mut self, request: Request) -> Result<Reply, Failure> {
+        let (worker, deadline) = (self.worker.take().map_or_else(Worker::start, Ok)?, deadline());
         // A worker that has gone shows in the lack of a reply.
-        let _ = worker.requests.send((parser, pdf.to_vec()));
+        let _ = worker.requests.send(request);
         match worker.replies.recv_timeout(deadline) {
             Ok(Ok(reply)) => {
                 self.worker = Some(worker);
-                reply
+                Ok(reply)
             }
             Ok(Err(error)) if error.kind() == io::ErrorKind::InvalidData => {
                 Err(no_worker("it is not this version of diglot"))

@@ -3,8 +3,10 @@
 use std::sync::mpsc;
 use std::{io, process, thread};
 
-use crate::protocol::{Parser, Request, Text, receive, send};
-use crate::{glyphs, layout, pdftotext};
+use hayro::hayro_syntax::Pdf;
+
+use crate::document;
+use crate::protocol::{Reply, Request, receive, send};
 
 /// Answers a [`Reader`](crate::Reader) over standard input and output, and exits when it leaves.
 /// On Unix it limits the memory of the whole process to 1 GiB.
@@ -23,13 +25,25 @@ pub fn serve() -> io::Result<()> {
         while receive(&mut io::stdin().lock()).is_ok_and(|request| asked.send(request).is_ok()) {}
         process::exit(0)
     })?;
-    requests.into_iter().try_for_each(|(parser, pdf)| {
-        let parsed = match parser {
-            Parser::BuiltIn => glyphs::parse(&pdf),
-            Parser::Pdftotext { deadline } => pdftotext::parse(pdf, deadline).map(|p| (p, vec![])),
-        };
-        let reply =
-            parsed.map(|(pages, bad_pages)| Text { blocks: layout::blocks(pages), bad_pages });
-        send(&mut io::stdout().lock(), &reply)
-    })
+    let mut open = None;
+    requests.into_iter().try_for_each(|it| send(&mut io::stdout().lock(), &answer(it, &mut open)))
+}
+
+fn answer(request: Request, open: &mut Option<Pdf>) -> Reply {
+    match request {
+        Request::Read(pdf) => {
+            *open = None;
+            match document::open(pdf) {
+                Ok(pdf) => Reply::Text(document::text(open.insert(pdf), &[])),
+                Err(failure) => Reply::Failure(failure),
+            }
+        }
+        Request::Draw(number) => {
+            let page = open.as_ref().and_then(|pdf| pdf.pages().get(number as usize - 1));
+            Reply::Picture(page.and_then(document::picture))
+        }
+        Request::Amend(pages) => {
+            Reply::Text(open.as_ref().map(|pdf| document::text(pdf, &pages)).unwrap_or_default())
+        }
+    }
 }

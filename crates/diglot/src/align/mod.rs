@@ -9,7 +9,7 @@ use diglot_align::{Alignment, Doubt, Segments};
 use diglot_core::{Bead, Document, SentencePair};
 use diglot_job::accounts::Dropped;
 use diglot_job::pairing::Pairing;
-use diglot_job::reader::{Reader, boilerplate_model};
+use diglot_job::reader::{Reader, boilerplate_model, ocr};
 use diglot_job::{At, Error, Event, Result, Settings};
 
 pub use self::sides::FilePair;
@@ -50,7 +50,8 @@ pub fn align(
         &pairing.options.langs,
         &paths,
         Some(boilerplate_model(None)?),
-    );
+    )
+    .with_ocr(ocr(settings, &diglot_job::cache_folder())?, notify);
     let mut documents = Vec::new();
     for path in &paths {
         let document = match settings.lines {

@@ -36,6 +36,9 @@ pub struct Args {
     /// The files are plain text, and each line is a sentence
     #[arg(long)]
     lines: bool,
+    /// Read the scanned pages of PDFs with an installed Tesseract
+    #[arg(long, conflicts_with = "lines")]
+    ocr: bool,
     /// beads, which are sentence numbers such as `[0, 1]:[0]`; tsv, tmx, moses, jsonl, sent or documents, each
     /// perhaps with .gz or .zst; parquet; xlsx [default: by the file's name, or tsv]
     #[arg(long, value_parser = parse_format)]
@@ -62,6 +65,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut settings = args.pairing.settings()?;
     let sources = Sources::named_by(&settings).and(config).and(&args.batch);
     settings.lines |= args.lines;
+    settings.ocr |= args.ocr;
     let langs = two_langs(&settings.langs)?;
     let (files, outputs) = match args.batch {
         Some(batch) => read_batch(&batch)?,

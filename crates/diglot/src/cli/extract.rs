@@ -8,7 +8,9 @@ use diglot_core::find_byte;
 
 use super::inputs::Inputs;
 use super::output::Output;
+use super::progress::Progress;
 use super::skipped;
+use crate::extract::extract_with_progress;
 use crate::{Extracted, Lang, Page, Scope, Settings};
 
 /// Print the main content of each page, in input order
@@ -30,6 +32,9 @@ pub struct Args {
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
     #[arg(value_parser = diglot_job::settings::parse_lang)]
     langs: Vec<Lang>,
+    /// Read the scanned pages of PDFs with an installed Tesseract
+    #[arg(long, requires = "langs")]
+    ocr: bool,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -55,7 +60,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut settings = Settings::default();
     let (inputs, sources) = args.inputs.with_sources()?;
     let sources = sources.and(&args.boilerplate_model);
-    (settings.inputs, settings.langs) = (inputs, args.langs);
+    (settings.inputs, settings.langs, settings.ocr) = (inputs, args.langs, args.ocr);
     (settings.threads, settings.boilerplate_model) =
         (args.threads.unwrap_or(0), args.boilerplate_model);
     let (mut is_first, mut is_empty) = (true, true);
@@ -78,7 +83,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Ok(())
     };
     let sink = |extracted| handle(extracted).map_or_else(ControlFlow::Break, ControlFlow::Continue);
-    let flow = crate::extract(&settings, if args.all { Scope::All } else { Scope::Content }, sink)?;
+    let (scope, progress) =
+        (if args.all { Scope::All } else { Scope::Content }, Progress::default());
+    let flow = extract_with_progress(&settings, scope, sink, &|event| progress.show(event))?;
+    drop(progress);
     if let ControlFlow::Break(error) = flow {
         return Err(error);
     }

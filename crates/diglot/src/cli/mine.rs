@@ -43,6 +43,9 @@ pub struct Args {
     /// Tell boilerplate with this model from `diglot boilernet train`, and not the built-in one
     #[arg(long, value_name = "FILE")]
     boilerplate_model: Option<PathBuf>,
+    /// Read the scanned pages of PDFs with an installed Tesseract
+    #[arg(long)]
+    ocr: bool,
     /// Hosts that are one site; repeat the flag for each such site
     #[arg(long = "site", value_name = "A,B")]
     sites: Vec<String>,
@@ -83,7 +86,7 @@ pub fn run(args: Args, program: &Path) -> anyhow::Result<()> {
     args.inputs.paths()?.overrule(&mut settings.inputs);
     Vec::from_iter(args.sites.iter().map(hosts)).overrule(&mut settings.sites);
     overrule!(settings, args; output, formats, decisions, evidence, ngram, min_page_score, pairs);
-    overrule!(settings, args; boilerplate_model, shards, memory);
+    overrule!(settings, args; boilerplate_model, ocr, shards, memory);
     settings.pool &= !args.no_pool;
     args.crawling.overrule(&mut settings.crawl);
     if settings.output.extension().is_some_and(|it| it.to_string_lossy().parse::<Format>().is_ok())

@@ -11,6 +11,7 @@ use crate::{Event, Step};
 /// How often a log hears from a long step.
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
 const MEGABYTE: u64 = 1_000_000;
+const SCANS: &str = "Reading scans";
 
 #[derive(Default)]
 pub struct Progress(Mutex<Option<Current>>);
@@ -34,7 +35,7 @@ impl Progress {
                 *current = None;
                 *current = Some(Current::start(step, pages));
             }
-            (Event::Advanced(pages), Some(step)) => step.advance(pages),
+            (Event::Advanced(pages), Some(step)) if step.name != SCANS => step.advance(pages),
             (Event::Downloading { file, done: 0, total }, _) => {
                 *current = None;
                 let megabytes = total.map(|bytes| bytes.div_ceil(MEGABYTE));
@@ -42,6 +43,13 @@ impl Progress {
             }
             (Event::Downloading { done, .. }, Some(file)) => {
                 file.advance(done.div_ceil(MEGABYTE) - file.bar.position());
+            }
+            (Event::Recognising { done, total }, _) => {
+                current.take_if(|step| step.name != SCANS);
+                let step =
+                    current.get_or_insert_with(|| Current::new(SCANS.into(), Some(total), "pages"));
+                step.bar.set_length(total);
+                step.advance(done - step.bar.position());
             }
             (Event::Reused, Some(step)) if !step.reused => {
                 step.reused = true;

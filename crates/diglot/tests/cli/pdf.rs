@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Folder;
+use crate::support::{Folder, Printed};
+
+const PICTURE: &str = "600 0 0 800 0 0 cm /I Do";
 
 /// A PDF with a content stream for each page. In its font, byte 1 is the ligature fi.
 pub fn pdf(pages: &[String], trailer: &str) -> String {
@@ -20,7 +22,7 @@ pub fn pdf(pages: &[String], trailer: &str) -> String {
              /Encoding<</BaseEncoding/WinAnsiEncoding/Differences[1/fi]>>>>",
             "500 ".repeat(128)
         ),
-        "<</Subtype/Image/Width 1/Height 1/Length 1>>\nstream\nx\nendstream".to_owned(),
+        "<</Subtype/Image/Width 1/Height 1/BitsPerComponent 8/ColorSpace/DeviceGray/Length 1>>\nstream\nx\nendstream".to_owned(),
         format!("<</Filter/Standard/V 1/R 2/P -4/O<{zeros}>/U<{zeros}>>>"),
     ];
     for page in pages {
@@ -109,16 +111,131 @@ fn a_paragraph_runs_on_past_heads_notes_and_page_numbers() {
 }
 
 #[test]
-fn a_bad_page_costs_that_page() {
-    let pages =
-        [text(50, 700, 10, &["One."]), "BT 1 Tm (x)Tj".into(), text(50, 600, 10, &["Two."])];
-    assert_eq!(blocks(&pages), json!(["One.", "Two."]));
+fn a_hyphen_that_stands_for_a_word_keeps_its_space() {
+    let lines = ["Halten Sie sich beim Ein-", "und Aussteigen am Gitter", "fest."];
+    assert_eq!(blocks(&[text(50, 700, 10, &lines)]), json!([lines.join(" ")]));
+}
+
+#[test]
+fn the_number_and_ticks_of_a_row_stay_out_of_its_sentence() {
+    let row = |y, number, lines: &[&str]| {
+        text(50, y, 10, &[number]) + &text(74, y, 10, lines) + &text(204, y, 10, &["x  x  79"])
+    };
+    let page = row(700, "1.1", &["Check that every door is", "locked at night."])
+        + &row(670, "1.2", &["Check that the lights in", "the hall are off."])
+        + &row(640, "1.3", &["Check the back gate too."]);
+    let blocks = blocks(&[page]);
+    let sentences = blocks.as_array().unwrap().iter().filter(|it| it.to_string().contains("Check"));
+    assert_eq!(
+        Vec::from_iter(sentences),
+        [
+            "Check that every door is locked at night.",
+            "Check that the lights in the hall are off.",
+            "Check the back gate too."
+        ]
+    );
+}
+
+#[test]
+fn what_stands_beside_or_over_the_text_stays_out_of_it() {
+    let lines = [
+        "The council shall publish the accounts of the",
+        "harbour fund before the end of March and then",
+        "send a copy to each member who asks the clerk",
+        "for one.",
+    ];
+    let plain = text(80, 700, 10, &lines);
+    let numbered = text(50, 700, 8, &["1", "2", "3", "4"]) + &plain;
+    let slanted = plain.clone() + "BT /F 40 Tf .7 .7 -.7 .7 90 620 Tm (DRAFT)Tj ET";
+    let level = plain.clone() + &text(100, 664, 48, &["COPY"]);
+    let initial = text(80, 688, 30, &["T"])
+        + &text(96, 700, 10, &[&lines[0][1..], lines[1]])
+        + &text(80, 676, 10, &lines[2..]);
+    let outlined = format!("2 Tr {plain}");
+    for page in [numbered, slanted, level, initial, outlined] {
+        assert_eq!(blocks(std::slice::from_ref(&page)), json!([lines.join(" ")]), "{page}");
+    }
+}
+
+#[test]
+fn a_power_keeps_its_value_and_the_mark_of_a_note_goes() {
+    let raised = |text| format!("/F 6 Tf 4 Ts ({text})Tj /F 10 Tf 0 Ts");
+    let page = format!(
+        "BT /F 10 Tf 50 700 Td (It has 40 m)Tj {} ( of floor.)Tj {} ET",
+        raised(2),
+        raised(3)
+    );
+    assert_eq!(blocks(&[page]), json!(["It has 40 m² of floor."]));
+}
+
+#[test]
+fn spaced_out_letters_are_words_and_contents_lose_their_page_numbers() {
+    let page = format!("q 3 Tc {} Q ", text(50, 720, 10, &["TABLE OF CONTENTS"]))
+        + &text(50, 700, 10, &["Opening hours ........ 3", "Tickets ............. 12"]);
+    assert_eq!(blocks(&[page]), json!(["TABLE OF CONTENTS", "Opening hours", "Tickets"]));
+}
+
+#[test]
+fn two_languages_side_by_side_pair_column_with_column() {
+    let en = [
+        "The museum is open every day from nine",
+        "in the morning until the evening.",
+        "Children under twelve do not pay for the",
+        "tickets that they need for the tower.",
+        "The garden behind the main building was",
+        "planted by the keeper and by the people",
+        "of the town in the spring of the year",
+        "in which the lighthouse was finished.",
+    ];
+    let fr = [
+        "Le phare est ouvert tous les jours de",
+        "neuf heures du matin jusque dans le soir.",
+        "Les enfants de moins de douze ans ne paient",
+        "pas les billets de la visite de la tour.",
+        "Le jardin de la maison principale est une",
+        "plantation du gardien et des habitants de",
+        "la ville, faite au printemps de la fin des",
+        "travaux de la construction de ce phare.",
+    ];
+    let page = |lines: std::ops::Range<usize>| {
+        text(50, 700, 10, &en[lines.clone()]) + &text(320, 700, 10, &fr[lines])
+    };
+    let folder = Folder::new();
+    folder.write("law.pdf", pdf(&[page(0..5), page(5..8)], ""));
+    folder.mine("law.pdf --langs en,fr --min-score 0");
+    let expected =
+        [0..2, 2..4, 4..8].map(|lines| [en[lines.clone()].join(" "), fr[lines].join(" ")]);
+    assert_eq!(folder.sentence_pairs("en-fr"), expected);
+}
+
+#[test]
+fn a_page_that_is_not_language_is_reported_and_left_out() {
+    let shifted = ["7KH FRXQFLO VKDOO S=EOLVK W+H DFFR=QWV R+I WKH K#UE IXQG"; 3];
+    let pages = [
+        text(50, 700, 10, &["One."]),
+        text(50, 700, 10, &shifted),
+        PICTURE.into(),
+        text(50, 600, 10, &["Two."]),
+    ];
+    let (texts, messages) = extract(&Folder::new(), &[pdf(&pages, "")], &[]);
+    assert_eq!(texts, ["One.\nTwo."]);
+    assert!(messages.contains("page 2 is not legible") && messages.contains("page 3 is a picture"));
+}
+
+#[test]
+fn the_closing_lines_say_how_to_read_scans() {
+    let folder = Folder::with_mirror();
+    folder.write("site/scan.pdf", pdf(&[PICTURE.into()], ""));
+    assert!(folder.mine("site --langs en,fr").contains("1 PDF had only pictures of pages. --ocr"));
+    let mut without = folder.command("mine site --langs en,fr -o out --ocr");
+    let printed = Printed::from(without.env("PATH", "").output().unwrap());
+    printed.expect(2, "cannot run `tesseract`");
 }
 
 #[test]
 fn scans_and_encrypted_files_are_reported_as_such() {
     let locked = pdf(&[text(50, 700, 10, &["Secret."])], "/Encrypt 5 0 R/ID[(a)(a)]");
-    let (texts, messages) = extract(&Folder::new(), &[pdf(&["/I Do".into()], ""), locked], &[]);
+    let (texts, messages) = extract(&Folder::new(), &[pdf(&[PICTURE.into()], ""), locked], &[]);
     assert!(
         texts.is_empty() && messages.contains("scan") && messages.contains("encrypted"),
         "{messages}"
@@ -129,12 +246,10 @@ fn scans_and_encrypted_files_are_reported_as_such() {
 #[test]
 fn a_worker_that_hangs_or_crashes_costs_one_file() {
     use std::os::unix::fs::PermissionsExt;
-    // After a crash a second worker is asked for the fallback, and it must fail too.
-    let cases = [("exec sleep 600", 1, "took over 3 s"), ("kill -9 $$", 2, "crashed")];
-    for (fault, times, message) in cases {
+    for (fault, message) in [("exec sleep 600", "took over 3 s"), ("kill -9 $$", "crashed")] {
         let (folder, diglot) = (Folder::new(), env!("CARGO_BIN_EXE_diglot"));
         let script = format!(
-            "#!/bin/sh\necho >>starts\n[ $(wc -l <starts) -gt {times} ] && exec '{diglot}' $1\n{fault}\n"
+            "#!/bin/sh\necho >>starts\n[ $(wc -l <starts) -gt 1 ] && exec '{diglot}' $1\n{fault}\n"
         );
         folder.write("worker", script);
         std::fs::set_permissions(folder.path("worker"), PermissionsExt::from_mode(0o755)).unwrap();

@@ -42,8 +42,10 @@ impl<'a> Spiller<'a> {
         let Settings { langs, boilerplate_model: chosen, .. } = run.settings;
         let model = boilerplate_model(chosen.as_deref())?;
         let checksum = chosen.as_ref().map(|_| model.checksum());
-        let reader = Reader::new(&run.threads, langs, &run.files, Some(model));
-        let choices = hash(&(langs, checksum, format!("{:?}", reader.naming)));
+        let reader = Reader::new(&run.threads, langs, &run.files, Some(model))
+            .with_ocr(run.ocr.clone(), run.notify);
+        let ocr = run.ocr.as_ref().map(|ocr| ocr.stamp);
+        let choices = hash(&(langs, checksum, ocr, format!("{:?}", reader.naming)));
         Ok(Self { run, choices, reader, strays: fetch::strays(run)? })
     }
 

@@ -1,11 +1,12 @@
 //! What every step needs.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use diglot_core::Origin;
 use diglot_job::filter::Filter;
 use diglot_job::outside::Outside;
-use diglot_job::reader::thread_pool;
+use diglot_job::reader::{self, Ocr, thread_pool};
 use diglot_job::settings::Match;
 use diglot_job::{Error, Event, Result, Settings, input, pairing};
 use diglot_store::{Access, FOLDER, Work};
@@ -35,6 +36,7 @@ pub(crate) struct Run<'a> {
     pub(super) given: Vec<Origin>,
     pub(super) filter: Filter,
     pub outside: Outside,
+    pub(super) ocr: Option<Arc<Ocr>>,
     pub work: Work,
     pub(super) threads: ThreadPool,
     pub(super) notify: &'a (dyn Fn(Event) + Sync),
@@ -69,6 +71,7 @@ impl<'a> Run<'a> {
             given: settings.pairs.as_deref().map(given::read).transpose()?.unwrap_or_default(),
             filter: Filter::load(settings)?,
             outside: Outside::load_in(settings, translations, notify)?,
+            ocr: reader::ocr(settings, &settings.output.join(FOLDER))?,
             work: Work::open(&settings.output, access, env!("DIGLOT_SOURCE_HASH"))?,
             threads: thread_pool(settings.threads)?,
             notify,

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::lines::Line;
+use super::lines::Line;
 
 /// How the body text is set.
 #[derive(Clone, Copy)]
-pub(crate) struct Style {
+pub(super) struct Style {
     pub size: f32,
     /// The distance between the baselines of a paragraph, in ems.
     pub leading: f32,
@@ -18,9 +18,7 @@ impl Style {
         let size = size.unwrap_or(10.0);
         let steps = pages.iter().flat_map(|lines| {
             lines.iter().enumerate().filter_map(move |(at, line)| {
-                let is_under = |next: &&Line| {
-                    next.row > line.row && next.left < line.right && line.left < next.right
-                };
+                let is_under = |next: &&Line| next.row > line.row && next.overlaps(line);
                 let step = (lines[at..].iter().take(8).find(is_under)?.y - line.y) / line.size;
                 // A line that ends a sentence may end a paragraph, and then the step is larger.
                 let goes_on =

@@ -1,6 +1,6 @@
 //! Cuts a page at its gutters, into columns in reading order.
 
-use crate::lines::Line;
+use super::lines::{Line, face_right};
 
 /// Narrower lines, in ems, are cells or labels rather than a column's text.
 const PROSE_WIDTH: f32 = 9.0;
@@ -14,15 +14,24 @@ struct Gutter {
     last: usize,
     /// The lines of text on its poorer side.
     support: usize,
+    is_in_table: bool,
 }
 
 /// The columns of a page. Text above or below a set of columns is a column too.
-pub(crate) fn columns(page: Vec<Line>) -> Vec<Vec<Line>> {
+pub(super) fn columns(mut page: Vec<Line>) -> Vec<Vec<Line>> {
+    face_right(&mut page);
     cut(page, 0)
 }
 
+/// Where a page is parted, whether into columns or into the cells of a table.
+pub(super) fn main_gutter(page: &[Line]) -> Option<f32> {
+    gutters(page).into_iter().max_by_key(|gutter| gutter.support).map(|gutter| gutter.x)
+}
+
 fn cut(lines: Vec<Line>, depth: usize) -> Vec<Vec<Line>> {
-    let Some(gutter) = best_gutter(&lines).filter(|_| depth < MAX_DEPTH) else {
+    let gutters = gutters(&lines).into_iter().filter(|gutter| !gutter.is_in_table);
+    let Some(gutter) = gutters.max_by_key(|gutter| gutter.support).filter(|_| depth < MAX_DEPTH)
+    else {
         return if lines.is_empty() { vec![] } else { vec![lines] };
     };
     let mut parts: [Vec<Line>; 4] = Default::default();
@@ -38,10 +47,10 @@ fn cut(lines: Vec<Line>, depth: usize) -> Vec<Vec<Line>> {
 }
 
 fn is_prose(line: &Line) -> bool {
-    line.right - line.left > PROSE_WIDTH * line.size
+    line.width() > PROSE_WIDTH * line.size
 }
 
-fn best_gutter(lines: &[Line]) -> Option<Gutter> {
+fn gutters(lines: &[Line]) -> Vec<Gutter> {
     let rows: Vec<_> = lines.chunk_by(|a, b| a.row == b.row).collect();
     let mut edges: Vec<_> = lines.iter().filter(|l| is_prose(l)).map(|l| l.left - 2.0).collect();
     edges.sort_by(f32::total_cmp);
@@ -50,7 +59,7 @@ fn best_gutter(lines: &[Line]) -> Option<Gutter> {
         let crosses = move |row: &&[Line]| row.iter().any(|line| line.left < x && x < line.right);
         rows.split(crosses).filter_map(move |rows| gutter(rows, x))
     });
-    gutters.filter(|gutter| gutter.support >= 2).max_by_key(|gutter| gutter.support)
+    gutters.filter(|gutter| gutter.support >= 2).collect()
 }
 
 /// The gutter at `x` within `rows`, none of which crosses it.
@@ -64,5 +73,20 @@ fn gutter(rows: &[&[Line]], x: f32) -> Option<Gutter> {
     let prose = rows.iter().flat_map(|row| row.iter()).filter(|line| is_prose(line));
     let (left, right): (Vec<&Line>, Vec<&Line>) = prose.partition(|line| line.left < x);
     let support = left.len().min(right.len());
-    Some(Gutter { x, first: rows[0][0].row, last: rows.last()?[0].row, support })
+    let is_in_table = support >= 2 && is_table(rows, x);
+    Some(Gutter { x, first: rows[0][0].row, last: rows.last()?[0].row, support, is_in_table })
+}
+
+/// Whether the paragraphs on the two sides of `x` begin level with each other, as cells do.
+fn is_table(rows: &[&[Line]], x: f32) -> bool {
+    let [left, right] = [false, true].map(|side| {
+        let lines = rows.iter().filter_map(|row| row.iter().find(|line| (line.left >= x) == side));
+        let lines: Vec<&Line> = lines.collect();
+        let steps = || lines.windows(2).map(|two| (two[1].y - two[0].y, two[1]));
+        let least =
+            steps().map(|it| it.0).filter(|&it| it > lines[0].size).fold(f32::MAX, f32::min);
+        Vec::from_iter(steps().filter(|it| it.0 > 1.15 * least).map(|it| it.1.row))
+    });
+    let level = left.iter().filter(|row| right.binary_search(row).is_ok()).count();
+    level >= 2 && 4 * level >= 3 * left.len().max(right.len())
 }

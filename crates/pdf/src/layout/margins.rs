@@ -2,11 +2,14 @@
 
 use foldhash::HashMap;
 
-use crate::lines::Line;
-use crate::style::Style;
+use super::lines::Line;
+use super::style::Style;
 
 /// How many rows a head or a foot can have.
-const ROWS: usize = 3;
+const ROWS: usize = 5;
+
+/// Heights are compared in steps of so many points.
+const STEP: f32 = 4.0;
 
 /// A row at the edge of a page, set apart from the text.
 struct Candidate {
@@ -19,7 +22,7 @@ struct Candidate {
 }
 
 /// Takes the running heads and feet off the pages.
-pub(crate) fn take(pages: &mut [Vec<Line>], style: Style) -> Vec<Line> {
+pub(super) fn take(pages: &mut [Vec<Line>], style: Style) -> Vec<Line> {
     let mut candidates = Vec::new();
     for (page, lines) in pages.iter().enumerate() {
         let mut rows: Vec<_> = lines.chunk_by(|a, b| a.row == b.row).collect();
@@ -33,7 +36,11 @@ pub(crate) fn take(pages: &mut [Vec<Line>], style: Style) -> Vec<Line> {
         *repeats.entry((row.height, &row.words)).or_default() += 1;
     }
     let enough = pages.len().div_ceil(2).clamp(2, 3);
-    let runs = |row: &Candidate| row.is_number || repeats[&(row.height, &row.words)] >= enough;
+    // The pages of a scan lie a little higher or lower.
+    let runs = |row: &Candidate| {
+        let near = (-1..=1).filter_map(|step| repeats.get(&(row.height + step, &row.words)));
+        row.is_number || near.sum::<usize>() >= enough
+    };
     // The head of a short chapter is not repeated, but it stands where the others do.
     let mut heights = HashMap::<_, usize>::default();
     for row in candidates.iter().filter(|row| runs(row)) {
@@ -60,7 +67,13 @@ fn edge(page: usize, rows: &[&[Line]], style: Style) -> Vec<Candidate> {
         if is_number {
             words.clear();
         }
-        Candidate { page, row: row[0].row, height: row[0].y.round() as i32, words, is_number }
+        Candidate {
+            page,
+            row: row[0].row,
+            height: (row[0].y / STEP).round() as i32,
+            words,
+            is_number,
+        }
     };
     small.map(candidate).collect()
 }
