@@ -45,6 +45,8 @@ class Crawling(TypedDict, total=False):
     max_seconds: float | None
     delay: float
     user_agent: str
+    skip: Sequence[str]
+    refresh: bool
     common_crawl: str | None
     cc_index: str
     cc_data: str

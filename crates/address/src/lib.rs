@@ -3,6 +3,7 @@
 //! Output keeps addresses as the input spelled them, less their secrets. What else this crate returns is for comparing.
 
 mod canonical;
+mod globs;
 mod layouts;
 mod learn;
 mod marker;
@@ -15,6 +16,7 @@ mod twin;
 mod twins;
 
 pub use canonical::{canonical, canonical_pair, canonical_with_secrets, resolve};
+pub use globs::Globs;
 pub use layouts::is_locale_file;
 pub use marker::{language_code, marked_language};
 pub use reversed::reversed;

@@ -20,10 +20,23 @@ pub struct Capture {
     pub language: Option<String>,
     /// The HTTP `Link` headers, which may name translations.
     pub link_headers: Vec<String>,
+    /// The HTTP `Refresh` header.
+    pub refresh: Option<String>,
+    /// The HTTP `X-Robots-Tag` headers.
+    pub robots_headers: Vec<String>,
+    /// Whether its headers, or its host's own file, reserve it against text and data mining.
+    pub is_reserved: bool,
     /// Whether the payload breaks off before its end.
     pub truncated: bool,
     /// The payload, with transfer and content codings undone.
     pub body: Body,
+}
+
+impl Capture {
+    /// The WARC field by which a crawl notes that the host's `tdmrep.json` reserves a page.
+    pub const RESERVED: &str = "Diglot-TDM-Reservation";
+    /// The one by which it notes that a page is the site's answer to any wrong address.
+    pub const MISSING: &str = "Diglot-Soft-404";
 }
 
 /// A payload, and how much of its reading the input has already done.

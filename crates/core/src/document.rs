@@ -20,6 +20,10 @@ pub struct Document {
     pub lang: Lang,
     /// Whether it says that a machine translated it.
     pub machine_translated: bool,
+    /// Whether it is reserved against text mining, by TDMRep or `noai`.
+    pub opted_out: bool,
+    /// Whether it asks crawlers to follow none of its links.
+    pub nofollow: bool,
     /// Its text in reading order, the title first.
     pub blocks: Vec<Block>,
     /// The `<base href>` that its links are relative to, if any.
@@ -141,4 +145,15 @@ pub enum LinkKind {
     Anchor,
     /// An image. Translations tend to share theirs.
     Image,
+    /// An anchor that crawlers are asked not to follow.
+    NoFollow,
+    /// Where the page sends its reader by itself.
+    Refresh,
+}
+
+impl LinkKind {
+    /// Whether it takes a reader to another page.
+    pub fn leads_on(self) -> bool {
+        matches!(self, Self::Anchor | Self::NoFollow | Self::Refresh)
+    }
 }

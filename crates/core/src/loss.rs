@@ -150,6 +150,7 @@ reasons! {
     Page RejectedTwin "rejected-twin" "its match was rejected in review",
     Pair Rejected "rejected" "was rejected in review",
     Pair Code "code" "is a line of a program, and no prose",
+    Record Skipped "skipped" "its address matches --skip",
 }
 
 impl Reason {

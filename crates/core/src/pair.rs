@@ -32,6 +32,8 @@ bitflags! {
         const BOILERPLATE = 1 << 3;
         /// The two sides hold different code, options or placeholders.
         const CODE_DIFFERS = 1 << 4;
+        /// One of the pages is reserved against text mining.
+        const OPTED_OUT = 1 << 5;
     }
 }
 

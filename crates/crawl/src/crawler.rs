@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use diglot_address::site;
+use diglot_address::{Globs, site};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -14,7 +14,7 @@ use crate::archive::{Archive, Strays};
 use crate::common_crawl;
 use crate::fetch::Fetcher;
 use crate::live::LiveSite;
-use crate::options::{CrawlSettings, Host, SiteReport};
+use crate::options::{CrawlSettings, Ending, Host, SiteReport};
 use crate::shared::Crawl;
 
 const MAX_THREADS: usize = 32;
@@ -34,7 +34,8 @@ pub struct Crawled {
 
 /// Crawls the sites of the `seeds` into a WARC file, carrying on from what it already holds.
 ///
-/// Only the archive can fail it: what goes wrong with a site is in that site's report.
+/// Only the archive can fail it, or wrong settings, whose error is of the kind `InvalidInput`. What
+/// goes wrong with a site is in that site's report.
 pub fn crawl(
     seeds: &[Url],
     archive: &Path,
@@ -48,12 +49,21 @@ pub fn crawl(
     let crawl = Crawl {
         settings,
         host,
-        fetcher: Fetcher::new(&settings.user_agent),
+        skip: Globs::new(&settings.skip)
+            .map_err(|cause| io::Error::new(io::ErrorKind::InvalidInput, cause))?,
+        fetcher: Fetcher::new(&settings.user_agent)?,
         archive: Archive::open(archive)?,
     };
+    if settings.refresh {
+        crawl.archive.begin_refresh()?;
+    }
     let reports = crawl_sites(&crawl, &by_site)?;
+    let is_cut = |it: &SiteReport| matches!(it.ending, Ending::TimeLimit | Ending::Interrupted);
+    if settings.refresh && !reports.iter().any(is_cut) {
+        crawl.archive.end_refresh();
+    }
     let unfinished = reports.iter().filter(|report| report.is_unfinished());
-    Ok(Crawled { strays: crawl.archive.strays(unfinished.map(|report| &*report.site)), reports })
+    Ok(Crawled { strays: crawl.archive.close(unfinished.map(|report| &*report.site))?, reports })
 }
 
 fn crawl_sites(crawl: &Crawl, by_site: &BTreeMap<String, Vec<Url>>) -> io::Result<Vec<SiteReport>> {
@@ -99,9 +109,10 @@ fn work<'a>(
     let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
     let mut queue = lock();
     while queue.error.is_none() && (queue.unstarted.len() + queue.waiting.len() > 0) {
-        let soonest = (0..queue.waiting.len()).min_by_key(|&number| queue.waiting[number].due);
+        let soonest =
+            (0..queue.waiting.len()).min_by_key(|&number| queue.waiting[number].gate.due());
         let wait = soonest.map_or(POLL, |number| {
-            queue.waiting[number].due.saturating_duration_since(Instant::now())
+            queue.waiting[number].gate.due().saturating_duration_since(Instant::now())
         });
         let has_room = queue.busy + queue.waiting.len() < MAX_OPEN_SITES;
         let job = match soonest.filter(|_| wait.is_zero() || crawl.host.is_stopped()) {
@@ -123,7 +134,7 @@ fn work<'a>(
         queue.busy -= 1;
         match outcome {
             Ok(true) => queue.waiting.push(site),
-            Ok(false) => queue.reports.push(site.report),
+            Ok(false) => queue.reports.push(site.gate.report),
             Err(error) => queue.error = Some(error),
         }
         changed.notify_one();

@@ -4,15 +4,15 @@ use std::collections::{HashMap, HashSet};
 
 use diglot_address::{Sitemap, marked_language, resolve, site, twins};
 use diglot_core::{Document, Lang, LinkKind};
-use url::Url;
+use url::{Origin, Url};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::cookies::{self, Jar};
 use crate::fetch::Response;
 use crate::frontier::{Frontier, Purpose, Visit};
+use crate::missing::wording;
 use crate::swaps::Swaps;
 
-const MAX_REDIRECTS: u8 = 5;
-const MAX_SITEMAPS: usize = 50;
 /// The first pages are compared with each other for twins that no link declares.
 const FIRST_PAGES: usize = 24;
 /// Times that asking for a page in another language may fail more than it works.
@@ -33,9 +33,8 @@ pub struct Explorer<'a> {
     texts: HashSet<u64>,
     seen_langs: HashSet<Lang>,
     /// The cookies that choosing each language set.
-    pub cookies: HashMap<Lang, String>,
+    cookies: HashMap<Lang, (Origin, Jar)>,
     variant_credit: HashMap<Lang, i32>,
-    sitemaps: usize,
 }
 
 /// `www.example.org` and `example.org` count as one host.
@@ -60,7 +59,7 @@ impl<'a> Explorer<'a> {
     ) -> Self {
         let mut frontier = Frontier::new(langs);
         for url in seeds.iter().filter_map(|seed| follow(seed.as_str(), "")) {
-            frontier.hurry(Visit { url, purpose: Purpose::Seed, depth: 0, redirects: 0 });
+            frontier.hurry(Visit::new(url, Purpose::Seed, 0));
         }
         Self {
             frontier,
@@ -75,7 +74,6 @@ impl<'a> Explorer<'a> {
             seen_langs: HashSet::new(),
             cookies: HashMap::new(),
             variant_credit: langs.iter().map(|&lang| (lang, VARIANT_PATIENCE)).collect(),
-            sitemaps: 0,
         }
     }
 
@@ -94,21 +92,20 @@ impl<'a> Explorer<'a> {
         other == self.own_site || !self.all_sites.contains(&other)
     }
 
+    /// The cookies that choose the language which a visit asks for.
+    pub fn cookies(&self, visit: &Visit) -> Jar {
+        let Purpose::Variant(lang) = visit.purpose else { return Jar::new() };
+        let own = self.cookies.get(&lang).filter(|(origin, _)| *origin == visit.url.origin());
+        own.map(|(_, jar)| jar.clone()).unwrap_or_default()
+    }
+
     pub fn add_sitemap(&mut self, base: &Url, href: &str) {
         if let Some(url) = follow(base.as_str(), href)
-            .filter(|url| self.is_home(url) && self.sitemaps < MAX_SITEMAPS && self.max_depth > 0)
+            && self.is_home(&url)
+            && self.max_depth > 0
+            && marked_language(url.as_str(), self.langs).is_none_or(|it| self.frontier.wants(it))
         {
-            let is_foreign = marked_language(url.as_str(), self.langs)
-                .is_some_and(|lang| !self.frontier.wants(lang));
-            if !is_foreign {
-                self.sitemaps += 1;
-                self.frontier.hurry(Visit {
-                    url,
-                    purpose: Purpose::Sitemap,
-                    depth: 0,
-                    redirects: 0,
-                });
-            }
+            self.frontier.add_sitemap(Visit::new(url, Purpose::Sitemap, 0));
         }
     }
 
@@ -131,50 +128,46 @@ impl<'a> Explorer<'a> {
                 };
                 own.filter(|&own| self.frontier.wants(own))
                     .inspect(|&own| self.swaps.learn([page.as_str(), url.as_str()], [own, lang]));
-                self.frontier
-                    .add(Visit { url, purpose: Purpose::Twin, depth: 1, redirects: 0 }, Some(lang));
+                self.frontier.add(Visit::new(url, Purpose::Twin, 1), Some(lang));
             }
-            self.frontier
-                .add(Visit { url: page, purpose: Purpose::Page, depth: 1, redirects: 0 }, own);
+            self.frontier.add(Visit::new(page, Purpose::Page, 1), own);
         }
     }
 
-    /// Takes any answer, before what it holds.
-    pub fn read_response(&mut self, visit: &Visit, response: &Response) {
+    /// Takes any answer, after what it holds. Fails where redirects lead nowhere.
+    pub fn read_response(
+        &mut self,
+        visit: &Visit,
+        status: u16,
+        response: &Response,
+    ) -> Result<(), &'static str> {
         if let Purpose::Guess(swap) = visit.purpose {
-            self.swaps.record(swap, response.status == 200);
+            self.swaps.record(swap, status == 200);
         }
         let marked = marked_language(visit.url.as_str(), self.langs);
         if let Some(&lang) =
             self.langs.iter().find(|lang| marked.is_some_and(|marked| lang.accepts(marked)))
         {
-            let pairs: Vec<&str> =
-                response.all("set-cookie").filter_map(|cookie| cookie.split(';').next()).collect();
-            self.cookies.extend((!pairs.is_empty()).then(|| (lang, pairs.join("; "))));
+            let jar = cookies::set_by(response);
+            self.cookies.extend((!jar.is_empty()).then(|| (lang, (visit.url.origin(), jar))));
         }
-        if let Some(url) = response.location().and_then(|href| follow(visit.url.as_str(), href)) {
-            let is_moved_seed = visit.purpose == Purpose::Seed && self.may_join(&url);
-            self.hosts.extend(is_moved_seed.then(|| host(&url)));
-            if visit.redirects < MAX_REDIRECTS
-                && (self.is_home(&url) || host(&url) == host(&visit.url))
-            {
-                let purpose = if let Purpose::Guess(_) = visit.purpose {
-                    Purpose::Page
-                } else {
-                    visit.purpose
-                };
-                self.frontier.redirect(
-                    visit,
-                    Visit { url, purpose, depth: visit.depth, redirects: visit.redirects + 1 },
-                );
-            }
+        let target = response.location().and_then(|href| follow(visit.url.as_str(), href));
+        target.map_or(Ok(()), |url| self.redirect(visit, url))
+    }
+
+    fn redirect(&mut self, visit: &Visit, url: Url) -> Result<(), &'static str> {
+        let is_moved_seed = visit.purpose == Purpose::Seed && self.may_join(&url);
+        self.hosts.extend(is_moved_seed.then(|| host(&url)));
+        if !self.is_home(&url) && host(&url) != host(&visit.url) {
+            return Ok(());
         }
+        let purpose =
+            if let Purpose::Guess(_) = visit.purpose { Purpose::Page } else { visit.purpose };
+        let to = Visit { url, purpose, depth: visit.depth, redirects: visit.redirects + 1 };
+        self.frontier.redirect(visit, to)
     }
 
     pub fn read_page(&mut self, visit: &Visit, response: &Response, page: &Document) {
-        if self.max_depth == 0 {
-            return;
-        }
         let address = visit.url.as_str();
         let base = page
             .base
@@ -184,6 +177,16 @@ impl<'a> Explorer<'a> {
         let links = page.links.iter().filter(|link| link.kind != LinkKind::Image);
         let links: Vec<_> =
             links.filter_map(|link| Some((link, follow(&base, &link.href)?))).collect();
+        // A page that does nothing but lead on is a redirect.
+        if let Some((_, url)) = links.iter().find(|(link, _)| link.kind == LinkKind::Refresh)
+            && page.blocks.is_empty()
+            && *url != visit.url
+        {
+            let _ = self.redirect(visit, url.clone());
+        }
+        if self.max_depth == 0 {
+            return;
+        }
         // Another host joins the site only if it declares a twin back on it.
         if !self.is_home(&visit.url) {
             if !links
@@ -202,27 +205,35 @@ impl<'a> Explorer<'a> {
         self.frontier.record(&visit.url, is_new, is_wanted);
         self.seen_langs.insert(lang);
 
-        let next = |url, purpose, depth| Visit { url, purpose, depth, redirects: 0 };
+        let own_links = links.iter().map(|(_, url)| url).filter(|it| host(it) == host(&visit.url));
+        self.frontier.sessions.learn(&visit.url, || wording(&visit.url, page), own_links);
+
         if is_wanted {
             self.compare_first_pages(address, lang);
             for (twin, swap) in self.swaps.twins(address, lang) {
                 let twin = follow(&twin, "").filter(|url| self.is_home(url));
                 twin.into_iter().for_each(|url| {
-                    self.frontier.hurry(next(url, Purpose::Guess(swap), visit.depth))
+                    self.frontier.hurry(Visit::new(url, Purpose::Guess(swap), visit.depth))
                 });
             }
         }
         self.ask_variants(visit, response, page.lang, marked.is_some());
         for (link, url) in links {
+            if page.nofollow || link.kind == LinkKind::NoFollow {
+                continue;
+            }
             let is_reachable =
                 self.is_home(&url) || (link.kind == LinkKind::Alternate && self.may_join(&url));
             match link.lang.filter(|&other| self.frontier.wants(other) && other != lang) {
                 Some(other) if is_reachable && (is_wanted || !self.is_home(&url)) => {
                     is_wanted.then(|| self.swaps.learn([address, url.as_str()], [lang, other]));
-                    self.frontier.hurry(next(url, Purpose::Twin, visit.depth));
+                    self.frontier.hurry(Visit::new(url, Purpose::Twin, visit.depth));
                 }
                 _ if self.is_home(&url) && visit.depth < self.max_depth => {
-                    self.frontier.add(next(url, Purpose::Page, visit.depth + 1), link.lang);
+                    self.frontier.add(Visit::new(url, Purpose::Page, visit.depth + 1), link.lang);
+                }
+                _ if self.is_home(&url) => {
+                    self.frontier.note_deeper(Visit::new(url, Purpose::Page, 0), link.lang);
                 }
                 _ => {}
             }
@@ -262,7 +273,11 @@ impl<'a> Explorer<'a> {
                 let is_likely =
                     varies || self.cookies.contains_key(&lang) || credit > VARIANT_PATIENCE;
                 if credit > 0 && (is_likely || visit.purpose == Purpose::Seed) {
-                    self.frontier.hurry(Visit { purpose: Purpose::Variant(lang), ..visit.clone() });
+                    self.frontier.hurry(Visit::new(
+                        visit.url.clone(),
+                        Purpose::Variant(lang),
+                        visit.depth,
+                    ));
                 }
             }
         }

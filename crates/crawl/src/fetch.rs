@@ -1,19 +1,24 @@
 //! One request, bounded in time and size.
 
 use std::array;
-use std::io::Read;
+use std::io::{self, Read};
 use std::time::{Duration, Instant, SystemTime};
 
-use ureq::Agent;
-use ureq::unversioned::transport::DefaultConnector;
-use url::Url;
+use diglot_core::encoding;
+use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
+use percent_encoding::percent_decode_str;
+use ureq::unversioned::resolver::DefaultResolver;
+use ureq::{Agent, Proxy};
+use url::{Position, Url};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::client;
 use crate::guard::{Guard, refusal};
+use crate::secrets::basic_authorization;
+use crate::wire::Wire;
+use crate::{client, proxy};
 
 /// What a server answered. The body is as it was sent, less any chunking.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Response {
     pub status: u16,
     /// Names are in lower case.
@@ -39,7 +44,38 @@ impl Response {
 
     /// Whether asking again later may give a better answer.
     pub fn is_transient(&self) -> bool {
-        matches!(self.status, 408 | 429 | 500 | 502..=504 | 509)
+        matches!(self.status, 407 | 408 | 425 | 429 | 500..)
+            || (self.status == 403 && self.header("retry-after").is_some())
+    }
+
+    /// The start of the body without its compression, unless that is damaged. Servers name codings
+    /// that they did not apply and serve gzip files, so the bytes have the first word.
+    pub fn decoded(&self, max_bytes: u64) -> Option<Vec<u8>> {
+        let mut coding = self.header("content-encoding").map(str::to_ascii_lowercase);
+        let mut body = self.body.clone();
+        for _ in 0..2 {
+            let packed = &body[..];
+            let decoder: Box<dyn Read> = match (packed, coding.take().as_deref()) {
+                ([0x1f, 0x8b, ..], _) => Box::new(MultiGzDecoder::new(packed)),
+                ([0x28, 0xb5, 0x2f, 0xfd, ..], _) => Box::new(zstd::Decoder::new(packed).ok()?),
+                _ if str::from_utf8(packed).is_ok() => break,
+                ([0x78, ..], Some("deflate")) => Box::new(ZlibDecoder::new(packed)),
+                (_, Some("deflate")) => Box::new(DeflateDecoder::new(packed)),
+                (_, Some("br")) => Box::new(brotli_decompressor::Decompressor::new(packed, 4096)),
+                _ => break,
+            };
+            let mut unpacked = Vec::new();
+            let outcome = decoder.take(max_bytes).read_to_end(&mut unpacked);
+            body = (outcome.is_ok() || self.truncated.is_some()).then_some(unpacked)?;
+        }
+        Some(body)
+    }
+
+    /// The same as text.
+    pub fn text(&self, max_bytes: u64) -> Option<String> {
+        let bytes = self.decoded(max_bytes)?;
+        let encoding = encoding::choose(&bytes, encoding::declared_in_xml(&bytes), || None);
+        Some(encoding.decode(&bytes).0.into_owned())
     }
 
     pub fn retry_after(&self) -> Option<Duration> {
@@ -68,20 +104,28 @@ pub struct Fetcher {
     pub guard: Guard,
     guarded: [Agent; POOLS],
     open: [Agent; POOLS],
+    /// For `http` and for `https`.
+    proxies: [Option<Proxy>; 2],
 }
 
 impl Fetcher {
-    pub fn new(user_agent: &str) -> Self {
+    /// Fails if the environment names a proxy that cannot be used.
+    pub fn new(user_agent: &str) -> io::Result<Self> {
         let config = client::settings()
             .user_agent(user_agent)
+            .proxy(None)
             .max_redirects(0)
             .max_idle_connections(32)
             .build();
-        let guard = Guard::new();
-        let guarded = array::from_fn(|_| {
-            Agent::with_parts(config.clone(), DefaultConnector::new(), guard.clone())
-        });
-        Self { guard, guarded, open: array::from_fn(|_| config.clone().into()) }
+        let (guard, wire) = (Guard::new(), || Wire::new(config.clone()));
+        Ok(Self {
+            guarded: array::from_fn(|_| Agent::with_parts(config.clone(), wire(), guard.clone())),
+            open: array::from_fn(|_| {
+                Agent::with_parts(config.clone(), wire(), DefaultResolver::default())
+            }),
+            guard,
+            proxies: [proxy::named(false)?, proxy::named(true)?],
+        })
     }
 
     /// `stop` is asked between the pieces of a body.
@@ -90,12 +134,21 @@ impl Fetcher {
         let host = url.host_str().unwrap_or_default();
         let pool = xxh3_64(host.as_bytes()) as usize % POOLS;
         let agent = if is_local { &self.open[pool] } else { &self.guarded[pool] };
+        let proxy = self.proxies[usize::from(url.scheme() == "https")].clone();
         // A proxy resolves the name itself, out of the guard's sight.
-        if !is_local && agent.config().proxy().is_some() && self.guard.is_local(host) {
+        if !is_local && proxy.is_some() && self.guard.is_local(host) {
             return Err(refusal());
         }
         let start = Instant::now();
-        let call = agent.get(url.as_str()).config().timeout_global(Some(timeout)).build();
+        let address = format!("{}://{}", url.scheme(), &url[Position::BeforeHost..]);
+        let mut call =
+            agent.get(address).config().proxy(proxy).timeout_global(Some(timeout)).build();
+        // ureq would send a user and a password with their escapes.
+        if !url.username().is_empty() || url.password().is_some() {
+            let [user, password] = [url.username(), url.password().unwrap_or_default()]
+                .map(|part| Vec::from_iter(percent_decode_str(part)));
+            call = call.header("authorization", basic_authorization(&user, &password));
+        }
         let (head, mut body) = request
             .headers
             .iter()
@@ -115,14 +168,17 @@ impl Fetcher {
             match reader.read(&mut piece) {
                 Ok(0) => break None,
                 Ok(count) => response.body.extend(&piece[..count]),
-                Err(_) if start.elapsed() >= timeout => break Some("time"),
-                Err(cause) => return Err(cause.into()),
+                Err(cause) => match cause.into() {
+                    ureq::Error::Timeout(_) => break Some("time"),
+                    _ if start.elapsed() >= timeout => break Some("time"),
+                    cause => return Err(cause),
+                },
             }
             if response.body.len() as u64 > max_bytes {
                 response.body.truncate(max_bytes as usize);
                 break Some("length");
             } else if stop() {
-                return Err(std::io::Error::other("interrupted").into());
+                return Err(io::Error::other("interrupted").into());
             }
         };
         Ok(response)

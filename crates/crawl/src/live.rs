@@ -1,305 +1,272 @@
-//! The crawl of one live site, a request at a time: robots.txt, delays, retries and limits.
+//! The crawl of one live site, a request at a time, and how it ended.
 
 use std::collections::{HashMap, HashSet};
 use std::io;
-use std::time::{Duration, Instant};
 
-use diglot_address::{resolve, site};
-use url::Url;
+use diglot_address::Sitemap;
+use diglot_core::{Capture, Document};
+use url::{Origin, Url};
 
-use crate::archive::Record;
 use crate::explorer::Explorer;
-use crate::fetch::{Request, Response};
+use crate::fetch::Response;
 use crate::frontier::{Purpose, Visit};
-use crate::options::{Ending, Finding, SiteReport, seconds};
-use crate::robots::{self, Rules};
+use crate::gate::{Admission, Gate};
+use crate::missing::{Missing, Verdict};
+use crate::options::{Ending, Finding};
+use crate::record::Record;
+use crate::reservations::{self, Reservations};
 use crate::shared::{Crawl, MAX_PAGE_BYTES};
+use crate::source::{Obtained, Outcome, is_refusal, obtain};
 
-const TIMEOUT: Duration = Duration::from_secs(60);
-const ATTEMPTS: u32 = 3;
-/// A site that fails this many pages in a row, or asks for a longer wait, is left.
+/// A site that fails this many pages in a row is left.
 const MAX_FAILURES: u32 = 10;
-const MAX_WAIT: Duration = Duration::from_secs(900);
-/// How long a robots.txt in the archive still holds.
-const ROBOTS_LIFE: Duration = Duration::from_secs(86_400);
+/// Sitemaps are no pages, but no more are read than pages may be, or than this.
+const MIN_SITEMAPS: u64 = 1000;
 
 pub struct LiveSite<'a> {
     crawl: &'a Crawl<'a>,
-    seeds: &'a [Url],
+    pub gate: Gate<'a>,
     explorer: Explorer<'a>,
-    is_local: bool,
-    deadline: Option<Instant>,
-    rules: HashMap<String, Rules>,
-    /// The visit under way, and where its host's robots.txt has redirected to, how often.
-    current: Option<Visit>,
-    robots_redirect: Option<(Url, u8)>,
-    attempts: u32,
+    missing: Missing,
+    /// The visits under way, the next one last.
+    current: Vec<Visit>,
+    /// Every origin that was come to, with its reservations once they are known.
+    origins: HashMap<Origin, Option<Reservations>>,
+    /// The archive's pages that a refresh did not come to, once it has come to all that it can.
+    strays: Option<Vec<String>>,
     failures: u32,
-    /// When the next request may be sent.
-    pub due: Instant,
+    sitemaps: u64,
+    /// Whether `--max-mb` cut an answer.
+    is_out_of_room: bool,
     /// Pages with text, and pages with scripts in its place.
     readable: u64,
     scripted: u64,
-    refusals: u64,
-    pub report: SiteReport,
-}
-
-/// An answer from the archive or the site; or that none will come; or that it is worth asking again.
-enum Answer {
-    Got(Record, Response),
-    Failed(u16),
-    Later,
 }
 
 impl<'a> LiveSite<'a> {
     pub fn new(crawl: &'a Crawl<'a>, seeds: &'a [Url], all_sites: &'a HashSet<String>) -> Self {
         Self {
             crawl,
-            seeds,
+            gate: Gate::new(crawl, seeds),
             explorer: Explorer::new(seeds, crawl.host.langs(), all_sites, crawl.settings.max_depth),
-            is_local: seeds
-                .iter()
-                .any(|seed| crawl.fetcher.guard.is_local(seed.host_str().unwrap_or_default())),
-            deadline: crawl.deadline(),
-            rules: HashMap::new(),
-            current: None,
-            robots_redirect: None,
-            attempts: 0,
+            missing: Missing::default(),
+            current: Vec::new(),
+            origins: HashMap::new(),
+            strays: None,
             failures: 0,
-            due: Instant::now(),
+            sitemaps: 0,
+            is_out_of_room: false,
             readable: 0,
             scripted: 0,
-            refusals: 0,
-            report: SiteReport { site: site(seeds[0].as_str()), ..SiteReport::default() },
         }
     }
 
     /// Sends at most one request. Says whether there is more to do.
     pub fn step(&mut self) -> io::Result<bool> {
-        let visit = self
-            .current
-            .take()
-            .or_else(|| self.explorer.next())
-            .filter(|_| self.failures < MAX_FAILURES);
-        let Some(visit) = visit else { return Ok(self.end(Ending::Complete)) };
-        if let Some(limit) = self.crawl.limit(&self.report, self.deadline) {
-            return Ok(self.end(limit));
+        let Some(visit) = self.next()? else { return Ok(self.end(None)) };
+        if self.failures >= MAX_FAILURES {
+            self.gate.report.unanswered += 1;
+            return Ok(self.end(None));
+        } else if self.sitemaps > self.crawl.settings.max_pages.max(MIN_SITEMAPS) {
+            return Ok(self.end(Some(Ending::PageLimit)));
         }
-        match self.rules.get(&visit.url.origin().ascii_serialization()) {
-            None => {
-                self.fetch_robots(&visit.url)?;
-                self.current = Some(visit);
+        let is_page = u64::from(visit.purpose.is_page());
+        match self.gate.admit(&visit.url)? {
+            Admission::Over(limit) => return Ok(self.end(Some(limit))),
+            Admission::Later => self.current.push(visit),
+            Admission::Granted | Admission::Forbidden
+                if !self.origins.contains_key(&visit.url.origin()) =>
+            {
+                self.enter_origin(visit)
             }
-            Some(rules) if rules.allow(visit.url.as_str()) => self.fetch_page(visit)?,
-            Some(Rules::Listed(_)) => {
-                self.report.forbidden += u64::from(visit.purpose != Purpose::Sitemap)
-            }
-            Some(_) => {}
+            Admission::Granted => self.fetch(visit)?,
+            Admission::Forbidden => self.gate.report.forbidden += is_page,
+            Admission::Skipped => self.gate.report.excluded += is_page,
+            Admission::Closed => {}
         }
-        self.due = self.deadline.map_or(self.due, |deadline| self.due.min(deadline));
         Ok(true)
     }
 
-    fn end(&mut self, ending: Ending) -> bool {
-        self.report.skipped = self.explorer.frontier.skipped + self.explorer.frontier.foreign();
-        let has_failed = self.readable == 0 || self.failures >= MAX_FAILURES;
-        self.report.ending = match ending {
-            Ending::Interrupted => ending,
-            _ if self.scripted > self.readable => Ending::NeedsJavascript,
-            Ending::Complete if has_failed && self.refusals + self.report.forbidden > 0 => {
-                Ending::Refused
-            }
-            Ending::Complete if has_failed && self.report.last_failure.is_some() => {
-                Ending::Unreachable
-            }
-            _ => ending,
+    fn next(&mut self) -> io::Result<Option<Visit>> {
+        let visit = self.current.pop().or_else(|| self.explorer.next());
+        if visit.is_some() || !self.crawl.settings.refresh {
+            return Ok(visit);
+        }
+        // A page that has gone is seldom still linked to.
+        let strays = match &mut self.strays {
+            Some(strays) => strays,
+            none => none.insert(self.crawl.archive.unasked_pages(&self.gate.report.site)?),
         };
-        false
+        let mut urls = std::iter::from_fn(|| strays.pop()).filter_map(|url| Url::parse(&url).ok());
+        Ok(urls
+            .find(|url| self.explorer.is_home(url))
+            .map(|url| Visit::new(url, Purpose::Stray, 0)))
     }
 
-    fn fetch_robots(&mut self, page: &Url) -> io::Result<()> {
-        let first = || (page.join("/robots.txt").unwrap_or_else(|_| page.clone()), 0);
-        let (url, redirects) = self.robots_redirect.clone().unwrap_or_else(first);
-        let mut known = self.crawl.archive.get(url.as_str(), "")?;
-        let fresh = known.take_if(|record| {
-            record.date().and_then(|date| date.elapsed().ok()).is_some_and(|age| age < ROBOTS_LIFE)
-        });
-        let answer = match self.ask(&url, "", fresh, Vec::new(), robots::MAX_BYTES)? {
-            Answer::Later => return Ok(()),
-            // By the RFC an old copy still holds then, so a site that is down keeps its pages.
-            Answer::Failed(status) => known.map(|record| record.response()).ok_or(status),
-            Answer::Got(_, response) => Ok(response),
-        };
-        let (status, body) = match answer {
-            Err(status) => (status, Vec::new()),
-            Ok(response) => {
-                let moved = response.location().filter(|_| redirects < 5);
-                if let Some(next) =
-                    moved.and_then(|href| Url::parse(&resolve(url.as_str(), href)?).ok())
-                {
-                    self.robots_redirect = Some((next, redirects + 1));
-                    return Ok(());
-                }
-                (response.status, response.body)
-            }
-        };
-        let rules = Rules::new(&self.crawl.settings.user_agent, status, &body);
-        if let (Rules::Closed, 200..) = (&rules, status) {
-            self.refusals += 1;
-            self.report.note_failure("robots.txt could not be read".to_owned(), Some(status));
-        }
+    /// Sees to what an origin says of itself, before the first visit to it.
+    fn enter_origin(&mut self, visit: Visit) {
+        let url = visit.url.clone();
+        self.origins.insert(url.origin(), None);
         let usual = ["/sitemap.xml".to_owned()];
-        let sitemaps = if rules.sitemaps().is_empty() { &usual } else { rules.sitemaps() };
-        sitemaps.iter().for_each(|href| self.explorer.add_sitemap(page, href));
-        self.due = self.due.max(Instant::now() + rules.delay());
-        self.rules.insert(page.origin().ascii_serialization(), rules);
-        self.robots_redirect = None;
-        Ok(())
+        let named = self.gate.rules(&url).map(|rules| &rules.sitemaps[..]);
+        let sitemaps = named.filter(|named| !named.is_empty()).unwrap_or(&usual);
+        sitemaps.iter().for_each(|href| self.explorer.add_sitemap(&url, href));
+        self.current.push(visit);
+        let reservations = url.join(reservations::ADDRESS);
+        self.current.extend(reservations.map(|url| Visit::new(url, Purpose::Reservations, 0)));
     }
 
-    fn fetch_page(&mut self, visit: Visit) -> io::Result<()> {
-        let mut headers = vec![("accept-encoding", "gzip".to_owned())];
-        let mut variant = String::new();
-        if let Purpose::Variant(lang) = visit.purpose {
-            variant = lang.to_string();
-            headers.push(("accept-language", variant.clone()));
-            let is_seeds = self.seeds.iter().any(|seed| seed.origin() == visit.url.origin());
-            headers.extend(
-                self.explorer
-                    .cookies
-                    .get(&lang)
-                    .filter(|_| is_seeds)
-                    .map(|cookie| ("cookie", cookie.clone())),
-            );
-        }
-        let known = self.crawl.archive.get(visit.url.as_str(), &variant)?;
-        let answer = self.ask(
-            &visit.url,
-            &variant,
-            known,
-            headers,
-            MAX_PAGE_BYTES.min(self.crawl.bytes_left(&self.report)),
-        )?;
-
-        let status = match answer {
-            Answer::Got(record, response) => {
-                self.read(&visit, &record, &response);
-                response.status
+    fn fetch(&mut self, visit: Visit) -> io::Result<()> {
+        let (cookies, is_circling) =
+            (self.explorer.cookies(&visit), self.explorer.frontier.is_circling(&visit));
+        let outcome = obtain((self.crawl, &mut self.gate), &visit, cookies, is_circling)?;
+        let (status, is_news) = match outcome {
+            Outcome::Got(obtained) => {
+                let is_new = obtained.is_new;
+                (self.take(&visit, obtained)?, is_new)
             }
-            Answer::Failed(status) => status,
-            Answer::Later => {
-                self.current = Some(visit);
+            Outcome::Failed(status) => (status, true),
+            Outcome::Later => {
+                self.current.push(visit);
                 return Ok(());
             }
         };
-        if visit.purpose != Purpose::Sitemap {
-            let is_refusal = matches!(status, 401 | 403 | 429 | 451);
-            self.report.pages += 1;
-            self.report.failed += u64::from(!(200..400).contains(&status));
-            self.refusals += u64::from(is_refusal);
-            self.failures =
-                if is_refusal || status == 0 || status >= 500 { self.failures + 1 } else { 0 };
-            if status >= 400 {
-                self.report.note_failure(visit.url.to_string(), Some(status));
-            }
+        self.sitemaps += u64::from(visit.purpose == Purpose::Sitemap);
+        let is_trouble = status == 0 || status == 429 || status >= 500;
+        let report = &mut self.gate.report;
+        if status >= 400 && (is_trouble || visit.purpose.is_page()) {
+            report.note_failure(visit.url.to_string(), Some(status));
+        }
+        if visit.purpose.is_page() {
+            report.pages += 1;
+            report.failed += u64::from(!(200..400).contains(&status));
+            self.gate.refusals += u64::from(is_refusal(status));
+            // A refusal that was met before must not stop every run at the same place.
+            let has_failed = is_news && (is_trouble || is_refusal(status));
+            self.failures = if has_failed { self.failures + 1 } else { 0 };
             self.crawl.host.advance();
         }
         Ok(())
     }
 
-    fn read(&mut self, visit: &Visit, record: &Record, response: &Response) {
-        self.report.truncated += u64::from(response.truncated.is_some());
-        self.explorer.read_response(visit, response);
-        match self.crawl.host.read(&record.0) {
-            Finding::Page(page) if visit.purpose != Purpose::Sitemap => {
-                let text: usize = page.blocks.iter().skip(1).map(|block| block.text.len()).sum();
-                let has_script = || {
-                    response.header("content-encoding").is_some()
-                        || response.body.windows(7).any(|it| it == b"<script")
-                };
-                let is_shell = text < 20
-                    && page.links.iter().all(|link| link.kind != diglot_core::LinkKind::Anchor)
-                    && has_script();
-                *(if is_shell { &mut self.scripted } else { &mut self.readable }) += 1;
-                self.explorer.read_page(visit, response, &page);
-                // The cookies that led an earlier run to these are gone.
-                for &lang in self.crawl.host.langs() {
-                    if self.crawl.archive.has(visit.url.as_str(), &lang.to_string()) {
-                        let purpose = Purpose::Variant(lang);
-                        self.explorer.frontier.hurry(Visit { purpose, ..visit.clone() });
-                    }
+    /// Reads an answer and archives it. Returns the status that it amounts to.
+    fn take(&mut self, visit: &Visit, obtained: Obtained) -> io::Result<u16> {
+        let Obtained { mut record, response, mut is_new } = obtained;
+        let length = response.body.len() as u64;
+        self.gate.report.bytes += length;
+        self.gate.report.truncated += u64::from(response.truncated.is_some());
+        self.is_out_of_room |= response.truncated == Some("length") && length < MAX_PAGE_BYTES;
+        let reservations = self.origins.get(&visit.url.origin()).and_then(Option::as_ref);
+        if let Some(reservations) = reservations.filter(|_| response.status == 200) {
+            is_new |= record.mark(Capture::RESERVED, reservations.cover(&visit.url));
+        }
+        let mut status = response.status;
+        match visit.purpose {
+            Purpose::Stray => {}
+            Purpose::Reservations => self.read_reservations(visit, &response),
+            Purpose::Probe => {
+                let record = Record::of_response(visit.url.as_str(), "", &response);
+                let finding = self.crawl.host.read(&record.0);
+                let page = if let Finding::Page(page) = &finding { Some(page) } else { None };
+                self.missing.read_probe(&visit.url, page);
+            }
+            _ => {
+                if record.field(Capture::MISSING).is_some() || !self.read(visit, &record, &response)
+                {
+                    is_new |= record.mark(Capture::MISSING, true);
+                    status = 404;
+                }
+                if let Err(cause) = self.explorer.read_response(visit, status, &response) {
+                    self.gate.report.failed += 1;
+                    self.gate.report.note_failure(format!("{}: {cause}", visit.url), None);
                 }
             }
-            Finding::Sitemap(sitemap) => self.explorer.read_sitemap(visit, sitemap),
-            _ => {}
+        }
+        if is_new {
+            self.crawl.archive.put(record)?;
+        }
+        Ok(status)
+    }
+
+    fn read_reservations(&mut self, visit: &Visit, response: &Response) {
+        self.origins.insert(visit.url.origin(), Some(Reservations::new(response)));
+        let moved = response.location().and_then(|href| visit.url.join(href).ok());
+        if let Some(url) = moved.filter(|url| url.origin() == visit.url.origin())
+            && url.path().ends_with(".json")
+            && visit.redirects < 2
+        {
+            self.current.push(Visit { url, redirects: visit.redirects + 1, ..*visit });
         }
     }
 
-    /// Takes the `known` answer, or else sends a request and sets the time of the next.
-    fn ask(
-        &mut self,
-        url: &Url,
-        variant: &str,
-        known: Option<Record>,
-        headers: Vec<(&'static str, String)>,
-        max_bytes: u64,
-    ) -> io::Result<Answer> {
-        if let Some(record) = known {
-            let response = record.response();
-            self.report.bytes += response.body.len() as u64;
-            return Ok(Answer::Got(record, response));
+    /// Says whether the address has anything of its own.
+    fn read(&mut self, visit: &Visit, record: &Record, response: &Response) -> bool {
+        if visit.purpose == Purpose::Sitemap {
+            let text = response.text(MAX_PAGE_BYTES).filter(|_| response.status == 200);
+            let sitemap = text.and_then(|text| Sitemap::parse(&text));
+            sitemap.into_iter().for_each(|sitemap| self.explorer.read_sitemap(visit, sitemap));
+            return true;
         }
-        // The client sends a seed's user and password as basic authentication, to its origin alone.
-        let mut signed = url.clone();
-        if let Some(seed) = self.seeds.iter().find(|seed| seed.origin() == url.origin()) {
-            let _ = signed.set_username(seed.username()).and(signed.set_password(seed.password()));
+        match self.crawl.host.read(&record.0) {
+            Finding::Page(page) if self.is_missing(visit, &page) => return false,
+            Finding::Page(page) => self.read_page(visit, response, &page),
+            Finding::Sitemap(sitemap) => self.explorer.read_sitemap(visit, sitemap),
+            Finding::Nothing => {}
         }
-        // One slow page must leave time for the others.
-        let left = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
-        let timeout = left
-            .map_or(TIMEOUT, |left| (left / 3).max(left.min(Duration::from_secs(1))).min(TIMEOUT));
-        let request =
-            Request { url: &signed, headers, timeout, max_bytes, is_local: self.is_local };
-        let result = self.crawl.fetcher.get(&request, &|| self.crawl.host.is_stopped());
-        self.report.requests += 1;
-        self.attempts += 1;
-        let asked = self
-            .rules
-            .get(&url.origin().ascii_serialization())
-            .map_or(Duration::ZERO, Rules::delay);
-        let delay = seconds(self.crawl.settings.delay).max(asked);
-        self.due = Instant::now() + delay;
-        let (status, wait, is_hopeless) = match result {
-            Ok(response) if !response.is_transient() => {
-                self.attempts = 0;
-                self.report.bytes += response.body.len() as u64;
-                let record = Record::of_response(url.as_str(), variant, &response);
-                self.crawl.archive.add(&record)?;
-                return Ok(Answer::Got(record, response));
-            }
-            Ok(response) => (response.status, response.retry_after(), false),
-            Err(cause) => {
-                self.report.note_failure(format!("{url}: {cause}"), None);
-                let is_forbidden = matches!(&cause, ureq::Error::Io(it) if it.kind() == io::ErrorKind::PermissionDenied);
-                (0, None, is_forbidden || matches!(cause, ureq::Error::Timeout(_)))
-            }
+        true
+    }
+
+    /// Whether a page is what the site gives for any address that it does not have.
+    fn is_missing(&mut self, visit: &Visit, page: &Document) -> bool {
+        if matches!(visit.purpose, Purpose::Variant(_)) || self.crawl.settings.max_depth == 0 {
+            return false;
+        }
+        match self.missing.judge(&visit.url, page) {
+            Verdict::Missing => return visit.purpose != Purpose::Seed,
+            Verdict::Doubtful(url) => self.current.push(Visit::new(url, Purpose::Probe, 0)),
+            Verdict::Real => {}
+        }
+        false
+    }
+
+    fn read_page(&mut self, visit: &Visit, response: &Response, page: &Document) {
+        let text: usize = page.blocks.iter().skip(1).map(|block| block.text.len()).sum();
+        let has_script = || {
+            response.header("content-encoding").is_some()
+                || response.body.windows(7).any(|it| it == b"<script")
         };
-        if wait > Some(MAX_WAIT) {
-            (self.failures, self.refusals) = (MAX_FAILURES, self.refusals + 1);
-            self.report.unanswered += 1;
-            self.report.note_failure(
-                format!("asked to wait {} seconds", wait.unwrap_or_default().as_secs()),
-                None,
-            );
-            return Ok(Answer::Later);
+        let is_shell = text < 20 && !page.links.iter().any(|it| it.kind.leads_on()) && has_script();
+        *(if is_shell { &mut self.scripted } else { &mut self.readable }) += 1;
+        self.gate.report.opted_out += u64::from(page.opted_out);
+        self.explorer.read_page(visit, response, page);
+        // The cookies that led an earlier run to these are gone.
+        for &lang in self.crawl.host.langs() {
+            if self.crawl.archive.has(visit.url.as_str(), &lang.to_string()) {
+                let purpose = Purpose::Variant(lang);
+                self.explorer.frontier.hurry(Visit { purpose, redirects: 0, ..visit.clone() });
+            }
         }
-        let back_off = delay.max(Duration::from_millis(250)) * (1 << self.attempts);
-        self.due = Instant::now() + wait.map_or(back_off, |wait| wait.max(delay));
-        if self.attempts < ATTEMPTS && !is_hopeless {
-            return Ok(Answer::Later);
-        }
-        self.attempts = 0;
-        self.report.unanswered += 1;
-        Ok(Answer::Failed(status))
+    }
+
+    /// Says why the crawl ended, if no `limit` does.
+    fn end(&mut self, limit: Option<Ending>) -> bool {
+        let (frontier, reached) = (&self.explorer.frontier, self.gate.limit());
+        let Gate { report, refusals, .. } = &mut self.gate;
+        report.skipped = frontier.skipped + frontier.foreign();
+        let has_failed = self.readable == 0 || self.failures >= MAX_FAILURES;
+        let is_open = report.unanswered > 0;
+        report.ending = match (limit, reached) {
+            (_, Some(Ending::Interrupted)) => Ending::Interrupted,
+            _ if self.scripted > self.readable => Ending::NeedsJavascript,
+            (Some(limit), _) => limit,
+            (_, Some(Ending::TimeLimit)) if is_open => Ending::TimeLimit,
+            _ if self.is_out_of_room => Ending::ByteLimit,
+            _ if has_failed && *refusals + report.forbidden > 0 => Ending::Refused,
+            _ if has_failed && report.last_failure.is_some() => Ending::Unreachable,
+            _ if is_open || frontier.has_overflowed => Ending::Incomplete,
+            _ if frontier.has_deeper() => Ending::DepthLimit,
+            _ => Ending::Complete,
+        };
+        false
     }
 }

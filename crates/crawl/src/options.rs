@@ -23,6 +23,10 @@ pub struct CrawlSettings {
     pub delay: f64,
     /// What the crawler calls itself. Its first word is what robots.txt is read for.
     pub user_agent: String,
+    /// Globs for the addresses that are neither fetched nor mined, whatever input they are in.
+    pub skip: Vec<String>,
+    /// Whether to ask again for what the archive holds, and fetch what has changed.
+    pub refresh: bool,
     /// Take the pages from this snapshot of Common Crawl, and not from the live site.
     pub common_crawl: Option<String>,
     /// Common Crawl's index server.
@@ -45,6 +49,8 @@ impl Default for CrawlSettings {
                 " (collects translated pages)"
             )
             .to_owned(),
+            skip: Vec::new(),
+            refresh: false,
             common_crawl: None,
             cc_index: "https://index.commoncrawl.org".to_owned(),
             cc_data: "https://data.commoncrawl.org".to_owned(),
@@ -101,6 +107,10 @@ pub enum Ending {
     NeedsJavascript,
     /// The caller stopped it.
     Interrupted,
+    /// Some links lead deeper than its limit.
+    DepthLimit,
+    /// Some addresses got no answer or half of one, and will be asked for again.
+    Incomplete,
 }
 
 /// What became of one site.
@@ -123,7 +133,7 @@ pub struct SiteReport {
     pub bytes: u64,
     /// Pages that failed, or were answered with an error.
     pub failed: u64,
-    /// Addresses that got no answer, or only that of a busy or failing server.
+    /// Addresses that got no answer, half of one in time, or that of a busy or failing server.
     pub unanswered: u64,
     /// Pages that were cut off for their size or slowness.
     pub truncated: u64,
@@ -131,6 +141,10 @@ pub struct SiteReport {
     pub forbidden: u64,
     /// Addresses left alone as traps or as being in other languages.
     pub skipped: u64,
+    /// Addresses left alone as matching `skip`.
+    pub excluded: u64,
+    /// Pages that are reserved against text mining.
+    pub opted_out: u64,
 }
 
 impl SiteReport {
@@ -159,13 +173,18 @@ impl std::fmt::Display for SiteReport {
             Ending::Unreachable => "the site does not answer",
             Ending::NeedsJavascript => "the site shows its text only with JavaScript",
             Ending::Interrupted => "interrupted",
+            Ending::DepthLimit => "stopped at --max-depth",
+            Ending::Incomplete => "incomplete, so run the same command again",
         };
         write!(f, "{}: {ending}; pages: {}", self.site, self.pages)?;
         let counts = [
             (self.failed, "failed (guessed addresses too)"),
+            (self.unanswered, "still to be answered"),
             (self.truncated, "cut off"),
             (self.forbidden, "forbidden by robots.txt"),
             (self.skipped, "left alone"),
+            (self.excluded, "matching --skip"),
+            (self.opted_out, "opted out of text mining"),
         ];
         counts
             .iter()

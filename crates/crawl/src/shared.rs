@@ -2,6 +2,9 @@
 
 use std::time::Instant;
 
+use diglot_address::Globs;
+use url::Url;
+
 use crate::archive::Archive;
 use crate::fetch::Fetcher;
 use crate::options::{CrawlSettings, Ending, Host, SiteReport, seconds};
@@ -14,12 +17,18 @@ pub(crate) struct Crawl<'a> {
     pub host: &'a dyn Host,
     pub fetcher: Fetcher,
     pub archive: Archive,
+    pub skip: Globs,
 }
 
 impl Crawl<'_> {
     /// When a site that starts now must end.
     pub fn deadline(&self) -> Option<Instant> {
         self.settings.max_seconds.map(|limit| Instant::now() + seconds(limit))
+    }
+
+    /// Whether `--refresh` has yet to ask for an address.
+    pub fn is_to_refresh(&self, url: &Url, variant: &str) -> bool {
+        self.settings.refresh && !self.archive.is_refreshed(url.as_str(), variant)
     }
 
     pub fn bytes_left(&self, report: &SiteReport) -> u64 {

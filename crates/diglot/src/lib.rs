@@ -30,7 +30,7 @@ pub use diglot_job::accounts::Dropped;
 pub use diglot_job::settings::{Match, SlurmSettings};
 pub use diglot_job::{Error, Event, Hooks, Settings, Step};
 pub use diglot_measure::recall::Missed;
-pub use diglot_mine::{Corpus, Doubts, Sites, Summary, mine};
+pub use diglot_mine::{Changes, Corpus, Doubts, Sites, Summary, mine};
 pub use diglot_pdf::set_worker as set_pdf_worker;
 pub use extract::{Extracted, Page, Scope, extract};
 pub use score::{Scored, Scores, score};

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use diglot_address::marked_language;
 use diglot_core::{Body, Capture, Document, Lang, Loss, Reason};
 use diglot_pdf::Ocr;
+use encoding_rs::UTF_8;
 
 use crate::blocks::{Blocks, MAX_BLOCKS};
 use crate::content::Model;
-use crate::decode::{decode, repair};
+use crate::decode::{decode, encode_query, repair};
 use crate::format::{Binary, Markup, is_notice, refuse_error_page};
 use crate::langid::Labeller;
 use crate::refusal::Refusal;
-use crate::{alternates, html, locale, markdown, office, pdf, plain, rst, subtitles};
+use crate::{alternates, html, locale, markdown, office, pdf, plain, rst, subtitles, terms};
 
 /// The most bytes in one block. A long novel with no line break has a fifth of this.
 const MAX_BLOCK: usize = 16 << 20;
@@ -58,9 +59,11 @@ impl Extractor {
         let mut document = Document {
             url: capture.url.clone(),
             date: capture.date.clone(),
+            opted_out: capture.is_reserved,
             ..Document::default()
         };
         let outcome = self.read(capture, &mut document);
+        capture.robots_headers.iter().for_each(|header| terms::apply(header, &mut document));
         self.blocks.add_asides();
         document.blocks = self.blocks.take();
         let outcome = outcome.and(Refusal::if_over(MAX_BLOCKS, document.blocks.len(), "blocks"));
@@ -86,6 +89,7 @@ impl Extractor {
 
     fn read(&mut self, capture: &Capture, document: &mut Document) -> Result<(), Refusal> {
         let Self { wanted, blocks, model, warnings, pdfs, ocr, .. } = self;
+        let mut encoding = UTF_8;
         let (text, markup) = match &capture.body {
             Body::Html(html) => (repair(html.into()), Markup::Html),
             Body::Text(text) => (repair(text.into()), Markup::Plain),
@@ -103,7 +107,8 @@ impl Extractor {
                 Some(Binary::Compound) => return Err(office::refuse_compound(bytes)),
                 None => {
                     let content_type = capture.content_type.as_deref().unwrap_or_default();
-                    let text = decode(bytes, content_type, &capture.url);
+                    let text;
+                    (text, encoding) = decode(bytes, content_type, &capture.url);
                     let markup = Markup::sniff(&text, content_type, &capture.url);
                     (text, markup?)
                 }
@@ -118,6 +123,11 @@ impl Extractor {
             Markup::Subtitles => subtitles::read(&text, blocks)?,
             Markup::Plain => plain::read(&text, blocks)?,
         }
+        if encoding != UTF_8 {
+            document.links.iter_mut().for_each(|link| encode_query(&mut link.href, encoding));
+        }
+        let refresh = capture.refresh.as_deref().and_then(html::Refresh::parse);
+        document.links.extend(refresh.as_ref().map(html::Refresh::link));
         // If a tag has ended the last block, the cut came after it.
         let may_be_cut = capture.truncated && (layout.is_none() || !blocks.text().is_empty());
         blocks.end();
@@ -128,7 +138,8 @@ impl Extractor {
         if let Some(layout) = layout {
             refuse_error_page(blocks.finish().0)?;
             // Nobody reads a page that only leads on. It keeps its links, for the crawler.
-            if layout.redirects && is_notice(blocks.finish().0) {
+            let redirects = layout.redirects || refresh.is_some_and(|it| it.is_prompt);
+            if redirects && is_notice(blocks.finish().0) {
                 blocks.take();
                 return Ok(());
             }

@@ -18,6 +18,7 @@ mod refusal;
 mod rst;
 mod settings;
 mod subtitles;
+mod terms;
 
 pub use alternates::sitemap;
 pub use decode::decode_page;

@@ -14,6 +14,8 @@ use crate::gzip;
 use crate::limits::{MAX_LAYERS, MAX_RECORD, too_large};
 use crate::media::Wanted;
 
+pub(crate) const TDM_RESERVATION: &str = "TDM-Reservation";
+
 /// Parts a response into headers and body, if it carries the page that was asked for.
 pub(crate) fn open<'a>(url: &str, response: &'a [u8]) -> Result<(Headers, &'a [u8]), Loss> {
     let mut rest = response.trim_ascii_start();
@@ -71,6 +73,9 @@ pub(crate) fn capture(
         content_type: content_type.map(str::to_owned),
         language: headers.get("Content-Language").map(str::to_owned),
         link_headers: headers.all("Link").map(str::to_owned).collect(),
+        robots_headers: headers.all("X-Robots-Tag").map(str::to_owned).collect(),
+        is_reserved: headers.get(TDM_RESERVATION) == Some("1"),
+        refresh: headers.get("Refresh").map(str::to_owned),
         truncated,
         body: Body::Bytes(body),
         ..Capture::default()

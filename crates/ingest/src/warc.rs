@@ -5,7 +5,7 @@
 
 use std::io::{self, BufRead, ErrorKind};
 
-use diglot_core::{Capture, Headers, Loss, Reason};
+use diglot_core::{Capture, Cause, Headers, Loss, Reason};
 use memchr::{memchr, memmem};
 
 use crate::http;
@@ -183,8 +183,17 @@ fn interpret(warc: &Headers, block: &[u8], sink: &Sink) -> Option<Result<Capture
     }
     let record = match warc.get("WARC-Type").unwrap_or_default() {
         "warcinfo" | "request" | "metadata" => return None,
-        "response" if is_web => http::open(url, block)
-            .and_then(|(headers, body)| http::capture(url, &headers, body, sink.wanted)),
+        "response" if warc.get(Capture::MISSING).is_some() => {
+            let loss = Loss::new(Reason::HttpError, url, "the site's page for any wrong address");
+            Err(loss.because(Cause::Status(404)))
+        }
+        "response" if is_web => http::open(url, block).and_then(|(headers, body)| {
+            let mut capture = http::capture(url, &headers, body, sink.wanted)?;
+            // A page's own header overrules its host's file.
+            capture.is_reserved |= warc.get(Capture::RESERVED).is_some()
+                && headers.get(http::TDM_RESERVATION) != Some("0");
+            Ok(capture)
+        }),
         "response" | "resource" | "conversion" => http::capture(url, warc, block, sink.wanted),
         "revisit" => revisit(url, warc, block, sink),
         other => Err(Loss::new(Reason::NotText, url, format!("a record of the type `{other}`"))),
@@ -207,5 +216,8 @@ fn revisit(url: &str, warc: &Headers, block: &[u8], sink: &Sink) -> Result<Captu
         return Err(Loss::new(Reason::Revisit, url, target));
     };
     let link_headers = headers.all("Link").map(str::to_owned).collect();
-    Ok(Capture { url: url.to_owned(), link_headers, ..original.clone() })
+    let mut capture = Capture { url: url.to_owned(), link_headers, ..original.clone() };
+    capture.robots_headers.extend(headers.all("X-Robots-Tag").map(str::to_owned));
+    capture.is_reserved |= headers.get(http::TDM_RESERVATION) == Some("1");
+    Ok(capture)
 }

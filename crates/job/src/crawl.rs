@@ -1,6 +1,7 @@
 //! Fetching sites: the crawler, told by the extractor what each page holds.
 
 use std::cell::RefCell;
+use std::io::ErrorKind;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -24,7 +25,7 @@ pub fn is_crawling() -> bool {
 
 /// Fetches the sites at these addresses into a WARC file, and says how each went.
 ///
-/// What the file holds from an earlier run is not fetched again.
+/// What the file holds from an earlier run is not fetched again, unless a refresh finds it changed.
 pub fn crawl(
     addresses: &[PathBuf],
     langs: &[Lang],
@@ -39,11 +40,21 @@ pub fn crawl(
         parsed.ok_or_else(|| Error::Settings(wrong()))
     };
     let seeds: Vec<Url> = addresses.iter().map(seed).collect::<Result<_>>()?;
+    if settings.refresh && settings.common_crawl.is_some() {
+        return Err(Error::Settings(
+            "--refresh is for live sites; a snapshot never changes".into(),
+        ));
+    }
     notify(Event::Started { step: Step::Crawl, pages: None });
     IS_CRAWLING.store(true, Ordering::SeqCst);
     let crawled = diglot_crawl::crawl(&seeds, archive, settings, &Reader { langs, hooks, notify });
     IS_CRAWLING.store(false, Ordering::SeqCst);
-    let crawled = crawled.at(archive)?;
+    let crawled = match crawled {
+        Err(cause) if cause.kind() == ErrorKind::InvalidInput && cause.raw_os_error().is_none() => {
+            return Err(Error::Settings(cause.to_string()));
+        }
+        crawled => crawled.at(archive)?,
+    };
     if crawled.reports.iter().any(|report| report.ending == Ending::Interrupted) {
         return Err(Error::Interrupted(Some(archive.to_owned())));
     }

@@ -11,6 +11,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use diglot_address::Globs;
 use diglot_core::{Capture, Document, Lang, Link, Loss, Reason};
 use diglot_extract::Extractor;
 pub use diglot_extract::Ocr;
@@ -72,6 +73,8 @@ pub struct Reader<'a> {
     wanted: &'a [Lang],
     /// How files get their addresses.
     pub naming: Naming,
+    /// The addresses that [`Self::read`] does not extract.
+    pub skip: Globs,
     model: Option<Arc<Model>>,
     ocr: Option<Arc<Ocr>>,
     notify: &'a (dyn Fn(Event) + Sync),
@@ -88,7 +91,16 @@ impl<'a> Reader<'a> {
         model: Option<Arc<Model>>,
     ) -> Self {
         let (naming, extractors) = (Naming::of(inputs), Mutex::default());
-        Self { pool, wanted, model, naming, ocr: None, notify: &|_| {}, extractors }
+        Self {
+            pool,
+            wanted,
+            model,
+            naming,
+            skip: Globs::default(),
+            ocr: None,
+            notify: &|_| {},
+            extractors,
+        }
     }
 
     /// Has it read scans with `ocr`, and tell how far that has come.
@@ -104,7 +116,8 @@ impl<'a> Reader<'a> {
         prepare: impl Fn(Vec<Outcome>) -> T + Sync,
         consume: impl FnMut(T) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>> {
-        let prepare = |batch, extractor: &mut Extractor| prepare(extract(batch, extractor));
+        let prepare =
+            |batch, extractor: &mut Extractor| prepare(extract(batch, &self.skip, extractor));
         self.read_items(input, Wanted::Documents, prepare, consume)
     }
 
@@ -176,8 +189,13 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn extract(batch: Vec<Item>, extractor: &mut Extractor) -> Vec<Outcome> {
+fn extract(batch: Vec<Item>, skip: &Globs, extractor: &mut Extractor) -> Vec<Outcome> {
     let outcomes = batch.into_iter().map(|item| match item {
+        Item::Capture(Capture { url, .. }) | Item::Loss(Loss { place: url, count: 1, .. })
+            if skip.matches(&url) =>
+        {
+            Outcome::Loss(Loss::new(Reason::Skipped, url, ""))
+        }
         Item::Capture(capture) => {
             sitemap(&capture).unwrap_or_else(|| match extractor.extract(&capture) {
                 Ok(document) => Outcome::Page(document, capture.id),

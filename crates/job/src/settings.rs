@@ -183,7 +183,8 @@ impl Settings {
         let mut shown = self.clone();
         shown.inputs.iter_mut().for_each(|input| *input = crate::input::shown(input));
         let (crawl, hosts) = (&mut shown.crawl, shown.sites.iter_mut().flatten());
-        for address in hosts.chain([&mut crawl.cc_index, &mut crawl.cc_data]) {
+        for address in hosts.chain(&mut crawl.skip).chain([&mut crawl.cc_index, &mut crawl.cc_data])
+        {
             *address = redact(address).into_owned();
         }
         for command in shown.translate.iter_mut().chain(&mut shown.slurm.sbatch) {

@@ -10,4 +10,4 @@ mod summary;
 
 pub use doubts::{Doubts, Sites};
 pub use steps::{Task, mine, run_task};
-pub use summary::{Corpus, Summary};
+pub use summary::{Changes, Corpus, Summary};

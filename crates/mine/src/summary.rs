@@ -65,6 +65,11 @@ pub struct Corpus {
     pub aligned: u64,
     /// Sentence pairs written.
     pub sentence_pairs: u64,
+    /// Those of them that have the flag `opted-out`.
+    pub opted_out: u64,
+    /// How they differ from those of the last run, if this one was a refresh.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Changes>,
     /// The best score of a sentence pair, written or not.
     pub best_score: Option<f32>,
     /// The share of the paired pages' prose, in each language, that has a counterpart.
@@ -75,6 +80,18 @@ pub struct Corpus {
     pub dropped: Dropped,
     /// If there is no sentence pair, the stage that came up empty and why.
     pub why_empty: Option<String>,
+}
+
+/// How many sentence pairs a refresh has brought, altered and taken away.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Changes {
+    /// Pairs that the last run had nothing like.
+    pub new: u64,
+    /// Pairs in which one side, or only numbers, are other than they were.
+    pub changed: u64,
+    /// Pairs of the last run that nothing stands for.
+    pub gone: u64,
 }
 
 impl Summary {
@@ -152,7 +169,18 @@ impl fmt::Display for Summary {
             }
             let sentences = counted(corpus.sentence_pairs, "sentence pair");
             writeln!(f, "{}: {pages}, {sentences}", corpus.name)?;
+            if let Some(Changes { new, changed, gone }) = corpus.changes {
+                writeln!(f, "  Since the last run: {new} new, {changed} changed, {gone} gone")?;
+            }
             corpus.dropped.fmt(f)?;
+            if corpus.opted_out > 0 {
+                let pairs = counted(corpus.opted_out, "sentence pair");
+                let advice = "--drop opted-out leaves them out";
+                writeln!(
+                    f,
+                    "  Pages that are reserved against text mining gave {pairs}; {advice}."
+                )?;
+            }
             if corpus.missed.at_most > 0 {
                 writeln!(f, "  {}", corpus.missed)?;
             }

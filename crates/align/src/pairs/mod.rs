@@ -44,10 +44,12 @@ pub fn harvest<'a>(aligner: &Aligner, documents: Vec<Aligned<'a>>, keep: &[Reaso
         let scores = place::scores(aligner, &site, aligned);
         let is_sure = aligned.pair.score >= DEFAULT_MIN_PAGE_SCORE;
         let by_machine = aligned.documents.iter().any(|document| document.machine_translated);
+        let is_opted_out = aligned.documents.iter().any(|document| document.opted_out);
         let beads = aligned.all_beads().into_iter().map(|(lines, position)| {
             let found = position.map(|position| &aligned.beads[position]);
             let mut flags = found.map_or(Flags::empty(), |found| found.wording.flags);
             flags.set(Flags::MACHINE_TRANSLATED, by_machine);
+            flags.set(Flags::OPTED_OUT, is_opted_out);
             flags.set(Flags::MOVED, found.is_some_and(|found| found.moved));
             let is_boilerplate = |side: usize| {
                 aligned.lines[side][lines[side].clone()].first().is_none_or(|it| it.is_boilerplate)

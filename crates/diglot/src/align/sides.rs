@@ -56,6 +56,7 @@ pub(super) fn document(
             match outcome {
                 Outcome::Page(page, _) => {
                     whole.machine_translated |= page.machine_translated;
+                    whole.opted_out |= page.opted_out;
                     whole.blocks.extend(page.blocks);
                 }
                 Outcome::Loss(loss) | Outcome::Sitemap(loss, _) => losses.push(loss),

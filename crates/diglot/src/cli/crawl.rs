@@ -50,6 +50,12 @@ pub struct Crawling {
     #[arg(long, value_name = "TEXT")]
     #[arg(help = usually("What the crawler calls itself; add a way to reach you", CrawlSettings::default().user_agent))]
     user_agent: Option<String>,
+    /// Neither fetch nor mine the addresses that match as a whole, such as '*/print/*'; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    skip: Vec<String>,
+    /// Ask again for the pages that the archive holds, fetch those that changed, and drop those that have gone
+    #[arg(long)]
+    refresh: bool,
     /// Take the pages from a snapshot of Common Crawl, such as CC-MAIN-2025-33, and not the live site
     #[arg(long, value_name = "SNAPSHOT")]
     common_crawl: Option<String>,
@@ -71,7 +77,7 @@ pub fn amount(text: &str) -> Result<f64, &'static str> {
 impl Crawling {
     pub fn overrule(self, settings: &mut CrawlSettings) {
         overrule!(settings, self; max_pages, max_mb, max_depth, max_seconds, delay, user_agent);
-        overrule!(settings, self; common_crawl, cc_index, cc_data);
+        overrule!(settings, self; skip, refresh, common_crawl, cc_index, cc_data);
     }
 }
 

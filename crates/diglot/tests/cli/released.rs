@@ -122,8 +122,9 @@ fn a_rerun_keeps_the_crawl_and_the_translations_of_0_1() {
     let (archive, pages) =
         (fs::read(folder.path("out/crawl.warc.gz")).unwrap(), folder.page_pairs("en-fr").len());
     folder.mine("--config out/settings.toml");
-    // The archived robots.txt holds for only a day.
-    assert!(server.paths().iter().all(|path| path == "/robots.txt"), "{:?}", server.paths());
+    // The archived robots.txt holds for only a day, and 0.1 did not ask for reservations.
+    let is_rules = |path: &String| ["/robots.txt", "/.well-known/tdmrep.json"].contains(&&**path);
+    assert!(server.paths().iter().all(is_rules), "{:?}", server.paths());
     assert!(!folder.path("sent.txt").exists());
     assert!(fs::read(folder.path("out/crawl.warc.gz")).unwrap().starts_with(&archive));
     assert_eq!(folder.page_pairs("en-fr").len(), pages);

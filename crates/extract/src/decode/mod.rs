@@ -14,17 +14,37 @@ use crate::html::{Tag, Token, Tokenizer};
 /// Browsers look for `<meta>` in 1,024 bytes, but start again if they meet it later.
 const PRESCAN: usize = 16 << 10;
 
-pub(crate) fn decode<'a>(bytes: &'a [u8], content_type: &str, url: &str) -> Cow<'a, str> {
+pub(crate) fn decode<'a>(
+    bytes: &'a [u8],
+    content_type: &str,
+    url: &str,
+) -> (Cow<'a, str>, &'static Encoding) {
     // Most pages are UTF-8, and are never searched for a declaration.
     let in_markup = once_with(|| prescan(bytes).or_else(|| encoding::declared_in_xml(bytes)));
     let declared = charset(content_type).into_iter().chain(in_markup.flatten());
     let domain = || diglot_address::site(url).rsplit('.').next().map(str::to_owned);
-    repair(encoding::choose(bytes, declared, domain).decode_with_bom_removal(bytes).0)
+    let encoding = encoding::choose(bytes, declared, domain);
+    (repair(encoding.decode_with_bom_removal(bytes).0), encoding)
+}
+
+/// Escapes a link's query in the encoding of its page, as a browser does. A path is always UTF-8.
+pub(crate) fn encode_query(href: &mut String, encoding: &'static Encoding) {
+    let end = href.find('#').unwrap_or(href.len());
+    let Some(start) = href[..end].find('?') else { return };
+    let mut query = String::new();
+    for c in href[start..end].chars() {
+        match encoding.encode(c.encode_utf8(&mut [0; 4])) {
+            _ if c.is_ascii() => query.push(c),
+            (_, _, true) => query += &format!("%26%23{}%3B", u32::from(c)),
+            (bytes, ..) => query.extend(bytes.iter().map(|byte| format!("%{byte:02X}"))),
+        }
+    }
+    href.replace_range(start..end, &query);
 }
 
 /// The text of a page that came with no headers.
 pub fn decode_page(bytes: &[u8]) -> String {
-    decode(bytes, "", "").into_owned()
+    decode(bytes, "", "").0.into_owned()
 }
 
 /// The encoding that a `Content-Type` names.

@@ -3,8 +3,11 @@
 use diglot_address::language_code;
 use diglot_core::{Document, Lang, Link, LinkKind};
 
+use super::refresh::Refresh;
 use super::tag::Tag;
-use super::tokenizer::Tokenizer;
+use super::tokenizer::{Token, Tokenizer};
+use super::unescape;
+use crate::terms;
 
 /// Longer wording than this, in bytes, is not the name of a language.
 const MAX_WORDING: usize = 80;
@@ -18,9 +21,7 @@ pub fn language(value: &str) -> Option<Lang> {
 /// Whether the `<meta>` that was just read sends the reader elsewhere within a few seconds.
 pub fn redirects(tokens: &Tokenizer) -> bool {
     let value = tokens.http_equiv("refresh").unwrap_or_default();
-    value.split_once([';', ',']).is_some_and(|(delay, url)| {
-        delay.trim().parse().is_ok_and(|seconds: f32| seconds <= 5.0) && !url.trim().is_empty()
-    })
+    Refresh::parse(&value).is_some_and(|refresh| refresh.is_prompt)
 }
 
 pub struct Metadata<'a> {
@@ -28,6 +29,8 @@ pub struct Metadata<'a> {
     document: &'a mut Document,
     /// Whether the document's language is that of `<html>`, which outranks that of a `<meta>`.
     has_root_lang: bool,
+    /// Whether a `<meta>` has opted out, which no other can take back.
+    has_opted_out: bool,
     /// The open anchor's place among the links, while its wording may yet name a language.
     anchor: Option<usize>,
     wording: String,
@@ -35,7 +38,14 @@ pub struct Metadata<'a> {
 
 impl<'a> Metadata<'a> {
     pub fn new(wanted: &'a [Lang], document: &'a mut Document) -> Self {
-        Self { wanted, document, has_root_lang: false, anchor: None, wording: String::new() }
+        Self {
+            wanted,
+            document,
+            has_root_lang: false,
+            has_opted_out: false,
+            anchor: None,
+            wording: String::new(),
+        }
     }
 
     /// Takes the start tag that `tokens` has just read.
@@ -44,7 +54,13 @@ impl<'a> Metadata<'a> {
             Tag::A => self.start_anchor(tokens),
             Tag::IMG => self.image(tokens),
             Tag::LINK => self.head_link(tokens),
-            Tag::OTHER_VOID if tokens.name() == b"track" => {
+            Tag::OPTION => self.start_option(tokens),
+            Tag::OTHER_VOID if is_named(tokens, "area") => {
+                self.start_anchor(tokens);
+                self.text(&tokens.attribute("alt").unwrap_or_default());
+                self.end_anchor();
+            }
+            Tag::OTHER_VOID if is_named(tokens, "track") || is_named(tokens, "frame") => {
                 self.add(tokens, "src", LinkKind::Anchor, None);
             }
             Tag::BASE if self.document.base.is_none() => {
@@ -58,12 +74,55 @@ impl<'a> Metadata<'a> {
                     (self.document.declared, self.has_root_lang) = (Some(lang), true);
                 }
             }
-            Tag::META if self.document.declared.is_none() => {
-                let value = tokens.http_equiv("content-language");
-                self.document.declared = value.and_then(|value| language(&value));
-            }
+            Tag::META => self.meta(tokens),
             _ => {}
         }
+    }
+
+    fn meta(&mut self, tokens: &Tokenizer) {
+        if self.document.declared.is_none() {
+            let value = tokens.http_equiv("content-language");
+            self.document.declared = value.and_then(|value| language(&value));
+        }
+        self.refresh(tokens);
+        let Some(name) = tokens.attribute("name") else { return };
+        let content = || tokens.attribute("content").unwrap_or_default();
+        // What the page says overrules its headers and its host.
+        let from_outside = std::mem::replace(&mut self.document.opted_out, self.has_opted_out);
+        let is_reservation = name.eq_ignore_ascii_case("tdm-reservation");
+        if terms::is_addressed(&name) {
+            terms::apply(&content(), self.document);
+        }
+        self.has_opted_out = self.document.opted_out || (is_reservation && content().trim() == "1");
+        let is_released = is_reservation && content().trim() == "0";
+        self.document.opted_out = self.has_opted_out || (from_outside && !is_released);
+    }
+
+    fn refresh(&mut self, tokens: &Tokenizer) {
+        let value = tokens.http_equiv("refresh").unwrap_or_default();
+        self.document.links.extend(Refresh::parse(&value).map(|refresh| refresh.link()));
+    }
+
+    /// Takes an `<iframe>`, `<noscript>` or the like that `tokens` has just read. Its `markup` is no
+    /// text of the page, but a visitor without scripts or frames may follow its links.
+    pub fn fallback(&mut self, tokens: &Tokenizer, markup: &str) {
+        self.add(tokens, "src", LinkKind::Anchor, None);
+        let (mut tokens, outer) = (Tokenizer::new(markup), self.anchor.take());
+        let wording = std::mem::take(&mut self.wording);
+        while let Some(token) = tokens.next() {
+            match token {
+                Token::Start { tag: Tag::A, .. } => self.start_anchor(&tokens),
+                Token::Start { tag: Tag::META, .. } => self.refresh(&tokens),
+                Token::Start { tag: Tag::FALLBACK, .. } => {
+                    self.add(&tokens, "src", LinkKind::Anchor, None);
+                }
+                Token::Text(text) => self.text(&unescape(text)),
+                Token::End(Tag::A) => self.end_anchor(),
+                _ => {}
+            }
+        }
+        self.end_anchor();
+        (self.anchor, self.wording) = (outer, wording);
     }
 
     /// Takes visible text, which may be the wording of a link.
@@ -91,10 +150,22 @@ impl<'a> Metadata<'a> {
         self.end_anchor();
         let hreflang = tokens.attribute("hreflang").and_then(|value| language(&value));
         let is_alternate = hreflang.is_some() && has_relation(tokens, "alternate");
-        let kind = if is_alternate { LinkKind::Alternate } else { LinkKind::Anchor };
+        let kind = match is_alternate {
+            true => LinkKind::Alternate,
+            false if has_relation(tokens, "nofollow") => LinkKind::NoFollow,
+            false => LinkKind::Anchor,
+        };
         let lang = hreflang.or_else(|| named_language(&tokens.attribute("title")?, self.wanted));
         let anchor = self.add(tokens, "href", kind, lang);
         self.anchor = anchor.filter(|_| hreflang.is_none());
+    }
+
+    /// A menu whose values are addresses is one of links.
+    fn start_option(&mut self, tokens: &Tokenizer) {
+        self.end_anchor();
+        if tokens.attribute("value").is_some_and(|value| is_address(value.trim())) {
+            self.anchor = self.add(tokens, "value", LinkKind::Anchor, None);
+        }
     }
 
     fn image(&mut self, tokens: &Tokenizer) {
@@ -133,6 +204,19 @@ impl<'a> Metadata<'a> {
         self.document.links.push(Link { href: href.to_owned(), kind, lang });
         Some(self.document.links.len() - 1)
     }
+}
+
+fn is_named(tokens: &Tokenizer, name: &str) -> bool {
+    tokens.name().eq_ignore_ascii_case(name.as_bytes())
+}
+
+/// Whether the value of an `<option>` can be nothing but an address, unlike `Europe/Paris`.
+fn is_address(value: &str) -> bool {
+    let path = value.split(['?', '#']).next().unwrap_or_default();
+    ["/", "./", "../", "?", "http://", "https://"].iter().any(|start| value.starts_with(start))
+        || ["/", ".htm", ".html", ".php", ".asp", ".aspx", ".jsp"]
+            .iter()
+            .any(|it| path.ends_with(it))
 }
 
 fn has_relation(tokens: &Tokenizer, relation: &str) -> bool {

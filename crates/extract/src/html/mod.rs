@@ -5,6 +5,7 @@ mod display;
 mod elements;
 mod math;
 mod metadata;
+mod refresh;
 mod seams;
 mod style;
 mod tag;
@@ -17,6 +18,7 @@ use diglot_core::{BlockKind, Document, Lang, Reason, find_byte};
 use self::elements::Elements;
 pub(crate) use self::metadata::language;
 use self::metadata::{Metadata, redirects};
+pub(crate) use self::refresh::Refresh;
 use self::seams::{Seam, Seams};
 pub(crate) use self::tag::Tag;
 use self::tag::{RAW, UNSEEN, VOID};
@@ -117,6 +119,7 @@ impl<'h> Parser<'h, '_> {
                     self.has_title = true;
                     self.blocks.title(&unescape(text));
                 }
+                Tag::FALLBACK if !was_unseen => self.metadata.fallback(&self.tokens, text),
                 Tag::TEXTAREA => self.text(&unescape(text)),
                 _ => self.text(text),
             }
@@ -196,7 +199,7 @@ impl<'h> Parser<'h, '_> {
             self.blocks.end();
         }
         self.seams.close(tag);
-        if tag == Tag::A {
+        if matches!(tag, Tag::A | Tag::OPTION | Tag::SELECT) {
             self.metadata.end_anchor();
         }
     }

@@ -7,7 +7,7 @@ use percent_encoding::percent_decode_str;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use crate::decode::decode;
+use crate::decode::decode_page;
 use crate::refusal::Refusal;
 
 /// The most that the text parts of one document may expand to. Pictures are never unpacked.
@@ -53,7 +53,7 @@ impl<'a> Package<'a> {
         let mut bytes = Vec::with_capacity(part.size() as usize);
         part.take(self.budget + 1).read_to_end(&mut bytes).map_err(|error| damaged(&error))?;
         self.spend(bytes.len())?;
-        Ok(String::from_utf8(bytes).unwrap_or_else(|other| decode(other.as_bytes(), "", "").into()))
+        Ok(String::from_utf8(bytes).unwrap_or_else(|other| decode_page(other.as_bytes())))
     }
 }
 

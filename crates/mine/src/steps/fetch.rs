@@ -23,7 +23,7 @@ fn earlier(run: &Run) -> Result<Option<Index>> {
 /// What became of each site.
 ///
 /// Where a crawl ran out of time or got no answer, the very same command carries on. A run that
-/// changes any other setting takes the archive as it is.
+/// changes any other setting takes the archive as it is, unless it is to refresh it.
 pub(super) fn all(run: &Run) -> Result<Vec<SiteReport>> {
     let Settings { langs, crawl, hooks, .. } = run.settings;
     let archive = run.archive();
@@ -32,6 +32,7 @@ pub(super) fn all(run: &Run) -> Result<Vec<SiteReport>> {
     let crawled = match earlier(run)? {
         Some((known_size, last, crawled))
             if known_size == size()
+                && !crawl.refresh
                 && (last != command || !crawled.reports.iter().any(SiteReport::is_unfinished)) =>
         {
             (run.notify)(Event::Started { step: diglot_job::Step::Crawl, pages: None });

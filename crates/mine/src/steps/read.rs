@@ -39,13 +39,14 @@ struct Spiller<'a> {
 
 impl<'a> Spiller<'a> {
     fn new(run: &'a Run) -> Result<Self> {
-        let Settings { langs, boilerplate_model: chosen, .. } = run.settings;
+        let Settings { langs, crawl, boilerplate_model: chosen, .. } = run.settings;
         let model = boilerplate_model(chosen.as_deref())?;
         let checksum = chosen.as_ref().map(|_| model.checksum());
-        let reader = Reader::new(&run.threads, langs, &run.files, Some(model))
+        let mut reader = Reader::new(&run.threads, langs, &run.files, Some(model))
             .with_ocr(run.ocr.clone(), run.notify);
+        reader.skip = run.skip.clone();
         let ocr = run.ocr.as_ref().map(|ocr| ocr.stamp);
-        let choices = hash(&(langs, checksum, ocr, format!("{:?}", reader.naming)));
+        let choices = hash(&(langs, checksum, ocr, &crawl.skip, format!("{:?}", reader.naming)));
         Ok(Self { run, choices, reader, strays: fetch::strays(run)? })
     }
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use diglot_address::Globs;
 use diglot_core::Origin;
 use diglot_job::filter::Filter;
 use diglot_job::outside::Outside;
@@ -34,6 +35,7 @@ pub(crate) struct Run<'a> {
     pub(super) files: Vec<PathBuf>,
     /// The page pairs that the user gave.
     pub(super) given: Vec<Origin>,
+    pub(super) skip: Globs,
     pub(super) filter: Filter,
     pub outside: Outside,
     pub(super) ocr: Option<Arc<Ocr>>,
@@ -69,6 +71,7 @@ impl<'a> Run<'a> {
             addresses,
             files,
             given: settings.pairs.as_deref().map(given::read).transpose()?.unwrap_or_default(),
+            skip: Globs::new(&settings.crawl.skip).map_err(Error::Settings)?,
             filter: Filter::load(settings)?,
             outside: Outside::load_in(settings, translations, notify)?,
             ocr: reader::ocr(settings, &settings.output.join(FOLDER))?,

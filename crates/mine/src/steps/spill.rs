@@ -70,7 +70,7 @@ pub(super) fn sort_by_site(batch: Vec<Outcome>) -> (Vec<(String, Part<Chunk>)>, 
             Outcome::Page(mut document, _) => {
                 let home = site(&document.url);
                 // Only links that name a language can pair pages, and the rest are most of them.
-                document.links.retain(|link| link.kind != LinkKind::Anchor || link.lang.is_some());
+                document.links.retain(|link| !link.kind.leads_on() || link.lang.is_some());
                 let base = document.base.as_ref().and_then(|base| resolve(&document.url, base));
                 index.note_alternates(
                     &home,

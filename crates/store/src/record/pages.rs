@@ -22,6 +22,7 @@ struct PageRecord<'a> {
     declared: Option<Tag>,
     lang: Tag,
     machine_translated: bool,
+    opted_out: bool,
     texts: Vec<Cow<'a, str>>,
     /// A letter for the kind of each block, or the level of a heading.
     kinds: String,
@@ -88,6 +89,7 @@ impl<'a> PageRecord<'a> {
             declared: page.declared.map(Tag),
             lang: Tag(page.lang),
             machine_translated: page.machine_translated,
+            opted_out: page.opted_out,
             texts: page.blocks.iter().map(|block| Cow::from(&block.text)).collect(),
             kinds: page.blocks.iter().map(|block| letter(&BLOCK_KINDS, block.kind)).collect(),
             langs: runs.map(|run| (Tag(run[0].lang), run.len())).collect(),
@@ -122,6 +124,9 @@ impl<'a> PageRecord<'a> {
             declared: self.declared.map(|tag| tag.0),
             lang: self.lang.0,
             machine_translated: self.machine_translated,
+            opted_out: self.opted_out,
+            // Only a crawl asks, and it reads the archive.
+            nofollow: false,
             blocks: self.texts.into_iter().map(block).collect(),
             base: self.base.map(String::from),
             links: self.links.into_iter().map(link).collect(),

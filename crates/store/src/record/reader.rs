@@ -72,6 +72,11 @@ impl RunRecord {
         self.sites.get(&domain).map_or(domain, |(_, name)| name.clone())
     }
 
+    /// The name of each site.
+    pub fn site_names(&self) -> impl Iterator<Item = &str> {
+        self.sites.iter().filter(|(domain, site)| **domain == site.1).map(|(name, _)| name.as_str())
+    }
+
     /// Whether the run has a site of this name.
     pub fn has(&self, site: &str) -> bool {
         self.sites.contains_key(site)

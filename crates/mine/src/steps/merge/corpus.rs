@@ -5,7 +5,7 @@ use std::io;
 
 use diglot_align::{Coverage, Doubt};
 use diglot_core::{
-    Contender, Document, Draft, Evidence, Harvest, Lang, Loss, PagePair, Stage, round_score,
+    Contender, Document, Draft, Evidence, Flags, Harvest, Lang, Loss, PagePair, Stage, round_score,
 };
 use diglot_export::report::CorpusReport;
 use diglot_export::{Format, PAGE_COLUMNS, PairWriter, write_loss, write_page_pair, write_row};
@@ -16,6 +16,7 @@ use diglot_store::{OutputFolder, Sorter};
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use super::changes::Comparison;
 use super::lists::Lists;
 use super::repeats::Repeats;
 use super::report;
@@ -31,6 +32,8 @@ const PAGE_PAIRS: usize = 1 << 17;
 pub(super) struct CorpusFiles {
     position: usize,
     pub langs: [Lang; 2],
+    /// Only a refresh has one.
+    pub comparison: Option<Comparison>,
     accounts: Corpus,
     missed: MissedTally,
     coverage: Coverage,
@@ -71,6 +74,9 @@ impl CorpusFiles {
         Ok(Self {
             position,
             langs,
+            comparison: (settings.crawl.refresh)
+                .then(|| Comparison::with_last_run(&settings.output, langs))
+                .flatten(),
             writers,
             pages: table("pages")?,
             cosines: settings.ngram.map(|_| table("cosines")).transpose()?,
@@ -143,6 +149,8 @@ impl CorpusFiles {
         }
         site.losses.iter().for_each(|loss| accounts.dropped.add(loss));
         accounts.sentence_pairs += site.written().count() as u64;
+        let opted_out = site.written().filter(|it| it.pair.flags.contains(Flags::OPTED_OUT));
+        accounts.opted_out += opted_out.count() as u64;
         accounts.aligned = accounts.sentence_pairs + accounts.dropped.total(Stage::Pair);
         let scores = site.pairs.iter().map(|found| found.pair.score);
         accounts.best_score = scores.chain(accounts.best_score).reduce(f32::max);
@@ -190,6 +198,7 @@ impl CorpusFiles {
         (files, self.report.lists) = self.lists.finish();
         drafts.extend(files.into_iter().chain([self.pages, self.lexicon]).chain(self.cosines));
 
+        self.accounts.changes = self.comparison.map(Comparison::finish);
         self.accounts.missed = self.missed.finish();
         self.accounts.why_empty = summary.explain_empty(&self.accounts, self.langs);
         self.accounts.coverage = self.coverage.shares().map(|shares| shares.map(round_score));

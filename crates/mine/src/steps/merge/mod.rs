@@ -3,6 +3,7 @@
 //! Every threshold, filter, decision and format applies here, so that changing one costs only this
 //! step. It runs every time, since the user may have changed or removed those files.
 
+mod changes;
 mod corpus;
 mod lists;
 mod record;
@@ -69,7 +70,9 @@ pub(super) fn all(
         for (number, corpus) in corpora.iter_mut().enumerate() {
             let part = corpus.add_site(merge, position, &mut losses)?;
             let [contenders, lexicon] = site.chunks(number)?;
-            record.add_outcomes(number, &record::outcomes(&part), &contenders, &lexicon)?;
+            let outcomes = record::outcomes(&part);
+            record.add_outcomes(number, &outcomes, &contenders, &lexicon)?;
+            corpus.comparison.iter_mut().for_each(|comparison| comparison.add(&outcomes));
             unpaired.strike(part.kept().map(|it| &it.pair));
             unused.strike(&part.ids, &part.harvest);
             parts.push((corpus.langs[1], part));

@@ -224,6 +224,7 @@ impl From<Document> for today::Document {
             blocks: page.blocks.into_iter().map(block).collect(),
             base: page.base,
             links: page.links.into_iter().map(link).collect(),
+            ..Self::default()
         }
     }
 }
