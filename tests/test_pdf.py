@@ -36,9 +36,17 @@ def test_narrow_justified_lines_read_as_they_were_written(lang, printer, diglot,
     assert text.strip().split("\n") == TEXTS[lang]
 
 
-def scan(printer, texts, path):
+def test_a_table_without_padding_gives_whole_sentences(printer, diglot, tmp_path):
+    rows = "".join(f"<tr><td>{n}<td>{text} {text}<td>✓<td>Yes" for n, text in enumerate(EN, 1))
+    show(printer, [f"<table style='width: 19em'>{rows}</table>"])
+    printer.pdf(path=tmp_path / "a.pdf")
+    blocks = diglot("extract", "a.pdf", "--all", "--format", "text").stdout.split("\n")
+    assert [it for it in blocks if len(it) > 3] == [f"{text} {text}" for text in EN]
+
+
+def scan(printer, texts, path, turn=0):
     """Prints a page that is only a picture of its text."""
-    show(printer, texts, "font-size: 32px; padding: 60px")
+    show(printer, texts, f"font-size: 32px; padding: 60px; rotate: {turn}deg")
     picture = base64.b64encode(printer.screenshot()).decode()
     printer.set_content(f'<img style="width: 100%; height: 60vh" src="data:image/png;base64,{picture}">')
     printer.pdf(path=path, width="1280px", height="1200px")
@@ -47,7 +55,7 @@ def scan(printer, texts, path):
 def test_scans_are_read_once_and_only_when_asked(printer, diglot, tmp_path):
     (tmp_path / "in").mkdir()
     scan(printer, EN, tmp_path / "in/a.en.pdf")
-    scan(printer, FR, tmp_path / "in/a.fr.pdf")
+    scan(printer, FR, tmp_path / "in/a.fr.pdf", turn=180)
     mine = ("mine", "in", "--langs", "en,fr", "-o", "out")
     assert "2 PDFs had only pictures of pages" in diglot(*mine).stderr
 

@@ -36,8 +36,12 @@ fn language(side: &[Block]) -> Lang {
 
 /// What is missing from the text.
 pub(crate) fn warnings(text: &Text, has_ocr: bool) -> impl Iterator<Item = String> {
-    // A cover is often a picture, and is not worth a word.
-    let scans = text.scans.iter().copied().filter(|&page| page > 1 && page < text.page_count);
+    // The cover of a book is often a picture, and is not worth a word.
+    let scans = text
+        .scans
+        .iter()
+        .copied()
+        .filter(|&page| text.page_count < 10 || (page > 1 && page < text.page_count));
     let faults = [(text.bad_pages.clone(), "is not legible"), (scans.collect(), "is a picture")];
     let advice = if has_ocr { "" } else { "; --ocr may read such pages" };
     faults.into_iter().filter_map(move |(pages, fault)| {

@@ -25,7 +25,7 @@ const TEXTS: [&str; 2] = ["src_text", "trg_text"];
 /// How deep JSON may be nested.
 const MAX_DEPTH: usize = 32;
 /// What may part a sentence from an id, a label or its translation.
-const MARKS: [char; 9] = [',', ';', '|', ':', '"', '=', '\t', '，', '；'];
+const MARKS: [char; 11] = [',', ';', '|', ':', '"', '=', '<', '>', '\t', '，', '；'];
 /// A stretch between two of them with fewer bytes, such as `However`, is no sign of a leak.
 const MIN_STRETCH: usize = 20;
 /// The most of them that one sentence is taken to hold.
@@ -71,6 +71,7 @@ pub fn read(path: &Path, each: Each) -> io::Result<()> {
         }
     } else if (is_markup && has(&["<?xml", "<!DOCTYPE", "<!doctype", "<html"]))
         || (has(&["msgid \""]) && has(&["\nmsgstr"]))
+        || opening.lines().take(8).any(|line| line.starts_with("00:") && line.contains(" --> "))
         || has(&["\tsrc_doc\t", "%PDF-", "{\\rtf"])
     {
         return Err(io::Error::other(

@@ -8,11 +8,12 @@ use diglot_address::{REDACTED, names_secret, redact};
 use regex::{Captures, Regex};
 
 /// A word as the shell reads it, whatever its quotes and escapes.
-static WORD: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?s)(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|\$\([^)]*\)|[^\s|&;<>])+"#));
+static WORD: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"(?s)(?:'[^']*'|"(?:\\.|[^"\\])*"|\\[^\n]|\$\([^)]*\)|[^\s|&;<>\\])+"#)
+});
 /// What stands before a value: `NAME=`, `--name `, `Name: ` in a header or in JSON, or curl's `-u`.
 static NAME: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(\B-u)(\s*)|([\w-]+)(\\?["']?:\s*|=|\s+)"#));
+    LazyLock::new(|| pattern(r#"(\B-u)(\s*)|([\w-]+)(\\?["']\s*:\s*|:\s*|=|\s(?:\s|\\\n)*)"#));
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| pattern(r#"[^\s'"=]+"#));
 /// Shorter parts of a secret would be found in any message.
 const MIN_ECHO: usize = 4;
@@ -72,21 +73,23 @@ fn secrets(command: &str) -> Vec<Range<usize>> {
 }
 
 fn is_secret_name(name: &str) -> bool {
+    let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
     let last = name.rsplit(['-', '_']).next().unwrap_or_default().to_ascii_lowercase();
     names_secret(name)
         || last.ends_with("key")
-        || matches!(&*last, "pass" | "pw" | "auth" | "cookie")
+        || matches!(&*last, "pass" | "pw" | "auth" | "bearer" | "cookie")
 }
 
 fn is_secret(name: &str, between: &str, value: &str) -> bool {
-    let is_login = matches!(name, "-u" | "--user") && value.contains(':');
+    let is_login = (name == "-u" || name.ends_with("-user")) && value.contains(':');
     let is_flag = value.starts_with("--") || (value.starts_with('-') && value.len() == 2);
-    let is_value = !between.trim().is_empty() || (name.starts_with('-') && !is_flag);
+    let is_value = between.contains([':', '=']) || (name.starts_with('-') && !is_flag);
     // A variable or a file is the safe place for a secret, and holds none itself. A header may name
     // its scheme first, as in `Authorization: Bearer $KEY`.
     let words = value.trim_start_matches(['"', '\\']).split(' ');
-    let is_variable =
-        words.take(1 + usize::from(between.contains(':'))).any(|it| it.starts_with('$'));
+    let is_variable = words
+        .take(1 + usize::from(between.contains(':')))
+        .any(|it| it.starts_with('$') && !it.contains(":-"));
     (is_secret_name(name) || is_login) && is_value && !is_variable && !Path::new(value).is_file()
 }
 
@@ -114,6 +117,8 @@ mod tests {
             r#"curl -d '{"to": "en", "api_key": "hunter"}'"#,
             "curl -u ann:hunter https://ann:hunter@mt.example/?auth_key=hunter",
             r#"KEY='a $hunter' DEEPLKEY=hunter mt --pw a\ hunter --token "a\"hunter" -v"#,
+            "DEEPL_KEY_2=hunter K=${A:-b} API_KEY=\"${K:-hunter}\" mt --api-key \\\n  hunter",
+            r#"curl --proxy-user bob:hunter --oauth2-bearer hunter -d '{"api_key" : "hunter"}'"#,
             "curl -uann:hunter --password -hunter",
             r#"sh -c "mt --key \"a hunter\"""#,
             "mt sk-hunter4T9xQ2mZ81LpAa0c",

@@ -20,9 +20,10 @@ use crate::protocol::{Failure, Picture, Recognised, Text};
 const DPI: f32 = 300.0;
 /// A larger page is drawn at a lower resolution.
 const MAX_SIDE: f32 = 6000.0;
-/// A page is a scan if pictures cover this share of it, and it has no more text than a stamp.
+/// A page is a scan if pictures cover this share of it, and it has next to no text but stamps, which
+/// stand in the top or bottom eighth.
 const SCANNED_SHARE: f64 = 0.5;
-const STAMP_BYTES: usize = 100;
+const STAMP_BYTES: usize = 20;
 
 /// The text of a PDF, parsed in this process. A [`Reader`](crate::Reader) is the safe way.
 pub fn read(pdf: Vec<u8>) -> Result<Text, Failure> {
@@ -61,10 +62,12 @@ pub(crate) fn text(pdf: &Pdf, recognised: &[Recognised]) -> Text {
             bad_pages.push(number);
             continue;
         };
+        let height = page.render_dimensions().1;
+        let inner = by_direction[0].iter().filter(|glyph| (glyph.y / height - 0.5).abs() < 0.375);
+        let bytes: usize = inner.map(|glyph| glyph.text.len()).sum();
         by_direction.sort_by_key(Vec::len);
         let [others @ .., main] = by_direction.map(layout::lines);
-        let bytes: usize = main.iter().map(|line| line.text.len()).sum();
-        if pictured > SCANNED_SHARE && bytes < STAMP_BYTES {
+        if pictured > SCANNED_SHARE && bytes < STAMP_BYTES && main.len() < 8 {
             scans.push(number);
         }
         if is_legible(main.iter().map(|line| &*line.text)) {
@@ -86,8 +89,8 @@ pub(crate) fn picture(page: &Page) -> Option<Picture> {
     let smooth = RenderSettings { force_image_interpolation: true, ..RenderSettings::default() };
     let draw = || hayro::render(page, &RenderCache::new(), &glyphs::settings(), &smooth, &pixmap);
     let pixmap = catch_unwind(AssertUnwindSafe(draw)).ok()?;
-    let mut pgm = format!("P5 {} {} 255\n", pixmap.width(), pixmap.height()).into_bytes();
     let grey = |[r, g, b]: [u8; 3]| (u16::from(r) + 2 * u16::from(g) + u16::from(b)) / 4;
-    pgm.extend(pixmap.data().iter().map(|pixel| grey([pixel.r, pixel.g, pixel.b]) as u8));
-    Some(Picture { pgm, dpi: (72.0 * scale) as u32 })
+    let pixels =
+        pixmap.data().iter().map(|pixel| grey([pixel.r, pixel.g, pixel.b]) as u8).collect();
+    Some(Picture { pixels, width: pixmap.width().max(1).into(), dpi: (72.0 * scale) as u32 })
 }

@@ -1,11 +1,12 @@
 //! Which characters a glyph stands for.
 //!
 //! A PDF says so in a map beside each font. Where that is missing, the font's own map is read
-//! backwards. So it is for Arabic, whose joined forms Word often maps to the wrong letters.
+//! backwards. So it is for Arabic and Korean, some of whose glyphs Word maps to the wrong letters.
 
 use foldhash::HashMap;
 use hayro::hayro_interpret::font::{Glyph, OutlineGlyph};
 use hayro::hayro_interpret::hayro_cmap::BfString;
+use hayro::kurbo::Shape;
 use skrifa::{FontRef, MetadataProvider};
 use unicode_normalization::UnicodeNormalization;
 
@@ -14,9 +15,14 @@ const UNKNOWN: &str = "\u{fffd}";
 /// Letters that share glyphs, which only the PDF can tell apart.
 const ALIKE: [&str; 3] = ["يىی", "كک", "هھہە"];
 
-/// For each font that has been asked, the characters of each glyph.
+/// What has been found out about the fonts of a document, each known by its key.
 #[derive(Default)]
-pub(crate) struct Fonts(HashMap<u128, HashMap<u32, Vec<char>>>);
+pub(crate) struct Fonts {
+    /// The characters of each glyph.
+    maps: HashMap<u128, HashMap<u32, Vec<char>>>,
+    /// Whether the glyph of a figure is drawn above the line.
+    raised: HashMap<(u128, u32), bool>,
+}
 
 impl Fonts {
     pub fn text(&mut self, glyph: &Glyph) -> String {
@@ -27,11 +33,11 @@ impl Fonts {
         let is_sound =
             |text: &String| !text.contains(|c: char| c.is_control() && !c.is_whitespace());
         match (stated.filter(is_sound), glyph) {
-            (Some(text), Glyph::Outline(glyph)) if text.contains(is_arabic) => {
-                let own = self.own(glyph).iter().filter(|&&c| is_arabic(c));
+            (Some(text), Glyph::Outline(glyph)) if text.contains(is_mapped_badly) => {
+                let own = self.own(glyph).iter().filter(|&&c| is_mapped_badly(c));
                 let own: Vec<String> = own.map(|&c| letters(c.to_string())).collect();
                 let is_right = own.is_empty() || own.contains(&letters(text.clone()));
-                if is_right { text } else { self.first(glyph, is_arabic).unwrap_or(text) }
+                if is_right { text } else { self.first(glyph, is_mapped_badly).unwrap_or(text) }
             }
             (Some(text), _) => text,
             // TeX's bitmap fonts do not name their glyphs, but keep to its codes.
@@ -46,6 +52,12 @@ impl Fonts {
                 .first(glyph, |c| !c.is_control())
                 .unwrap_or_else(|| if glyph.outline().is_empty() { " " } else { UNKNOWN }.into()),
         }
+    }
+
+    /// Fine fonts have small raised figures of their own, which are set like any other glyph.
+    pub fn is_raised(&mut self, figure: &OutlineGlyph) -> bool {
+        let key = (figure.identifier().font_key(), figure.glyph_id().to_u32());
+        *self.raised.entry(key).or_insert_with(|| figure.outline().bounding_box().y0 > 200.0)
     }
 
     fn first(&mut self, glyph: &OutlineGlyph, is_wanted: fn(char) -> bool) -> Option<String> {
@@ -63,15 +75,15 @@ impl Fonts {
             Some(map)
         };
         let map = self
-            .0
+            .maps
             .entry(glyph.identifier().font_key())
             .or_insert_with(|| read().unwrap_or_default());
         map.get(&glyph.glyph_id().to_u32()).map_or(&[], Vec::as_slice)
     }
 }
 
-fn is_arabic(c: char) -> bool {
-    matches!(c, '\u{621}'..='\u{64a}' | '\u{fb50}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}')
+fn is_mapped_badly(c: char) -> bool {
+    matches!(c, '\u{621}'..='\u{64a}' | '\u{ac00}'..='\u{d7a3}' | '\u{fb50}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}')
 }
 
 /// A text in plain letters, with one for all that are alike.

@@ -1,6 +1,6 @@
 //! The glyphs of a page, as hayro places them.
 
-use diglot_core::is_mark;
+use diglot_core::{is_mark, is_unspaced};
 use hayro::hayro_interpret::font::{self, GlyphRun, PositionedGlyph};
 use hayro::hayro_interpret::hayro_cmap::WritingMode;
 use hayro::hayro_interpret::{
@@ -10,6 +10,7 @@ use hayro::hayro_interpret::{
 use hayro::hayro_syntax::object::{self, Dict, Name};
 use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{Affine, BezPath, Point, Rect, Shape, Vec2};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::fonts::Fonts;
 use crate::layout::{Glyph, visual};
@@ -57,7 +58,27 @@ impl<'f> Drawing<'f> {
         };
         let mut context = Context::new(transform, area, cache, page.xref(), settings());
         interpret_page(page, &mut context, &mut drawing);
+        drawing.turn_vertical_writing();
         drawing
+    }
+
+    /// Some programs write downwards by placing each glyph under the last, and do not say so.
+    fn turn_vertical_writing(&mut self) {
+        let [across, down, ..] = &mut self.by_direction;
+        let is_under = |two: &&[Glyph]| {
+            let [x, y] =
+                [two[1].left - two[0].left, two[1].y - two[0].y].map(|it| it / two[0].size);
+            x.abs() < 0.1 && (0.9..1.3).contains(&y) && two[0].text.starts_with(is_unspaced)
+        };
+        if 2 * across.windows(2).filter(is_under).count() > across.len() {
+            let turned = |it: Glyph| Glyph {
+                left: it.y - 0.9 * it.size,
+                right: it.y + 0.1 * it.size,
+                y: -it.left,
+                ..it
+            };
+            down.extend(across.drain(..).map(turned));
+        }
     }
 
     fn add(&mut self, glyph: &PositionedGlyph, transform: Affine, is_vertical: bool) {
@@ -71,7 +92,12 @@ impl<'f> Drawing<'f> {
         let (along, advance) =
             if is_vertical { (-up, EM) } else { (across, advance.map_or(EM / 2.0, f64::from)) };
         let (major, minor) = (along.x.abs().max(along.y.abs()), along.x.abs().min(along.y.abs()));
-        let is_seen = self.page.inflate(size, size).contains(Point::new(x, y));
+        // A line that runs off the page is still read to its end.
+        let goes_on = |last: &Glyph| {
+            (y as f32 - last.y).abs() < 0.1 && (x as f32 - last.right).abs() < last.size
+        };
+        let is_seen = self.page.inflate(size, size).contains(Point::new(x, y))
+            || self.by_direction[0].last().is_some_and(goes_on);
         if !is_seen || minor > MAX_SLANT * major {
             return;
         }
@@ -81,7 +107,13 @@ impl<'f> Drawing<'f> {
             (true, false) => (2, -x, -y),
             (false, false) => (3, -y, x),
         };
-        let text = visual(self.fonts.text(glyph));
+        let (mut text, mut y, mut size) = (visual(self.fonts.text(glyph)), y, size);
+        if let font::Glyph::Outline(it) = &**glyph
+            && text.starts_with(char::is_numeric)
+            && self.fonts.is_raised(it)
+        {
+            (text, y, size) = (text.nfkc().collect(), y - 0.35 * size, 0.7 * size);
+        }
         let span = match &**glyph {
             // A mark has no width, and only its ink shows which letter it stands over.
             font::Glyph::Outline(it) if advance == 0.0 && text.starts_with(is_mark) => {

@@ -55,10 +55,11 @@ pub(crate) struct Recognised {
     pub hocr: String,
 }
 
-/// A page as Tesseract takes it.
+/// A page in shades of grey, row by row.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Picture {
-    pub pgm: Vec<u8>,
+    pub pixels: Vec<u8>,
+    pub width: usize,
     pub dpi: u32,
 }
 

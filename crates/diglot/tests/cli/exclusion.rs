@@ -35,6 +35,7 @@ fn a_test_set_is_obeyed_however_it_was_saved() {
         (format!("0, \"{quoted}\", \"Autre, chose\"\n"), "2 sentences"),
         (format!("0,{LISTED},Autre chose\n"), "4 sentences"),
         (format!("3 {LISTED}\n"), "1 sentence"),
+        (format!("<doc><s>Other words</s><s>{LISTED}</s></doc>"), "1 sentence"),
         (format!("key: {LISTED}\n"), "1 sentence"),
         (serde_json::json!({LISTED: "Autre"}).to_string(), "2 sentences"),
         (own("jsonl"), "2 sentences"),
@@ -71,6 +72,7 @@ fn a_test_set_that_cannot_be_read_stops_the_run() {
         ("empty", "\n"),
         ("page.html", &html(&EN)),
         ("fr.po", "msgid \"Open\"\nmsgstr \"Ouvrir\"\n"),
+        ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\nOpen\n"),
         ("cut.jsonl", "{\"text\": \"Open"),
         ("cut.sgm", "<seg>Open</seg><seg>Clo"),
     ] {

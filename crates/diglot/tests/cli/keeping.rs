@@ -44,7 +44,7 @@ fn a_single_corpus_is_kept_if_it_was_edited_or_the_new_one_is_empty() {
         assert!(!folder.path("kept-1.a.tmx").exists());
 
         folder.write("a.tmx", fresh.replace("museum", "palace"));
-        run("").expect(0, "a.tmx has been edited, and so is kept as kept-1.a.tmx");
+        run("").expect(0, "a.tmx is not as diglot wrote it, and so is kept as kept-1.a.tmx");
         assert!(folder.read("kept-1.a.tmx").contains("palace") && folder.read("a.tmx") == fresh);
 
         run("--min-score 1").expect(0, "with no pairs");

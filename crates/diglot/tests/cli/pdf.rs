@@ -117,6 +117,19 @@ fn a_hyphen_that_stands_for_a_word_keeps_its_space() {
 }
 
 #[test]
+fn abbreviations_and_addresses_are_joined_as_they_are_written() {
+    let lines = [
+        "For a visit, please use the XML-",
+        "Formular in /usr/share/common-",
+        "forms on the server at ftp.",
+        "museum.example.",
+    ];
+    let whole =
+        "use the XML-Formular in /usr/share/common-forms on the server at ftp.museum.example.";
+    assert!(blocks(&[text(50, 700, 10, &lines)]).to_string().contains(whole));
+}
+
+#[test]
 fn the_number_and_ticks_of_a_row_stay_out_of_its_sentence() {
     let row = |y, number, lines: &[&str]| {
         text(50, y, 10, &[number]) + &text(74, y, 10, lines) + &text(204, y, 10, &["x  x  79"])
@@ -152,7 +165,9 @@ fn what_stands_beside_or_over_the_text_stays_out_of_it() {
         + &text(96, 700, 10, &[&lines[0][1..], lines[1]])
         + &text(80, 676, 10, &lines[2..]);
     let outlined = format!("2 Tr {plain}");
-    for page in [numbered, slanted, level, initial, outlined] {
+    let small = plain.clone() + &text(100, 688, 16, &["CONFIDENTIAL"]);
+    let wide = plain.replace("12 TL", "28 TL");
+    for page in [numbered, slanted, level, small, initial, outlined, wide] {
         assert_eq!(blocks(std::slice::from_ref(&page)), json!([lines.join(" ")]), "{page}");
     }
 }

@@ -31,11 +31,26 @@ pub fn read(package: &mut Package, body: &str, blocks: &mut Blocks) -> Result<()
         "t" => Role::Run,
         "sym" => symbol(element).map_or(Role::Other, Role::Character),
         // Contents that have no style of their own link to their headings, or lead on with dots.
-        "hyperlink" if element.attribute("anchor").is_some() => Role::Styles(Style::contents(), 1),
+        "hyperlink"
+            if element
+                .attribute("anchor")
+                .is_some_and(|it| it.starts_with('_') && !it.starts_with("_Ref")) =>
+        {
+            Role::Styles(Style::contents(), 1)
+        }
         "tab" if element.has("leader", "dot") => Role::Styles(Style::contents(), 3),
         "tab" | "ptab" => Role::Character('\t'),
         "br" | "cr" => Role::Character('\n'),
         "noBreakHyphen" => Role::Character('\u{2011}'),
+        "framePr" if element.attribute("dropCap").is_some_and(|it| it != "none") => Role::Initial,
+        "showingPlcHdr" => Role::Styles(Style::hidden(true), 2),
+        // The parts of an equation.
+        "sup" => Role::Styles(Style::aligned("superscript"), 0),
+        "sub" => Role::Styles(Style::aligned("subscript"), 0),
+        "num" => Role::Term(""),
+        "den" => Role::Term("/"),
+        "rad" => Role::Term("√"),
+        "d" => Role::Brackets,
         // Tracked changes read as accepted. A fallback repeats a text box for older programs.
         "del" | "moveFrom" => Role::Deleted,
         "pPrChange" | "rPrChange" | "Fallback" | "rt" => Role::Hidden,
@@ -59,7 +74,11 @@ fn property(element: &Element) -> Option<Style> {
     Some(match element.name() {
         "vertAlign" => Style::aligned(&element.attribute("val")?),
         "vanish" => Style::hidden(element.flag("val") != Some(false)),
-        "strike" => Style::struck(element.flag("val") != Some(false)),
+        "position" if element.attribute("val")?.parse::<i32>().ok()? >= 4 => {
+            Style::aligned("superscript")
+        }
+        "strike" | "dstrike" if element.flag("val") != Some(false) => Style::struck(true),
+        "strike" => Style::struck(false),
         "rFonts" => Style::in_font(element.attribute("ascii").or(element.attribute("asciiTheme"))),
         _ => return None,
     })

@@ -25,6 +25,12 @@ pub enum Role {
     Properties,
     /// What is in it was deleted. Among the properties of a paragraph's mark, that was.
     Deleted,
+    /// Its paragraph is only the large first letter of the next.
+    Initial,
+    /// A part of a formula, after this sign. It needs brackets unless it is one word or number.
+    Term(&'static str),
+    /// A part of a formula that is shown in brackets.
+    Brackets,
     /// Nothing in it is text.
     Hidden,
     Other,
@@ -47,6 +53,8 @@ struct Open {
     is_skipped: bool,
     is_paragraph: bool,
     is_properties: bool,
+    /// Where its text starts if it is part of a formula, and whether it always has brackets.
+    term: Option<(usize, bool)>,
 }
 
 #[derive(Default)]
@@ -104,7 +112,7 @@ impl Reader {
 
     fn start(&mut self, role: Role) {
         let parent = self.parent();
-        let mut this = Open { is_paragraph: false, is_properties: false, ..parent };
+        let mut this = Open { is_paragraph: false, is_properties: false, term: None, ..parent };
         match role {
             Role::Paragraph(style) => {
                 // A note takes nothing from the run that holds its mark.
@@ -137,6 +145,14 @@ impl Reader {
                     paragraph.runs_on = true;
                 }
             }
+            Role::Initial => self.current().into_iter().for_each(|it| it.runs_on = true),
+            Role::Term(sign) => {
+                this.term = self.current().map(|paragraph| {
+                    paragraph.text.push_str(sign);
+                    (paragraph.text.len(), false)
+                });
+            }
+            Role::Brackets => this.term = self.current().map(|it| (it.text.len(), true)),
             Role::Hidden => this.is_skipped = true,
             Role::Character(_) | Role::Other => {}
         }
@@ -164,6 +180,14 @@ impl Reader {
 
     fn end(&mut self) {
         let Some(closed) = self.open.pop() else { return };
+        if let Some(((start, is_shown), Paragraph { text, .. })) = closed.term.zip(self.current())
+            && text
+                .get(start..)
+                .is_some_and(|term| is_shown || !term.chars().all(char::is_alphanumeric))
+        {
+            text.insert(start, '(');
+            text.push(')');
+        }
         let depth = self.open.len();
         // The last paragraph of a cell or a note has none to run on into.
         self.paragraphs.extend(self.carried.take_if(|it| it.1 > depth).map(|it| it.0));

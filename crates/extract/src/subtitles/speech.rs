@@ -31,9 +31,12 @@ pub fn pieces(cues: &[Cue]) -> Vec<Piece> {
     for line in cues.iter().flat_map(|cue| &cue.lines) {
         named(unmarked(line)).into_iter().for_each(|it| *names.entry(it.0).or_default() += 1);
     }
+    // Where all is in capitals, they mark no name.
+    let has_small =
+        cues.iter().flat_map(|cue| &cue.lines).any(|it| it.contains(char::is_lowercase));
     let is_speaker = |name: &str| {
         let is_capitals = name.contains(char::is_uppercase) && !name.contains(char::is_lowercase);
-        is_capitals || names.get(name).is_some_and(|&turns| turns >= TURNS)
+        (is_capitals && has_small) || names.get(name).is_some_and(|&turns| turns >= TURNS)
     };
     let mut pieces: Vec<Piece> = Vec::new();
     for Cue { time, lines } in cues {

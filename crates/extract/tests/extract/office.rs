@@ -194,7 +194,7 @@ fn a_deleted_paragraph_mark_joins_its_neighbours() {
 fn contents_lines_lose_their_numbers_and_other_lines_do_not() {
     let line = "<r><t>2.1</t><tab/><t>Fees in 2025</t><tab/><t>14</t></r>";
     let docx = format!(
-        r#"<p><pPr><pStyle val="TOC2"/></pPr>{line}</p><p><hyperlink anchor="h">{line}</hyperlink></p>
+        r#"<p><pPr><pStyle val="TOC2"/></pPr>{line}</p><p><hyperlink anchor="_Toc1">{line}</hyperlink></p>
         <p>{line}</p><p><r><t>Fees ........ 14</t></r></p><p><r><t>Wait... 14</t></r></p>"#
     );
     let expected = "Fees in 2025|Fees in 2025|2.1 Fees in 2025 14|Fees|Wait... 14";
@@ -310,4 +310,17 @@ fn a_value_that_was_struck_out_is_left_out() {
     let odt = r#"<style name="T1"><text-properties text-line-through-style="solid"/></style>
         <body><p><span style-name="T1">20</span>15 euros</p></body>"#;
     assert_eq!(text_of(&[("content.xml", odt)]), "15 euros");
+}
+
+#[test]
+fn docx_keeps_the_values_of_numbers_and_the_initials_of_words() {
+    let paragraphs = [
+        run("40", "<dstrike/>") + &run("30 or 10", "") + &run("6", r#"<position val="6"/>"#),
+        format!("<oMath><f><num>{}</num><den>{}</den></f></oMath>", run("a+b", ""), run("2", "")),
+        format!(r#"<pPr><framePr dropCap="drop"/></pPr>{}"#, run("T", "")),
+        run("he end", ""),
+        format!("<sdt><sdtPr><showingPlcHdr/></sdtPr>{}</sdt>", run("Click here", "")),
+    ];
+    let body = format!("<body><p>{}</p></body>", paragraphs.join("</p><p>"));
+    assert_eq!(text_of(&[("word/document.xml", &body)]), "30 or 10⁶|(a+b)/2|The end");
 }

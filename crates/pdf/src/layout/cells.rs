@@ -33,8 +33,13 @@ pub(super) fn cells(rows: &[Vec<Word>]) -> Vec<(usize, &[Word])> {
     cells
 }
 
-pub(super) fn gap(a: &Word, b: &Word) -> f32 {
+fn gap(a: &Word, b: &Word) -> f32 {
     (b.glyph.left - a.glyph.right) / a.glyph.size.min(b.glyph.size)
+}
+
+/// Whether other text was drawn between the two.
+fn are_apart(a: &Word, b: &Word) -> bool {
+    a.drawn.abs_diff(b.drawn) > 1
 }
 
 /// The lower third of some gaps, since in a table many are between cells.
@@ -72,34 +77,48 @@ impl Row<'_> {
         let sizes = [a.glyph.size, b.glyph.size];
         if sizes[0].max(sizes[1]) > OUTSIZE * sizes[0].min(sizes[1]) && a.drawn != b.drawn {
             return true;
-        } else if width < self.min_gap || a.drawn.abs_diff(b.drawn) > 1 {
-            return width >= self.min_gap;
         }
-        let above = self.follow([a, b], self.rows[..self.number].iter().rev());
-        let below = self.follow([a, b], self.rows[self.number + 1..].iter());
+        // The dots that lead to a page number are spaced widely.
+        let near = &row[at.saturating_sub(1)..row.len().min(at + 3)];
+        let is_leader = near.windows(2).any(|two| two.iter().all(|it| it.glyph.text.trim() == "."));
+        let (is_apart, is_narrow) = (are_apart(a, b), width < self.min_gap);
+        if !is_apart && (is_leader || (is_narrow && !a.jumps)) {
+            return false;
+        } else if is_apart && !is_narrow {
+            return true;
+        }
+        let least = if is_narrow { 0.8 * width } else { self.min_gap };
+        let above = self.follow([a, b], self.rows[..self.number].iter().rev(), least);
+        let below = self.follow([a, b], self.rows[self.number + 1..].iter(), least);
         let (between, aligned) = (above.between + below.between, above.aligned + below.aligned);
-        let is_like = |&other: &usize| (self.gaps[other] - width).abs() < 0.03 * width;
-        let first = (0..=at).rev().take(4 * REACH).take_while(is_like).last().unwrap_or(at);
-        let last = (at..self.gaps.len()).take(4 * REACH).take_while(is_like).last().unwrap_or(at);
-        let words = row[first..=last + 1].iter().filter(|word| word.glyph.text.contains(is_letter));
-        let is_prose = words.count() >= 2;
-        // In a justified line all gaps are alike, from one end to the other.
-        let is_end = |at: usize| {
-            self.gaps
-                .get(at)
-                .is_none_or(|&gap| gap > width || row[at].drawn.abs_diff(row[at + 1].drawn) > 1)
-        };
-        let is_narrow = above.is_blocked || below.is_blocked || width < WIDE_GAP;
-        let is_justified = is_end(first.wrapping_sub(1))
-            && is_end(last + 1)
-            && ((first < last && is_narrow)
-                || (is_prose && self.is_flush(row[first].glyph.left, row[last + 1].glyph.right)));
-        let is_outlier = width > 1.8 * self.space;
-        if is_justified {
-            between >= 3 && aligned >= 2
-        } else {
-            width > WIDE_GAP || between >= 3 || aligned + between >= if is_outlier { 1 } else { 3 }
+        // A table without padding has no wider gaps than spaces, but they are not drawn as such.
+        if is_narrow {
+            return between.max(aligned) >= if is_apart { 1 } else { 2 };
         }
+        let is_closed = above.is_blocked || below.is_blocked;
+        let is_outlier = width > 1.8 * self.space;
+        if self.is_justified(at, is_closed) {
+            between >= 3
+                && (aligned >= 3 || ![a, b].iter().any(|it| it.glyph.text.contains(is_letter)))
+        } else {
+            width > WIDE_GAP || between.max(aligned) >= if is_outlier { 1 } else { 3 }
+        }
+    }
+
+    /// Whether the gap at `at` is like the others of its line. `is_closed` says that the next row has
+    /// no such gap.
+    fn is_justified(&self, at: usize, is_closed: bool) -> bool {
+        let (row, width) = (&self.rows[self.number], self.gaps[at]);
+        let is_within =
+            |&at: &usize| self.gaps[at] < 2.0 * width && !are_apart(&row[at], &row[at + 1]);
+        let first = (0..=at).rev().take(REACH).take_while(is_within).last().unwrap_or(at);
+        let last = (at..self.gaps.len()).take(REACH).take_while(is_within).last().unwrap_or(at);
+        let alike = self.gaps[first..=last].iter().filter(|&&gap| gap > 0.7 * width).count();
+        let words = row[first..=last + 1].iter().filter(|word| word.glyph.text.contains(is_letter));
+        let is_flush = || self.is_flush(row[first].glyph.left, row[last + 1].glyph.right);
+        2 * alike > last - first + 1
+            && words.count() >= 2
+            && ((alike > 1 && (width < WIDE_GAP || is_closed)) || is_flush())
     }
 
     /// Whether a row close by has text from just as far left to just as far right.
@@ -117,7 +136,13 @@ impl Row<'_> {
         })
     }
 
-    fn follow<'a>(&self, [a, b]: [&Word; 2], rows: impl Iterator<Item = &'a Vec<Word>>) -> Channel {
+    /// Follows the gap between two words through some rows, while it is at `least` so wide.
+    fn follow<'a>(
+        &self,
+        [a, b]: [&Word; 2],
+        rows: impl Iterator<Item = &'a Vec<Word>>,
+        least: f32,
+    ) -> Channel {
         let Glyph { right: start, size, mut y, .. } = a.glyph;
         let (mut open, mut channel) = ([start, b.glyph.left], Channel::default());
         for (steps, row) in rows.take(REACH).enumerate() {
@@ -133,7 +158,7 @@ impl Row<'_> {
             let widest =
                 (first..=last).max_by(|a, b| width(a).total_cmp(&width(b))).unwrap_or(first);
             let step = (row[0].glyph.y - y).abs() / size;
-            if width(&widest) < self.min_gap * size || step > 4.0 {
+            if width(&widest) < least * size || step > 4.0 {
                 channel.is_blocked = steps == 0 && step < 1.6;
                 break;
             }

@@ -49,9 +49,12 @@ fn first_note(column: &[Paragraph], style: Style) -> usize {
     };
     let small = &column[last + 1..];
     let is_numbered = |paragraph: &Paragraph| {
-        let mark = paragraph.first().text.split(' ').next().unwrap_or_default();
-        let is_mark =
-            mark.trim_end_matches(['.', ')']).parse::<u8>().is_ok() || mark.starts_with(['*', '†']);
+        let text = &paragraph.first().text;
+        let rest = text.trim_start_matches(char::is_numeric);
+        // Neither a year nor the number of a clause.
+        let is_number = (1..=3).contains(&(text.chars().count() - rest.chars().count()))
+            && !rest.trim_start_matches('.').starts_with(char::is_numeric);
+        let is_mark = is_number || text.starts_with(['*', '†']);
         is_mark && !paragraph.is_cell
     };
     let first = small.iter().position(is_marked).or_else(|| small.iter().position(is_numbered));

@@ -4,7 +4,7 @@ use diglot_core::{is_private, is_unspaced};
 use unicode_normalization::UnicodeNormalization;
 
 use super::bidi::{logical, reads_from_right};
-use super::cells::{cells, gap};
+use super::cells::cells;
 use super::rows::{Word, rows};
 use super::words::{Glyph, is_wide};
 
@@ -68,7 +68,7 @@ fn line(words: &[Word], row: usize, from_right: bool) -> Option<Line> {
         let is_dense = [seen.chars().next_back(), glyph.text.chars().next()]
             .iter()
             .all(|c| c.is_some_and(|c| is_wide(c) && is_unspaced(c)));
-        if at > 0 && !seen.ends_with(' ') && (!is_dense || gap(&words[at - 1], &words[at]) > 0.7) {
+        if at > 0 && !seen.ends_with(' ') && !is_dense {
             seen.push(' ');
         }
         seen.push_str(&glyph.text);

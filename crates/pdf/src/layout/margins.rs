@@ -1,5 +1,6 @@
 //! Finds running heads, running feet and page numbers.
 
+use diglot_core::ends_sentence;
 use foldhash::HashMap;
 
 use super::lines::Line;
@@ -19,6 +20,7 @@ struct Candidate {
     /// Its text without numbers, which change from page to page.
     words: String,
     is_number: bool,
+    is_sentence: bool,
 }
 
 /// Takes the running heads and feet off the pages.
@@ -31,6 +33,13 @@ pub(super) fn take(pages: &mut [Vec<Line>], style: Style) -> Vec<Line> {
         rows.reverse();
         candidates.extend(head.into_iter().chain(edge(page, &rows, style)));
     }
+    // Nothing is in the margin at a height where other pages have their text.
+    let mut texts = HashMap::<_, usize>::default();
+    let lines = pages.iter().flat_map(|lines| lines.chunk_by(|a, b| a.row == b.row));
+    lines.for_each(|row| *texts.entry(height(row)).or_default() += 1);
+    let mut apart = HashMap::<_, usize>::default();
+    candidates.iter().for_each(|row| *apart.entry(row.height).or_default() += 1);
+    candidates.retain(|row| row.is_number || 3 * apart[&row.height] > 2 * texts[&row.height]);
     let mut repeats = HashMap::<_, usize>::default();
     for row in &candidates {
         *repeats.entry((row.height, &row.words)).or_default() += 1;
@@ -47,7 +56,8 @@ pub(super) fn take(pages: &mut [Vec<Line>], style: Style) -> Vec<Line> {
         *heights.entry(row.height).or_default() += 1;
     }
     let is_usual = |height| heights.get(height).is_some_and(|&n| n >= enough.max(pages.len() / 3));
-    let running: Vec<_> = candidates.iter().filter(|r| runs(r) || is_usual(&r.height)).collect();
+    let running: Vec<_> =
+        candidates.iter().filter(|r| runs(r) || (is_usual(&r.height) && !r.is_sentence)).collect();
     let mut taken = Vec::new();
     for row in running {
         taken.extend(pages[row.page].extract_if(.., |line| line.row == row.row));
@@ -70,10 +80,15 @@ fn edge(page: usize, rows: &[&[Line]], style: Style) -> Vec<Candidate> {
         Candidate {
             page,
             row: row[0].row,
-            height: (row[0].y / STEP).round() as i32,
+            height: height(row),
             words,
             is_number,
+            is_sentence: ends_sentence(&text),
         }
     };
     small.map(candidate).collect()
+}
+
+fn height(row: &[Line]) -> i32 {
+    (row[0].y / STEP).round() as i32
 }

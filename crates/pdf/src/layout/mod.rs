@@ -14,6 +14,7 @@ mod ornaments;
 mod paragraphs;
 mod parallel;
 mod rows;
+mod shifted;
 mod spacing;
 mod spellings;
 mod style;
@@ -52,7 +53,7 @@ pub(crate) fn text(mut pages: Vec<Vec<Line>>) -> Text {
         (Style::of(&pages), Spellings::of(&pages), Spacing::of(&pages));
     for page in &mut pages {
         ornaments::drop_line_numbers(page);
-        ornaments::settle_large_type(page, style, &spellings);
+        ornaments::join_initials(page, style, &spellings);
     }
     let mut seen = BTreeSet::new();
     let running =

@@ -1,4 +1,4 @@
-//! What stands beside or over the text of a page: line numbers, watermarks and initials.
+//! What stands beside the text of a page: line numbers and initials.
 
 use diglot_core::{ends_sentence, is_letter};
 
@@ -49,8 +49,8 @@ pub(super) fn drop_line_numbers(page: &mut Vec<Line>) {
     });
 }
 
-/// Gives each large initial to its word, and takes off large words that lie over the text.
-pub(super) fn settle_large_type(page: &mut Vec<Line>, style: Style, spellings: &Spellings) {
+/// Gives each large initial to its word.
+pub(super) fn join_initials(page: &mut Vec<Line>, style: Style, spellings: &Spellings) {
     /// More of them than this are a poster's text.
     const MOST: usize = 16;
     let is_large = |line: &Line| line.size > OUTSIZE * style.size;
@@ -60,14 +60,9 @@ pub(super) fn settle_large_type(page: &mut Vec<Line>, style: Style, spellings: &
         let is_level = |line: &Line| {
             size > OUTSIZE * line.size && (y - 0.75 * size..y + 0.3 * line.size).contains(&line.y)
         };
-        let is_under = |line: &&Line| {
-            is_level(line) && line.right.min(right) - line.left.max(left) > 2.0 * line.size
-        };
         let is_beside = |line: &Line| is_level(line) && (line.left - right).abs() < 1.5 * line.size;
         let letters = page[at].text.chars().filter(|&c| is_letter(c)).count();
-        if page.iter().filter(is_under).count() >= 2 {
-            page[at].text.clear();
-        } else if letters == 1
+        if letters == 1
             && let Some(first) = page.iter().position(is_beside)
         {
             let initial = std::mem::take(&mut page[at].text);

@@ -3,9 +3,9 @@
 use diglot_core::{ends_sentence, is_letter, is_unspaced};
 
 use super::joining::without_leader;
-use super::lines::{BULLETS, Line, is_list_label};
+use super::lines::{BULLETS, DASHES, Line, is_list_label};
 use super::spellings::HYPHENS;
-use super::style::Style;
+use super::style::{MAX_LEADING, Style};
 
 /// How far back a line looks for the paragraph above it: the cells of one row.
 const OPEN: usize = 24;
@@ -35,7 +35,7 @@ struct Beside {
 pub(super) fn paragraphs(mut column: Vec<Line>, style: Style) -> Vec<Paragraph> {
     attach_labels(&mut column);
     let ends: Vec<_> = column.iter().map(|line| (line.left, line.right)).collect();
-    let besides: Vec<_> = (0..column.len()).map(|at| beside(&column, at)).collect();
+    let besides = besides(&column);
     let widest = margin(ends.iter().map(|it| it.1).collect());
     let mut paragraphs: Vec<Paragraph> = Vec::new();
     for (at, (line, beside)) in column.into_iter().zip(besides).enumerate() {
@@ -86,6 +86,27 @@ fn margin(mut ends: Vec<f32>) -> f32 {
     ends.get(ends.len() / 12).copied().unwrap_or_default()
 }
 
+fn besides(column: &[Line]) -> Vec<Beside> {
+    let mut besides: Vec<_> = (0..column.len()).map(|at| beside(column, at)).collect();
+    // The first lines of a cell have nothing beside them if its neighbours are centred in the row.
+    for (at, line) in column.iter().enumerate().rev() {
+        let mut below = column[at + 1..].iter().zip(at + 1..).take(OPEN);
+        let is_next = |(next, _): &(&Line, usize)| {
+            next.drawn[0] == line.drawn[1] + 1
+                && (next.left - line.left).abs() < 0.3 * line.size
+                && next.y - line.y < 1.6 * line.size
+        };
+        if let Some((_, next)) = below.find(is_next)
+            && line.right < besides[next].wall
+            && besides[next].wall < f32::MAX
+        {
+            besides[at].wall = besides[at].wall.min(besides[next].wall);
+            besides[at].cell = true;
+        }
+    }
+    besides
+}
+
 fn beside(column: &[Line], at: usize) -> Beside {
     let line = &column[at];
     let near = column[at.saturating_sub(OPEN)..].iter().take(2 * OPEN);
@@ -118,9 +139,17 @@ impl Paragraph {
         let last = self.last();
         let leading =
             if line.size > 1.15 * style.size { style.leading.max(1.3) } else { style.leading };
-        let step = (line.y - last.y) / last.size.max(line.size) / leading;
-        // A tall glyph or a formula pushes a line down.
-        let is_close = step < 1.18 || (step < 1.45 && self.breaks_off_before(line));
+        let em = last.size.max(line.size);
+        let own = self.lines.iter().nth_back(1).map_or(0.0, |before| (last.y - before.y) / em);
+        let step = (line.y - last.y) / em;
+        // A tall glyph pushes a line down, and a passage may be spaced more widely than the rest.
+        let is_plain = (line.left - last.left).abs() < 4.0 * em
+            && last.width() > 15.0 * em
+            && self.is_full_before(line);
+        let is_close = step < 1.18 * leading.max(own)
+            || (step < if is_plain { MAX_LEADING } else { 1.45 * leading }
+                && self.breaks_off_before(line)
+                && !last.text.ends_with(')'));
         if !is_close || !self.admits(line) || !has_words(last) {
             return false;
         }
@@ -164,12 +193,16 @@ impl Paragraph {
     fn admits(&self, line: &Line) -> bool {
         let last = self.last();
         // A number or dash can also open a line by chance.
-        let is_after_end = ends_sentence(&last.text) || last.text.ends_with([';', ',']);
+        let [is_dashed, first_is_dashed] =
+            [line, self.first()].map(|it| it.text.starts_with(DASHES));
+        let is_after_end =
+            ends_sentence(&last.text) || (last.text.ends_with([';', ',']) && !is_dashed);
+        let is_next = self.is_item()
+            && is_dashed == first_is_dashed
+            && line.left < self.first().left + 0.5 * line.size;
         let is_item = line.is_labelled
             || line.text.starts_with(BULLETS)
-            || (opens_item(&line.text)
-                && (is_after_end
-                    || (self.is_item() && line.left < self.first().left + 0.5 * line.size)));
+            || (opens_item(&line.text) && (is_after_end || is_next));
         // A heading in the size of the text shows only in its font.
         let is_after_heading = self.lines.iter().take(2).all(|it| it.fonts == last.fonts)
             && last.fonts & line.fonts == 0

@@ -67,7 +67,7 @@ impl Spacing {
         let odds =
             ends.iter().filter_map(|it| Some(spacing.odds([it.text.chars().next_back()?, '\0'])));
         let expected: f32 = odds.map(|odds| odds / (1.0 + odds)).sum();
-        spacing.keeps_words = ends.len() >= 10 && expected > 0.5 * ends.len() as f32;
+        spacing.keeps_words = expected > 0.5 * ends.len() as f32;
         spacing
     }
 

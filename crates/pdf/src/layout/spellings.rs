@@ -1,6 +1,5 @@
 //! How a document spells its words, which tells whether a hyphen at the end of a line belongs to one.
 
-use diglot_core::is_letter;
 use diglot_words::TABLE;
 use foldhash::HashMap;
 
@@ -22,10 +21,13 @@ pub(super) enum Hyphen {
 }
 
 pub(super) struct Spellings {
-    /// How often it has each word, and each two words with a hyphen between them.
+    /// How often it has each word, each word with a hyphen after it, and each two with one between.
     counts: HashMap<String, u32>,
-    /// Whether it breaks words at all. Word processors seldom do.
-    breaks_words: bool,
+    /// Whether it breaks words with a plain hyphen, if it is long enough to tell. Word processors
+    /// seldom do.
+    breaks_words: Option<bool>,
+    /// Whether it has the hyphen U+2010 only where it breaks a word, as browsers do.
+    marks_breaks: bool,
     /// Whether its language joins lower-case words with hyphens, as English does and Swedish does not.
     has_compounds: bool,
 }
@@ -40,6 +42,17 @@ impl Spellings {
         for page in pages {
             for (at, line) in page.iter().enumerate() {
                 let text = line.text.to_lowercase().replace(HYPHENS[1], "-");
+                let is_compound = |three: &[char]| {
+                    three[0].is_lowercase()
+                        && HYPHENS.contains(&three[1])
+                        && three[2].is_lowercase()
+                };
+                if text.contains('-') {
+                    compounds += Vec::from_iter(line.text.chars())
+                        .windows(3)
+                        .filter(|it| is_compound(it))
+                        .count();
+                }
                 // The two halves of a broken word are no words.
                 let skipped =
                     usize::from(above(page, at).is_some_and(|it| it.text.ends_with(HYPHENS)));
@@ -47,24 +60,26 @@ impl Spellings {
                 for word in all.filter(|word| !word.ends_with('-')) {
                     word.split('-').for_each(&mut add);
                     let parts = word.split('-').zip(word.split('-').skip(1));
-                    for (a, b) in parts {
-                        add(&format!("{a}-{b}"));
-                        compounds += usize::from(
-                            a.len() > 2 && line.text.contains(word) && a.chars().all(is_letter),
-                        );
-                    }
+                    parts.for_each(|(a, b)| {
+                        [format!("{a}-{b}"), format!("{a}-")].iter().for_each(|it| add(it))
+                    });
                     words += 1;
                 }
             }
         }
-        let mut spellings =
-            Self { counts, breaks_words: true, has_compounds: 400 * compounds > words };
+        let texts = || pages.iter().flatten().map(|line| line.text.as_str());
+        let is_within = |text: &str| text.trim_end_matches(HYPHENS[1]).contains(HYPHENS[1]);
+        let marks_breaks = texts().any(|it| it.ends_with(HYPHENS[1])) && !texts().any(is_within);
+        let has_compounds = 400 * compounds > words;
+        let mut spellings = Self { counts, breaks_words: None, marks_breaks, has_compounds };
         let breaks = pages.iter().flat_map(|page| {
             let halves = |at| halves(above(page, at)?.text.strip_suffix(HYPHENS)?, &page[at].text);
             (0..page.len()).filter_map(halves)
         });
         let broken = breaks.filter(|&it| spellings.attested(it) == Some(Hyphen::Break)).count();
-        spellings.breaks_words = words < 1000 || 2500 * broken >= words;
+        let breaks_words = !marks_breaks && 2500 * broken >= words;
+        spellings.breaks_words =
+            (breaks_words || marks_breaks || words >= 1000).then_some(breaks_words);
         spellings
     }
 
@@ -77,29 +92,24 @@ impl Spellings {
         self.count(word) > 1 || TABLE.get(&word.to_lowercase()).is_some()
     }
 
-    /// The hyphen between the end of one line, less the hyphen, and the next line.
-    pub fn hyphen(&self, before: &str, after: &str) -> Hyphen {
+    /// The `hyphen` between the end of one line, less the hyphen, and the next line.
+    pub fn hyphen(&self, before: &str, hyphen: char, after: &str) -> Hyphen {
+        if self.marks_breaks && hyphen == HYPHENS[1] {
+            return Hyphen::Break;
+        }
         let Some([head, tail]) = halves(before, after) else { return Hyphen::Compound };
-        // Typesetters break a compound such as `day-to-day` only at its hyphens.
-        if before[..before.len() - head.len()].ends_with(HYPHENS) && !self.breaks_words {
+        let is_in_compound = before[..before.len() - head.len()].ends_with(HYPHENS)
+            || after[tail.len()..].starts_with(HYPHENS);
+        if is_in_compound && self.breaks_words != Some(true) {
             return Hyphen::Compound;
         }
-        let continues = |case: fn(char) -> bool| head.ends_with(case) && tail.starts_with(case);
-        let is_caseless = |c: char| c.is_alphabetic() && !c.is_lowercase();
         let stands_alone = after[tail.len()..].starts_with([' ', '.']);
-        let is_suspended = stands_alone && CONJUNCTIONS.split(' ').any(|word| word == tail);
-        let are_words = || {
-            self.has_compounds
-                && head.starts_with(char::is_lowercase)
-                && [head, tail].iter().all(|it| it.len() > 3 && self.count(it) > 0)
-        };
         self.attested([head, tail]).unwrap_or_else(|| {
-            // A word is not broken before its last two letters, nor in a document that breaks none.
-            if is_suspended && (tail != "en" || !self.breaks_words || self.count("het") > 0) {
+            if stands_alone && CONJUNCTIONS.split(' ').any(|word| word == tail) {
                 Hyphen::Suspended
-            } else if self.breaks_words
-                && !are_words()
-                && (continues(char::is_lowercase) || continues(is_caseless))
+            } else if self.breaks_words != Some(false)
+                && could_be_one_word([head, tail])
+                && !self.are_words([head, tail])
             {
                 Hyphen::Break
             } else {
@@ -108,13 +118,28 @@ impl Spellings {
         })
     }
 
+    /// Whether the two halves look like the parts of a compound.
+    fn are_words(&self, [head, tail]: [&str; 2]) -> bool {
+        if self.breaks_words.is_none() {
+            let is_common =
+                |half: &str| TABLE.get(&half.to_lowercase()).is_some_and(|it| it.rarity < 11.0);
+            return [head, tail].iter().all(|half| half.len() > 3 && is_common(half));
+        }
+        let is_word = |half: &str| half.len() > 3 && self.count(half) > 0;
+        let opens_others = self.count(&format!("{head}-")) > 1;
+        self.has_compounds
+            && is_word(head)
+            && is_word(tail)
+            && (opens_others || head.starts_with(char::is_lowercase))
+    }
+
     /// How the word is spelled elsewhere in the document, or else in the table of common words.
     fn attested(&self, [head, tail]: [&str; 2]) -> Option<Hyphen> {
         let solid = format!("{head}{tail}").to_lowercase();
         match (self.count(&format!("{head}-{tail}")), self.count(&solid)) {
             (0, 0) => {
                 let is_plain = tail.starts_with(char::is_lowercase) && head.chars().count() > 1;
-                (is_plain && self.breaks_words && TABLE.get(&solid).is_some())
+                (is_plain && self.breaks_words != Some(false) && TABLE.get(&solid).is_some())
                     .then_some(Hyphen::Break)
             }
             (compound, solid) => {
@@ -122,6 +147,14 @@ impl Spellings {
             }
         }
     }
+}
+
+/// Whether the letters go on in the same case, unlike those of `HTML-Seite` and `COVID-19`.
+fn could_be_one_word([head, tail]: [&str; 2]) -> bool {
+    let is_in_capitals = |half: &str| half.chars().all(char::is_uppercase);
+    let is_small = |c: char| c.is_alphabetic() && !c.is_uppercase();
+    (head.ends_with(is_small) && tail.starts_with(is_small))
+        || (is_in_capitals(head) && is_in_capitals(tail))
 }
 
 /// The line over the one at `at`.

@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 
 use super::lines::Line;
 
+/// That of double spacing, in a tall font.
+pub(super) const MAX_LEADING: f32 = 3.0;
+
 /// How the body text is set.
 #[derive(Clone, Copy)]
 pub(super) struct Style {
@@ -23,7 +26,7 @@ impl Style {
                 // A line that ends a sentence may end a paragraph, and then the step is larger.
                 let goes_on =
                     !line.text.ends_with(['.', ':', '。']) && (line.size - size).abs() < 0.5;
-                (goes_on && (0.9..2.6).contains(&step)).then_some((step, line.text.len()))
+                (goes_on && (0.9..MAX_LEADING).contains(&step)).then_some((step, line.text.len()))
             })
         });
         Self { size, leading: mode(steps).unwrap_or(1.25) }

@@ -2,8 +2,7 @@
 
 use diglot_core::{is_letter, is_mark, is_unspaced};
 
-use super::bidi::is_right_to_left;
-use super::marks;
+use super::{marks, shifted};
 
 pub(super) const WORD_GAP: f32 = 0.14;
 /// Chinese and Japanese are spread out, and set off from Latin words, by less than this.
@@ -62,27 +61,24 @@ pub(super) fn words(mut glyphs: Vec<Glyph>, page_has_spaces: bool) -> (Vec<Glyph
         _ if glyph.size > 0.85 * size => 0,
         rise => i8::from(rise < -0.2) - i8::from(rise > 0.08),
     };
-    for piece in glyphs.chunk_by(|a, b| shift(a) != 0 && shift(a) == shift(b)) {
+    let mut pieces = glyphs.chunk_by(|a, b| shift(a) != 0 && shift(a) == shift(b)).peekable();
+    while let Some(piece) = pieces.next() {
         let (glyph, right) = (&piece[0], piece[piece.len() - 1].right);
         if glyph.is_space() && piece.len() == 1 {
             // A space that lies under a letter parts nothing.
-            let last = words.last_mut().filter(|word| glyph.right > word.right + 0.05 * size);
-            last.filter(|word| !word.text.ends_with(' '))
-                .iter_mut()
-                .for_each(|it| it.text.push(' '));
+            if let Some(word) = words.last_mut()
+                && glyph.right > word.right + 0.05 * size
+                && !word.text.ends_with(' ')
+            {
+                word.text.push(' ');
+            }
             continue;
         }
         let joins = |word: &&mut Glyph| {
             let gap = (glyph.left - word.right) / glyph.size.max(size);
-            let wide = [word.text.ends_with(is_wide), glyph.text.starts_with(is_wide)];
-            let is_dense = if page_has_spaces {
-                wide.contains(&true)
-            } else {
-                wide == [true; 2] && glyph.text.starts_with(is_unspaced)
-            };
             let is_tracked = tracking.is_some_and(|tracking| (gap - tracking).abs() < 0.03);
             !word.text.ends_with(' ')
-                && (is_tracked || gap < if is_dense { UNSPACED_GAP } else { WORD_GAP })
+                && (is_tracked || gap < least_space(word, glyph, page_has_spaces))
         };
         let is_first = words.is_empty();
         let word = words.last_mut().filter(joins);
@@ -91,8 +87,13 @@ pub(super) fn words(mut glyphs: Vec<Glyph>, page_has_spaces: bool) -> (Vec<Glyph
             &glyph.text
         } else {
             let text: String = piece.iter().map(|glyph| &*glyph.text).collect();
-            rewritten =
-                shifted(word.as_ref().map_or("", |word| &word.text), text, shift(glyph) > 0);
+            let before = word.as_ref().map_or("", |word| &word.text);
+            let after = pieces.peek().filter(|_| !is_first).map_or("", |next| &next[0].text);
+            rewritten = if shift(glyph) > 0 {
+                shifted::raised(before, text, after)
+            } else {
+                shifted::lowered(before, text)
+            };
             opens_note |= is_first && rewritten.is_empty();
             &rewritten
         };
@@ -107,46 +108,40 @@ pub(super) fn words(mut glyphs: Vec<Glyph>, page_has_spaces: bool) -> (Vec<Glyph
     (words, opens_note)
 }
 
+/// The least gap between a word and the next glyph that stands for a space.
+fn least_space(word: &Glyph, next: &Glyph, page_has_spaces: bool) -> f32 {
+    let wide = [word.text.ends_with(is_wide), next.text.starts_with(is_wide)];
+    let is_dense = wide == [true; 2] && next.text.starts_with(is_unspaced);
+    if is_dense || (page_has_spaces && wide.contains(&true)) {
+        UNSPACED_GAP
+    } else if next.text.starts_with(['.', ','])
+        && word.font & next.font == 0
+        && word.text.is_ascii()
+    {
+        // Italics are followed by a little room.
+        1.5 * WORD_GAP
+    } else {
+        WORD_GAP
+    }
+}
+
 /// Whether it is Chinese, Japanese or Korean.
 pub(super) fn is_wide(c: char) -> bool {
     matches!(c, '\u{ac00}'..='\u{d7a3}') || (c >= '\u{2e80}' && is_unspaced(c))
 }
 
-/// What stands for raised or lowered `text` after a `word`: `m²`, `H₂O`, and nothing for a note's mark.
-fn shifted(word: &str, text: String, is_raised: bool) -> String {
-    let small = |forms: &str| -> Option<String> {
-        let form = |c| "0123456789+-− ".chars().zip(forms.chars()).find(|it| it.0 == c);
-        text.chars().map(|c| Some(form(c)?.1)).collect()
-    };
-    if !is_raised {
-        return small("₀₁₂₃₄₅₆₇₈₉₊₋₋ ").filter(|_| !word.is_empty()).unwrap_or(text);
-    }
-    let base = word.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
-    let unit = base.trim_start_matches(|c: char| c.is_ascii_digit());
-    let takes_power = match unit.chars().count() {
-        0 => (1..=3).contains(&base.len()),
-        1 => !unit.contains(is_unspaced) && !unit.contains(is_right_to_left),
-        _ => ["mm", "cm", "dm", "km", "ft", "mi", "mc", "см", "км"].contains(&unit),
-    };
-    let is_note = text.chars().all(|c| c.is_numeric() || ",-–*∗†‡§()[] ".contains(c));
-    match small("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻ ").filter(|_| takes_power) {
-        Some(power) => power,
-        None if is_note => text.matches(' ').take(1).filter(|_| text.ends_with(' ')).collect(),
-        None => text,
-    }
-}
-
-/// The gap between letters that are spaced out, which shows in four or more at even steps.
+/// The gap between letters that are spaced out, which shows in several at even steps. Small letters
+/// must be more, since `il y a un` has four.
 fn tracking(glyphs: &[Glyph]) -> Option<f32> {
-    glyphs.windows(4).find_map(|four| {
-        let gap = |at: usize| (four[at + 1].left - four[at].right) / four[at].size;
-        let is_even = (WORD_GAP..MAX_TRACKING).contains(&gap(0))
-            && (1..3).all(|at| (gap(at) - gap(0)).abs() < 0.02);
-        let is_cased = |it: &Glyph| {
-            it.text.chars().count() == 1 && it.text.to_uppercase() != it.text.to_lowercase()
-        };
-        (is_even && four.iter().all(is_cased)).then(|| gap(0))
-    })
+    let spaced = |count: usize, case: fn(char) -> bool| {
+        glyphs.windows(count).find_map(|letters| {
+            let gap = |at: usize| (letters[at + 1].left - letters[at].right) / letters[at].size;
+            let is_even = (WORD_GAP..MAX_TRACKING).contains(&gap(0))
+                && (1..count - 1).all(|at| (gap(at) - gap(0)).abs() < 0.02);
+            (is_even && letters.iter().all(|it| it.text.chars().all(case))).then(|| gap(0))
+        })
+    };
+    spaced(5, char::is_uppercase).or_else(|| spaced(7, |c| c.is_uppercase() || c.is_lowercase()))
 }
 
 /// Bold and shadows are faked by drawing twice, and outlined text is both filled and stroked.

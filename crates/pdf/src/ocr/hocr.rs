@@ -38,7 +38,9 @@ pub(crate) fn glyphs(hocr: &str) -> Option<Vec<Glyph>> {
     let words = words(hocr)?;
     let letters = |word: &Word| word.text.chars().count() as f32;
     let sure: f32 = words.iter().map(|word| letters(word) * word.confidence).sum();
-    if sure < MIN_CONFIDENCE * words.iter().map(letters).sum::<f32>() {
+    // Tesseract reads some sideways lines, but gives no baseline for them.
+    let is_sideways = 2 * hocr.matches("textangle").count() > hocr.matches("x_size").count();
+    if is_sideways || sure < MIN_CONFIDENCE * words.iter().map(letters).sum::<f32>() {
         return None;
     }
     let median = |of: fn(&Baseline) -> f32| {

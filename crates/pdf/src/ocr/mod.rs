@@ -77,7 +77,7 @@ impl Ocr {
                 return Ok(Some(hocr));
             }
             let Some(picture) = draw(page)? else { return Ok(None) };
-            let hocr = run(picture, models).map_err(|cause| {
+            let hocr = read_upright(picture, models).map_err(|cause| {
                 Failure::passing(Reason::Scan, format!("{PROGRAM} failed on page {page}: {cause}"))
             })?;
             // Without the cache, the page is only read again.
@@ -101,7 +101,24 @@ impl Ocr {
     }
 }
 
-fn run(Picture { pgm, dpi }: Picture, models: &str) -> io::Result<String> {
+/// Turns a page that cannot be read, since it may have been scanned sideways or upside down.
+fn read_upright(mut picture: Picture, models: &str) -> io::Result<String> {
+    let mut hocr = run(&picture, models)?;
+    for _ in 0..3 {
+        if hocr::glyphs(&hocr).is_some() {
+            break;
+        }
+        let Picture { pixels, width, .. } = &picture;
+        let column = |x| pixels.chunks_exact(*width).rev().map(move |row| row[x]);
+        let turned = (0..*width).flat_map(column).collect();
+        picture = Picture { width: (pixels.len() / width).max(1), pixels: turned, ..picture };
+        hocr = run(&picture, models)?;
+    }
+    Ok(hocr)
+}
+
+fn run(Picture { pixels, width, dpi }: &Picture, models: &str) -> io::Result<String> {
+    let pgm = [format!("P5 {width} {} 255\n", pixels.len() / width).as_bytes(), pixels].concat();
     let mut command = Command::new(PROGRAM);
     command.args(["-", "-", "-l", models, "--dpi", &dpi.to_string()]);
     // Its own threads cost more than they gain, and the pages run in parallel anyway.
