@@ -47,6 +47,7 @@ class Crawling(TypedDict, total=False):
     user_agent: str
     skip: Sequence[str]
     refresh: bool
+    render: bool
     common_crawl: str | None
     cc_index: str
     cc_data: str

@@ -15,6 +15,7 @@ use crate::common_crawl;
 use crate::fetch::Fetcher;
 use crate::live::LiveSite;
 use crate::options::{CrawlSettings, Ending, Host, SiteReport};
+use crate::render::Browsers;
 use crate::shared::Crawl;
 
 const MAX_THREADS: usize = 32;
@@ -42,6 +43,10 @@ pub fn crawl(
     settings: &CrawlSettings,
     host: &dyn Host,
 ) -> io::Result<Crawled> {
+    if settings.render && settings.common_crawl.is_some() {
+        let cause = "--render needs the live site, and --common-crawl leaves that alone";
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
+    }
     let mut by_site: BTreeMap<String, Vec<Url>> = BTreeMap::new();
     seeds
         .iter()
@@ -52,6 +57,7 @@ pub fn crawl(
         skip: Globs::new(&settings.skip)
             .map_err(|cause| io::Error::new(io::ErrorKind::InvalidInput, cause))?,
         fetcher: Fetcher::new(&settings.user_agent)?,
+        browsers: settings.render.then(Browsers::start).transpose()?,
         archive: Archive::open(archive)?,
     };
     if settings.refresh {

@@ -97,6 +97,11 @@ impl<'a> Gate<'a> {
         }
     }
 
+    /// The same without the freedom that a local site has to ask for private addresses.
+    pub fn guarded(self) -> Self {
+        Self { is_local: false, ..self }
+    }
+
     /// When to call again: for the next request, or to learn that the time is up.
     pub fn due(&self) -> Instant {
         match self.deadline {

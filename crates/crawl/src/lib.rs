@@ -21,6 +21,7 @@ mod options;
 mod pattern;
 mod proxy;
 mod record;
+mod render;
 mod reservations;
 mod robots;
 mod secrets;

@@ -14,6 +14,7 @@ use crate::gate::{Admission, Gate};
 use crate::missing::{Missing, Verdict};
 use crate::options::{Ending, Finding};
 use crate::record::Record;
+use crate::render::Renderer;
 use crate::reservations::{self, Reservations};
 use crate::shared::{Crawl, MAX_PAGE_BYTES};
 use crate::source::{Obtained, Outcome, is_refusal, obtain};
@@ -28,6 +29,7 @@ pub struct LiveSite<'a> {
     pub gate: Gate<'a>,
     explorer: Explorer<'a>,
     missing: Missing,
+    renderer: Option<Renderer<'a>>,
     /// The visits under way, the next one last.
     current: Vec<Visit>,
     /// Every origin that was come to, with its reservations once they are known.
@@ -50,6 +52,7 @@ impl<'a> LiveSite<'a> {
             gate: Gate::new(crawl, seeds),
             explorer: Explorer::new(seeds, crawl.host.langs(), all_sites, crawl.settings.max_depth),
             missing: Missing::default(),
+            renderer: crawl.settings.render.then(|| Renderer::new(crawl, seeds)),
             current: Vec::new(),
             origins: HashMap::new(),
             strays: None,
@@ -121,7 +124,10 @@ impl<'a> LiveSite<'a> {
             (self.explorer.cookies(&visit), self.explorer.frontier.is_circling(&visit));
         let outcome = obtain((self.crawl, &mut self.gate), &visit, cookies, is_circling)?;
         let (status, is_news) = match outcome {
-            Outcome::Got(obtained) => {
+            Outcome::Got(mut obtained) => {
+                if let Some(renderer) = &mut self.renderer {
+                    obtained = renderer.render(&mut self.gate, &visit, obtained);
+                }
                 let is_new = obtained.is_new;
                 (self.take(&visit, obtained)?, is_new)
             }
@@ -257,7 +263,9 @@ impl<'a> LiveSite<'a> {
         let is_open = report.unanswered > 0;
         report.ending = match (limit, reached) {
             (_, Some(Ending::Interrupted)) => Ending::Interrupted,
-            _ if self.scripted > self.readable => Ending::NeedsJavascript,
+            _ if self.scripted > self.readable && self.renderer.is_none() => {
+                Ending::NeedsJavascript
+            }
             (Some(limit), _) => limit,
             (_, Some(Ending::TimeLimit)) if is_open => Ending::TimeLimit,
             _ if self.is_out_of_room => Ending::ByteLimit,

@@ -27,6 +27,8 @@ pub struct CrawlSettings {
     pub skip: Vec<String>,
     /// Whether to ask again for what the archive holds, and fetch what has changed.
     pub refresh: bool,
+    /// Whether pages with scripts are run in an installed Chromium, and archived as it shows them.
+    pub render: bool,
     /// Take the pages from this snapshot of Common Crawl, and not from the live site.
     pub common_crawl: Option<String>,
     /// Common Crawl's index server.
@@ -51,6 +53,7 @@ impl Default for CrawlSettings {
             .to_owned(),
             skip: Vec::new(),
             refresh: false,
+            render: false,
             common_crawl: None,
             cc_index: "https://index.commoncrawl.org".to_owned(),
             cc_data: "https://data.commoncrawl.org".to_owned(),
@@ -171,7 +174,9 @@ impl std::fmt::Display for SiteReport {
                 "the address was not found"
             }
             Ending::Unreachable => "the site does not answer",
-            Ending::NeedsJavascript => "the site shows its text only with JavaScript",
+            Ending::NeedsJavascript => {
+                "the site shows its text only with JavaScript, which --render runs"
+            }
             Ending::Interrupted => "interrupted",
             Ending::DepthLimit => "stopped at --max-depth",
             Ending::Incomplete => "incomplete, so run the same command again",

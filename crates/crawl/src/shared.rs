@@ -8,6 +8,7 @@ use url::Url;
 use crate::archive::Archive;
 use crate::fetch::Fetcher;
 use crate::options::{CrawlSettings, Ending, Host, SiteReport, seconds};
+use crate::render::Browsers;
 
 pub(crate) const MAX_PAGE_BYTES: u64 = 64 << 20;
 
@@ -18,6 +19,8 @@ pub(crate) struct Crawl<'a> {
     pub fetcher: Fetcher,
     pub archive: Archive,
     pub skip: Globs,
+    /// With `--render`.
+    pub browsers: Option<Browsers>,
 }
 
 impl Crawl<'_> {

@@ -21,6 +21,17 @@ pub struct Obtained {
     pub is_new: bool,
 }
 
+impl Obtained {
+    pub fn new(visit: &Visit, response: Response) -> Self {
+        let url = visit.url.as_str();
+        let record = match visit.purpose {
+            Purpose::Probe | Purpose::Reservations => Record::aside(url, &response),
+            _ => Record::of_response(url, &visit.variant(), &response),
+        };
+        Self { record, response, is_new: true }
+    }
+}
+
 pub enum Outcome {
     Got(Obtained),
     Failed(u16),
@@ -79,11 +90,7 @@ pub fn obtain(
         }
         (Answer::Got(new), _) => new,
     };
-    let record = match visit.purpose {
-        Purpose::Probe | Purpose::Reservations => Record::aside(url, &response),
-        _ => Record::of_response(url, variant, &response),
-    };
-    Ok(Outcome::Got(Obtained { record, response, is_new: true }))
+    Ok(Outcome::Got(Obtained::new(visit, response)))
 }
 
 /// Whether an archived answer is all that the site would give, with `room` bytes to give it in.

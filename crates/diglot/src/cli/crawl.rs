@@ -56,6 +56,9 @@ pub struct Crawling {
     /// Ask again for the pages that the archive holds, fetch those that changed, and drop those that have gone
     #[arg(long)]
     refresh: bool,
+    /// Run pages in an installed Chromium, for sites that show their text only with JavaScript
+    #[arg(long)]
+    render: bool,
     /// Take the pages from a snapshot of Common Crawl, such as CC-MAIN-2025-33, and not the live site
     #[arg(long, value_name = "SNAPSHOT")]
     common_crawl: Option<String>,
@@ -77,7 +80,7 @@ pub fn amount(text: &str) -> Result<f64, &'static str> {
 impl Crawling {
     pub fn overrule(self, settings: &mut CrawlSettings) {
         overrule!(settings, self; max_pages, max_mb, max_depth, max_seconds, delay, user_agent);
-        overrule!(settings, self; skip, refresh, common_crawl, cc_index, cc_data);
+        overrule!(settings, self; skip, refresh, render, common_crawl, cc_index, cc_data);
     }
 }
 
