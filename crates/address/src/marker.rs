@@ -39,14 +39,17 @@ pub(crate) const LANGUAGE_PARAMETERS: &str = "lang language lng locale hl l lg l
 ///
 /// A code that is rare, or is also an ordinary word, counts only for a `wanted` language.
 pub fn language_code(word: &str, wanted: &[Lang]) -> Option<Lang> {
-    if !(2..=11).contains(&word.len()) {
+    if !(2..=16).contains(&word.len()) {
         return None;
     }
     let mut subtags = word.split(['-', '_']);
     let first = subtags.next().filter(|first| matches!(first.len(), 2 | 3))?;
     let is_subtag = |subtag: &str| match subtag.len() {
         2 => subtag.bytes().all(|byte| byte.is_ascii_alphabetic()),
-        _ => is_listed("latn cyrl arab hans hant 419", subtag),
+        _ if is_listed("latn cyrl arab hans hant 419 cmn yue chs cht", subtag) => true,
+        // A number or a word, as in `en-001` or `de-1996`, is seldom an area or a variant.
+        _ => (wanted.iter().flat_map(|lang| [lang.region(), lang.variant()]).flatten())
+            .any(|it| it.eq_ignore_ascii_case(subtag)),
     };
     if !subtags.all(is_subtag) {
         return None;

@@ -28,6 +28,15 @@ pub fn site(url: &str) -> String {
     }
 }
 
+/// Whether an address is the home page of a whole site, and not of a folder or a subdomain.
+pub fn is_home(address: &str) -> bool {
+    let is_main = |host: &str| {
+        let host = host.strip_prefix("www.").unwrap_or(host);
+        domain(host).is_none_or(|domain| domain == host)
+    };
+    parse_url(address).is_some_and(|url| url.path() == "/" && url.domain().is_none_or(is_main))
+}
+
 /// Whether a folder's name reads as a host, with or without a port: `example.org`, not `docs.old`.
 pub fn is_host(name: &str) -> bool {
     let host = match name.rsplit_once(':') {

@@ -1,18 +1,22 @@
-//! BCP 47 language tags, cut down to the three subtags that tell translations apart.
+//! BCP 47 language tags, cut down to the subtags that tell translations apart.
 
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// A language with an optional script and region, such as `pt-BR` or `zh-Hant`.
+use crate::subtags;
+
+/// A language with an optional script, region and variant, such as `pt-BR` or `zh-Hant`.
 ///
-/// Parsing gives the shortest current code: `fra` and `fre` become `fr`, and `iw` becomes `he`.
+/// Parsing gives the shortest current code: `fra` and `fre` become `fr`, `iw` becomes `he`, and
+/// `zh-cmn` becomes `zh`. It leaves out further variants, extensions and private subtags.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Lang {
     language: [u8; 3],
     script: Option<[u8; 4]>,
     region: Option<[u8; 3]>,
+    variant: Option<u8>,
 }
 
 /// A string that is not a language tag.
@@ -22,7 +26,7 @@ pub struct ParseLangError(String);
 
 impl Lang {
     /// No language, or none that can be told.
-    pub const UND: Self = Self { language: *b"und", script: None, region: None };
+    pub const UND: Self = Self { language: *b"und", script: None, region: None, variant: None };
 
     /// The primary subtag: `pt` of `pt-BR`.
     pub fn language(&self) -> &str {
@@ -39,9 +43,14 @@ impl Lang {
         self.region.as_ref().map(|region| subtag(region))
     }
 
-    /// The language alone, without script or region.
+    /// The variant subtag: `valencia` of `ca-valencia`.
+    pub fn variant(&self) -> Option<&str> {
+        subtags::variant_name(self.variant?)
+    }
+
+    /// The language alone, without script, region or variant.
     pub fn primary(self) -> Self {
-        Self { script: None, region: None, ..self }
+        Self { language: self.language, ..Self::UND }
     }
 
     /// Whether it is written in other letters than Latin ones.
@@ -76,12 +85,21 @@ impl Lang {
     }
 
     /// Whether text tagged `other` can serve where `self` is wanted: the language is the same, and
-    /// no script or region that both state differs. A Chinese region implies its script.
+    /// no script, region or variant that both state differs. A Chinese region implies its script,
+    /// and a country does not differ from an area that it lies in.
     #[inline]
     pub fn accepts(self, other: Self) -> bool {
         self.same_language(other)
             && self.implied_script().zip(other.implied_script()).is_none_or(|(a, b)| a == b)
-            && self.region.zip(other.region).is_none_or(|(a, b)| a == b)
+            && self.region.zip(other.region).is_none_or(|(a, b)| a == b || overlap(a, b))
+            && self.variant.zip(other.variant).is_none_or(|(a, b)| a == b)
+    }
+
+    /// Whether it states a script, a region or a variant where `other` leaves that open.
+    pub fn says_more_than(self, other: Self) -> bool {
+        (self.script.is_some() && other.script.is_none())
+            || (self.region.is_some() && other.region.is_none())
+            || (self.variant.is_some() && other.variant.is_none())
     }
 
     fn implied_script(self) -> Option<[u8; 4]> {
@@ -97,24 +115,8 @@ impl Lang {
 const OTHER_SCRIPTS: &str = "ab am ar as ba be bg bn bo ckb dv dz el fa gu he hi hy ja ka kk km kn ko ks ky lo \
     mk ml mn mr my ne or pa ps ru sa sd si ta te tg th ti tt ug uk ur yi yue zh";
 
-/// Codes that ISO 639-3 does not shorten: library codes, withdrawn codes, and the standard forms
-/// of languages that the web calls by their family's code.
-#[rustfmt::skip]
-const ALIASES: &[(&str, &str)] = &[
-    ("alb", "sq"), ("arm", "hy"), ("baq", "eu"), ("bur", "my"), ("chi", "zh"), ("cze", "cs"),
-    ("dut", "nl"), ("fre", "fr"), ("geo", "ka"), ("ger", "de"), ("gre", "el"), ("ice", "is"),
-    ("mac", "mk"), ("mao", "mi"), ("may", "ms"), ("per", "fa"), ("rum", "ro"), ("slo", "sk"),
-    ("tib", "bo"), ("wel", "cy"),
-    ("in", "id"), ("iw", "he"), ("ji", "yi"), ("jw", "jv"), ("mo", "ro"), ("tl", "fil"),
-    ("tgl", "fil"),
-    ("arb", "ar"), ("azj", "az"), ("cmn", "zh"), ("ekk", "et"), ("khk", "mn"), ("kmr", "ku"),
-    ("lvs", "lv"), ("npi", "ne"), ("ory", "or"), ("pes", "fa"), ("swh", "sw"), ("uzn", "uz"),
-    ("zsm", "ms"),
-];
-
-fn shortest_code(code: &str) -> &str {
-    let alias = ALIASES.iter().find(|(alias, _)| *alias == code).map(|(_, code)| *code);
-    alias.or_else(|| isolang::Language::from_639_3(code)?.to_639_1()).unwrap_or(code)
+fn overlap(a: [u8; 3], b: [u8; 3]) -> bool {
+    subtags::contains(subtag(&a), subtag(&b)) || subtags::contains(subtag(&b), subtag(&a))
 }
 
 fn subtag(bytes: &[u8]) -> &str {
@@ -138,10 +140,11 @@ impl FromStr for Lang {
         let letters = |part: &str| part.bytes().all(|byte| byte.is_ascii_alphabetic());
         let digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
         let lower = tag.trim().to_ascii_lowercase();
-        let mut parts = lower.split(['-', '_']).peekable();
+        let mut parts = subtags::modern(&lower).split(['-', '_']).peekable();
         let language = parts
             .next_if(|part| matches!(part.len(), 2 | 3) && letters(part))
             .ok_or_else(|| ParseLangError(tag.to_owned()))?;
+        let language = parts.next_if(|part| subtags::extends(language, part)).unwrap_or(language);
         let script = parts.next_if(|part| part.len() == 4 && letters(part)).map(|part| {
             let mut script = padded(part);
             script[0].make_ascii_uppercase();
@@ -150,14 +153,16 @@ impl FromStr for Lang {
         let region = parts
             .next_if(|part| (part.len() == 2 && letters(part)) || (part.len() == 3 && digits(part)))
             .map(|part| padded(&part.to_ascii_uppercase()));
-        Ok(Self { language: padded(shortest_code(language)), script, region })
+        let variant = parts.next().and_then(subtags::variant_number);
+        Ok(Self { language: padded(subtags::shortest_code(language)), script, region, variant })
     }
 }
 
 impl fmt::Display for Lang {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.language())?;
-        [self.script(), self.region()].iter().flatten().try_for_each(|part| write!(f, "-{part}"))
+        let parts = [self.script(), self.region(), self.variant()];
+        parts.iter().flatten().try_for_each(|part| write!(f, "-{part}"))
     }
 }
 

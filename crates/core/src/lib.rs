@@ -20,6 +20,7 @@ mod pair;
 mod scan;
 mod score;
 mod sentences;
+mod subtags;
 mod thai;
 mod words;
 

@@ -131,6 +131,27 @@ fn tags_take_their_shortest_form() {
 }
 
 #[test]
+fn only_registered_subtags_extend_a_language_or_name_a_variant() {
+    for (given, tag) in [
+        ("zh-cmn-Hant-TW", "zh-Hant-TW"),
+        ("zh-yue-HK", "yue-HK"),
+        ("zh-min-nan", "nan"),
+        ("zh-CHT", "zh-Hant"),
+        ("no-nyn", "nn"),
+        ("en-USA", "en"),
+        ("ca_ES_VALENCIA", "ca-ES-valencia"),
+        ("de-CH-1901", "de-CH-1901"),
+        ("sl-rozaj-biske", "sl-rozaj"),
+        ("eo-xsistemo", "eo-xsistemo"),
+        ("fr_backup", "fr"),
+        ("ca-x-valencia", "ca"),
+        ("de-DE-u-co-phonebk", "de-DE"),
+    ] {
+        assert_eq!(lang(given).to_string(), tag);
+    }
+}
+
+#[test]
 fn tags_accept_their_variants() {
     for (a, b, accepted) in [
         ("no", "nb", true),
@@ -139,6 +160,13 @@ fn tags_accept_their_variants() {
         ("zh-TW", "zh-Hans", false),
         ("pt-BR", "pt", true),
         ("pt-BR", "pt-PT", false),
+        ("es-419", "es-MX", true),
+        ("es-419", "es-005", true),
+        ("es-419", "es-ES", false),
+        ("en-001", "en-IN", true),
+        ("en-150", "en-US", false),
+        ("ca-valencia", "ca", true),
+        ("de-1901", "de-CH-1996", false),
     ] {
         assert_eq!((lang(a).accepts(lang(b)), lang(b).accepts(lang(a))), (accepted, accepted));
     }

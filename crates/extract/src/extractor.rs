@@ -109,8 +109,9 @@ impl Extractor {
                     let content_type = capture.content_type.as_deref().unwrap_or_default();
                     let text;
                     (text, encoding) = decode(bytes, content_type, &capture.url);
-                    let markup = Markup::sniff(&text, content_type, &capture.url);
-                    (text, markup?)
+                    let markup = Markup::sniff(&text, content_type, &capture.url)?;
+                    let is_xhtml = matches!(markup, Markup::Html) && content_type.contains("xml");
+                    (if is_xhtml { html::xhtml::as_html(text) } else { text }, markup)
                 }
             },
         };
@@ -159,9 +160,7 @@ impl Extractor {
         let is_wanted = self.wanted.iter().any(|wanted| wanted.same_language(marked));
         // Templates often carry one `lang` into every translation.
         let address_wins = if stated.same_language(marked) {
-            let refines = (marked.region().is_some() && stated.region().is_none())
-                || (marked.script().is_some() && stated.script().is_none());
-            refines || (in_record.is_none() && !stated.accepts(marked))
+            marked.says_more_than(stated) || (in_record.is_none() && !stated.accepts(marked))
         } else {
             is_wanted && in_record.is_none()
         };

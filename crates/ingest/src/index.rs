@@ -40,7 +40,11 @@ pub fn read(path: &Path, sink: &mut dyn FnMut(Entry)) -> io::Result<Option<u64>>
         line.clear();
         (&mut text).take(MAX_LINE).read_line(line).map(|length| length > 0)
     };
-    next(&mut line)?;
+    match next(&mut line) {
+        // An archive of pictures, say, does not even open with text.
+        Err(cause) if cause.raw_os_error().is_none() => return Ok(None),
+        first => first?,
+    };
     let legend: Option<Vec<String>> =
         line.trim().strip_prefix("CDX ").map(|it| it.split(' ').map(str::to_owned).collect());
     if legend.is_none() {

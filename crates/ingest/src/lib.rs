@@ -19,6 +19,7 @@ mod media;
 mod names;
 pub mod pairs;
 mod revisits;
+mod segments;
 mod sink;
 mod source;
 mod stream;
@@ -84,7 +85,9 @@ pub fn read_wanted(
             sink,
         )
     };
-    opened.map(drop).map_err(|cause| Error { path: input.to_owned(), cause })
+    let flow = opened.map_err(|cause| Error { path: input.to_owned(), cause })?;
+    let _ = flow.and_then(|()| warc::send_joined(sink.segments.release(), sink));
+    Ok(())
 }
 
 /// Like [`read`], for bytes from anywhere. `name` stands for their file in addresses and messages.
@@ -95,5 +98,6 @@ pub fn read_stream(
 ) {
     let sink = &mut Sink::new(sink, Wanted::Documents);
     // The caller knows whether it asked to stop.
-    let _ = stream::read_outermost(input, name, &format!("file:///{name}"), true, sink);
+    let _ = stream::read_outermost(input, name, &format!("file:///{name}"), true, sink)
+        .and_then(|()| warc::send_joined(sink.segments.release(), sink));
 }

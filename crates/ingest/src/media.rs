@@ -30,7 +30,8 @@ impl Wanted {
 pub(crate) fn type_by_extension(url: &str) -> Option<&'static str> {
     let (_, extension) = url.split('?').next()?.rsplit_once('.')?;
     Some(match extension.to_ascii_lowercase().as_str() {
-        "html" | "htm" | "xhtml" | "shtml" => "text/html",
+        "html" | "htm" | "shtml" => "text/html",
+        "xhtml" => "application/xhtml+xml",
         "txt" => "text/plain",
         "md" | "markdown" | "mdx" => "text/markdown",
         "pdf" => "application/pdf",

@@ -11,6 +11,7 @@ use crate::httrack::Mirror;
 use crate::item::Item;
 use crate::media::Wanted;
 use crate::revisits::Originals;
+use crate::segments::Segments;
 
 /// The caller wants no more.
 pub(crate) struct Stop;
@@ -23,12 +24,14 @@ pub(crate) struct Sink<'a> {
     caller: &'a mut dyn FnMut(Item) -> ControlFlow<()>,
     pub wanted: Wanted,
     pub originals: Originals,
+    pub segments: Segments,
     pub mirror: Mirror,
 }
 
 impl<'a> Sink<'a> {
     pub fn new(caller: &'a mut dyn FnMut(Item) -> ControlFlow<()>, wanted: Wanted) -> Self {
-        Self { caller, wanted, originals: Originals::default(), mirror: Mirror::default() }
+        let (originals, segments, mirror) = Default::default();
+        Self { caller, wanted, originals, segments, mirror }
     }
 
     pub fn record(&mut self, record: Result<Capture, Loss>) -> Flow {

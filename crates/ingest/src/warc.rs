@@ -10,6 +10,7 @@ use memchr::{memchr, memmem};
 
 use crate::http;
 use crate::limits::{MAX_RECORD, too_large};
+use crate::segments::{Joined, is_segment};
 use crate::sink::{Damage, Flow, Sink};
 use crate::tape::Tape;
 
@@ -80,6 +81,12 @@ pub(crate) fn read(input: &mut Tape, layout: Layout, file: &str, sink: &mut Sink
                 cause = Some("a record is cut short");
             }
         }
+        if cause.is_none() && is_segment(&headers) {
+            let joined = sink.segments.add(headers, block.to_vec());
+            input.consume(length);
+            send_joined(joined, sink)?;
+            continue;
+        }
         let (used, is_last) = (block.len(), block.len() == ahead.len());
         let mut record = interpret(&headers, block, sink);
         input.consume(used);
@@ -98,6 +105,25 @@ pub(crate) fn read(input: &mut Tape, layout: Layout, file: &str, sink: &mut Sink
         }
         record.map_or(Ok(()), |record| sink.record(record))?;
     }
+}
+
+/// Reports records that came in segments. One that lacks its end counts as cut short.
+pub(crate) fn send_joined(records: Vec<Joined>, sink: &mut Sink) -> Flow {
+    for Joined { headers, block, has_start, is_cut } in records {
+        if !has_start {
+            let detail = "it continues a record whose start is not in this input";
+            sink.lose(Reason::Damaged, target(&headers), detail)?;
+        } else if block.len() > MAX_RECORD {
+            sink.record(Err(too_large(target(&headers))))?;
+        } else if let Some(mut record) = interpret(&headers, &block, sink) {
+            if let Ok(capture) = &mut record {
+                capture.truncated |= is_cut;
+                headers.get(DIGEST).inspect(|digest| sink.originals.remember(digest, capture));
+            }
+            sink.record(record)?;
+        }
+    }
+    Ok(())
 }
 
 impl Layout {
@@ -173,10 +199,14 @@ fn arc_headers(line: &[u8]) -> Option<Headers> {
 
 const DIGEST: &str = "WARC-Payload-Digest";
 
+/// WARC 1.0 gave the address in angle brackets, and wget followed it.
+fn target(warc: &Headers) -> &str {
+    warc.get("WARC-Target-URI").unwrap_or_default().trim_matches(['<', '>'])
+}
+
 /// `None` for the archive's own bookkeeping, such as requests and logs.
 fn interpret(warc: &Headers, block: &[u8], sink: &Sink) -> Option<Result<Capture, Loss>> {
-    // WARC 1.0 gave the address in angle brackets, and wget followed it.
-    let url = warc.get("WARC-Target-URI").unwrap_or_default().trim_matches(['<', '>']);
+    let url = target(warc);
     let is_web = url.get(..4).is_some_and(|scheme| scheme.eq_ignore_ascii_case("http"));
     if ["metadata:", "urn:", "dns:", "filedesc:"].iter().any(|scheme| url.starts_with(scheme)) {
         return None;

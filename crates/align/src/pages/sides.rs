@@ -121,7 +121,13 @@ fn side_of(lang: Lang, langs: [Lang; 2]) -> Option<usize> {
     match langs.map(|wanted| wanted.accepts(lang)) {
         [true, false] => Some(SRC),
         [false, true] => Some(TRG),
-        _ => langs.iter().position(|&wanted| wanted == lang),
+        [false, false] => None,
+        // Of `es` and `es-419`, the narrower takes `es-MX`. Neither of two regions takes `es`.
+        [true, true] => langs.iter().position(|&wanted| wanted == lang).or_else(|| {
+            let fits = |side: usize| !langs[side].says_more_than(lang);
+            let is_narrower = |side: usize| langs[side].says_more_than(langs[1 - side]);
+            [SRC, TRG].into_iter().find(|&it| fits(it) && (!fits(1 - it) || is_narrower(it)))
+        }),
     }
 }
 

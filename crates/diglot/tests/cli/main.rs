@@ -36,5 +36,6 @@ mod sentences;
 mod server;
 mod sites;
 mod support;
+mod tags;
 mod translator;
 mod truth;

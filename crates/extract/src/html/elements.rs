@@ -91,6 +91,11 @@ impl Elements {
         self.depth(&[Tag::CODE]) > 0
     }
 
+    /// Whether text now falls in a drawing.
+    pub fn in_svg(&self) -> bool {
+        self.depth(&[Tag::SVG]) > 0
+    }
+
     /// Takes a start tag, and says whether it is a boundary between blocks.
     pub fn start(&mut self, tag: Tag, self_closing: bool) -> bool {
         while self.current().foreign && tag.is(HTML_ONLY) {
@@ -113,6 +118,9 @@ impl Elements {
 
     /// Takes an end tag, and says whether it is a boundary between blocks.
     pub fn end(&mut self, tag: Tag) -> bool {
+        if tag == Tag::SVG {
+            self.pop_while(&[Tag::FOREIGN_OBJECT]);
+        }
         let Element { scope, special, .. } = *self.current();
         match tag {
             // With none open, `</p>` makes an empty paragraph.

@@ -10,6 +10,7 @@ mod seams;
 mod style;
 mod tag;
 mod tokenizer;
+pub(crate) mod xhtml;
 
 use std::borrow::Cow;
 
@@ -57,6 +58,7 @@ pub(crate) fn read<'h>(
     while let Some(token) = parser.tokens.next() {
         elements += usize::from(matches!(token, Token::Start { .. }));
         parser.take(token);
+        parser.tokens.in_foreign = parser.elements.current().foreign;
         if parser.elements.len() > MAX_DEPTH {
             return Err(Refusal::new(Reason::OverLimit, format!("nested {MAX_DEPTH} deep")));
         }
@@ -89,10 +91,23 @@ impl<'h> Parser<'h, '_> {
                 if self.blocks.text().is_empty() && text.trim_ascii_start().is_empty() => {}
             Token::Text(text) => self.text(&unescape(text)),
             Token::Start { tag: Tag::MATH, self_closing: false } => self.formula(),
-            Token::Start { tag, self_closing } => self.start(tag, self_closing),
+            Token::Start { tag, self_closing } => self.start(self.in_context(tag), self_closing),
             Token::End(Tag::BR) => self.start(Tag::BR, false),
-            Token::End(tag) => self.end(tag),
+            Token::End(tag) => self.end(self.in_context(tag)),
         }
+    }
+
+    /// The `<title>` and `<desc>` of a drawing hold HTML, as its `<foreignObject>` does.
+    fn in_context(&self, tag: Tag) -> Tag {
+        let is_desc = || self.tokens.name().eq_ignore_ascii_case(b"desc");
+        let holds_html = self.elements.in_svg() && (tag == Tag::TITLE || is_desc());
+        if holds_html { Tag::FOREIGN_OBJECT } else { tag }
+    }
+
+    /// Whether the `<template>` that was just read is shown in its parent with no script.
+    fn is_shadow_root(&self) -> bool {
+        let mode = self.tokens.attribute("shadowrootmode").unwrap_or_default();
+        mode.eq_ignore_ascii_case("open") || mode.eq_ignore_ascii_case("closed")
     }
 
     fn formula(&mut self) {
@@ -107,6 +122,9 @@ impl<'h> Parser<'h, '_> {
         let was_unseen = self.elements.current().unseen;
         if self.elements.start(tag, self_closing) {
             self.blocks.end();
+        }
+        if tag == Tag::TEMPLATE && self.is_shadow_root() {
+            self.elements.current_mut().unseen = was_unseen;
         }
         let current = *self.elements.current();
         if !current.unseen && !tag.is(VOID | UNSEEN) && !current.foreign {

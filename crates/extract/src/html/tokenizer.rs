@@ -7,7 +7,7 @@
 use std::borrow::Cow;
 
 use diglot_core::find_byte;
-use memchr::{memchr, memchr_iter};
+use memchr::{memchr, memchr_iter, memmem};
 
 use super::tag::Tag;
 
@@ -26,6 +26,8 @@ pub enum Token<'a> {
 pub struct Tokenizer<'a> {
     html: &'a str,
     at: usize,
+    /// Whether it is in SVG or MathML, where a CDATA section may hold `>`. The caller knows.
+    pub in_foreign: bool,
     /// The last tag's name and attributes, as written.
     name: &'a [u8],
     attributes: Vec<(&'a [u8], &'a str)>,
@@ -47,6 +49,9 @@ impl<'a> Iterator for Tokenizer<'a> {
                     return Some(Token::End(self.tag(2)?.0));
                 }
                 [b'<', b'!', b'-', b'-', comment @ ..] => self.at += 4 + comment_length(comment),
+                rest @ [b'<', b'!', ..] if self.in_foreign && rest.starts_with(b"<![CDATA[") => {
+                    self.at += memmem::find(rest, b"]]>").map_or(rest.len(), |end| end + 3);
+                }
                 rest @ ([b'<', b'!' | b'?', ..] | [b'<', b'/', _, ..]) => {
                     self.at += memchr(b'>', rest).map_or(rest.len(), |end| end + 1);
                 }
@@ -61,7 +66,7 @@ impl<'a> Iterator for Tokenizer<'a> {
 
 impl<'a> Tokenizer<'a> {
     pub fn new(html: &'a str) -> Self {
-        Self { html, at: 0, name: &[], attributes: Vec::with_capacity(16) }
+        Self { html, at: 0, in_foreign: false, name: &[], attributes: Vec::with_capacity(16) }
     }
 
     /// The decoded value of an attribute of the last start tag.

@@ -39,7 +39,8 @@ pub fn read(
             return Err(Refusal::new(Reason::Encrypted, "an EPUB under rights management"));
         }
         // Links between chapters lead nowhere outside the book.
-        html::read(&package.text(&name)?, wanted, blocks, &mut Document::default())?;
+        let chapter = html::xhtml::as_html(package.text(&name)?.into());
+        html::read(&chapter, wanted, blocks, &mut Document::default())?;
         blocks.end();
         blocks.remove_leading(BlockKind::Title);
     }

@@ -20,7 +20,8 @@ const PIECES: &str = "one|two | three\n|é&amp;|&eacute|&#x41;|&nbsp;|a < b|<3|&
     <hr>|<link title=\"<p>\">|<b>bold</b>|<a href=a>link</a>|<template>|</template>|</body>|\
     <script>a</p></scripts></script>|<script><!--<script></script>a--></script>|\
     <style>a</style >|<noscript><p>a</noscript>|<textarea><p>&lt;</textarea>|\
-    <svg><g>a<path/></g></svg>|<svg/>";
+    <svg><g>a<path/></g></svg>|<svg/>|<svg><title><span>a</span></title><desc><p>a</p></desc></svg>|\
+    <svg><desc>a</svg>|<svg><![CDATA[a><p>]]></svg>|<![CDATA[a>b]]>";
 
 fn piece() -> impl Strategy<Value = String> {
     select(PIECES.split('|').collect::<Vec<_>>()).prop_map(String::from)
@@ -64,6 +65,26 @@ fn from_tokens(body: Body) -> Vec<String> {
     let document = Extractor::new(&[]).extract(&Capture { body, ..Capture::default() });
     let blocks = document.map(|document| document.blocks).unwrap_or_default().into_iter();
     blocks.filter(|block| block.kind != BlockKind::Title).map(|block| block.text).collect()
+}
+
+#[test]
+fn a_shadow_root_is_shown_and_other_templates_are_not() {
+    let html = "<x-a><template shadowrootmode=open><style>p {}</style><p>one<template><p>no\
+        </template></template><p>two</p></x-a><template shadowrootmode=x><p>no</template>\
+        <template><x-b><template shadowrootmode=open><p>no</template></x-b></template>";
+    assert_eq!(from_tokens(Body::Html(html.into())), ["one", "two"]);
+}
+
+#[test]
+fn cdata_is_text_in_xhtml_alone() {
+    let page = "<html><!-- <![CDATA[ --><p>one <![CDATA[& two < three]]> four</p></html>";
+    for (content_type, text) in
+        [("application/xhtml+xml", "one & two < three four"), ("text/html", "one four")]
+    {
+        let (content_type, body) = (Some(content_type.into()), Body::Bytes(page.into()));
+        let capture = Capture { content_type, body, ..Capture::default() };
+        assert_eq!(Extractor::new(&[]).extract(&capture).unwrap().blocks[0].text, text);
+    }
 }
 
 proptest! {

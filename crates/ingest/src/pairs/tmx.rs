@@ -17,7 +17,7 @@ pub(crate) const CODES: [&str; 5] = ["bpt", "ept", "it", "ph", "ut"];
 #[derive(Default)]
 pub(super) struct TranslationUnit {
     pub variants: Vec<Variant>,
-    /// Types and values.
+    /// The types and values of those that hold for all its variants.
     properties: Vec<(String, String)>,
 }
 
@@ -28,6 +28,8 @@ pub(super) struct Variant {
     pub text: String,
     urls: Vec<String>,
     date: Option<String>,
+    /// Those that hold only for the pairs that it is in.
+    properties: Vec<(String, String)>,
 }
 
 impl TranslationUnit {
@@ -44,7 +46,7 @@ impl TranslationUnit {
         let urls = src.urls.iter().cloned().zip(trg.urls.iter().cloned());
         row.pair.origins = urls.map(|(src_url, trg_url)| Origin { src_url, trg_url }).collect();
         row.pair.dates = [src.date.clone(), trg.date.clone()];
-        for (kind, value) in &self.properties {
+        for (kind, value) in self.properties.iter().chain(&src.properties).chain(&trg.properties) {
             match kind.as_str() {
                 "x-flag" => row.pair.flags |= flag(value),
                 "x-count" => row.set_count(value),
@@ -93,7 +95,7 @@ impl TranslationUnits {
     }
 
     fn unit(&mut self) -> io::Result<Option<TranslationUnit>> {
-        let mut unit = TranslationUnit::default();
+        let (mut unit, mut in_variant) = (TranslationUnit::default(), false);
         loop {
             match event(&mut self.xml, &mut self.buffer) {
                 Ok(Event::Start(start)) => match start.local_name().into_inner() {
@@ -102,6 +104,7 @@ impl TranslationUnits {
                     "tuv" => {
                         let lang = attribute(&start, "lang").parse().unwrap_or_default();
                         unit.variants.push(Variant { lang, ..Variant::default() });
+                        in_variant = true;
                     }
                     "seg" => {
                         let text = self.content()?;
@@ -112,18 +115,20 @@ impl TranslationUnits {
                     "prop" => {
                         let kind = attribute(&start, "type");
                         let value = tidy(&self.content()?);
-                        match (kind.as_str(), unit.variants.last_mut()) {
+                        match (kind.as_str(), unit.variants.last_mut().filter(|_| in_variant)) {
                             ("x-url" | "source-document", Some(variant)) => {
                                 variant.urls.push(value)
                             }
                             ("x-captured", Some(variant)) => variant.date = Some(value),
-                            _ => unit.properties.push((kind, value)),
+                            (_, Some(variant)) => variant.properties.push((kind, value)),
+                            (_, None) => unit.properties.push((kind, value)),
                         }
                     }
                     _ => {}
                 },
                 Ok(Event::End(end)) => match end.local_name().into_inner() {
                     "tu" => return Ok(Some(unit)),
+                    "tuv" => in_variant = false,
                     "tmx" => self.is_closed = true,
                     _ => {}
                 },

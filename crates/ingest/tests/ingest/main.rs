@@ -5,6 +5,7 @@ mod damage;
 mod layouts;
 mod producers;
 mod public;
+mod segments;
 mod text;
 
 use std::fs;
