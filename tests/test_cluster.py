@@ -47,7 +47,7 @@ def free_port():
 
 @pytest.fixture
 def slurm(monkeypatch):
-    """Its arrays hold only three tasks, so that a run must cut its own to fit."""
+    """Its partition is hidden, and its arrays hold only three tasks, so a run must cut its own."""
     host, user = socket.gethostname(), getpass.getuser()
     # The daemons listen on the address of the host's name.
     assert socket.gethostbyname(host).startswith("127."), "the host name must resolve to loopback"
@@ -74,7 +74,7 @@ def slurm(monkeypatch):
         "SlurmdParameters": "config_overrides",
         "MaxArraySize": 3,
         "NodeName": f"{host} NodeAddr={socket.gethostbyname(host)} CPUs=4 RealMemory=4000",
-        "PartitionName": "batch Nodes=ALL State=UP",
+        "PartitionName": "batch Nodes=ALL State=UP Hidden=YES",
     }
     (folder / "slurm.conf").write_text("".join(f"{k}={v}\n" for k, v in settings.items()))
     monkeypatch.setenv("SLURM_CONF", str(folder / "slurm.conf"))
@@ -86,7 +86,7 @@ def slurm(monkeypatch):
     try:
         wait_for((folder / "munge.sock").exists)
         daemons += [subprocess.Popen([name, "-D"]) for name in ["slurmctld", "slurmd"]]
-        wait_for(lambda: output("sinfo", "-h", "-o", "%t") == "idle")
+        wait_for(lambda: output("sinfo", "-a", "-h", "-o", "%t") == "idle")
         yield
     finally:
         subprocess.run(["scancel", "--partition=batch"])
@@ -126,14 +126,14 @@ def test_a_killed_task_is_named_and_resubmitted_alone(slurm, sites, diglot, tmp_
     diglot(*submit)
     wait_for((tmp_path / "held").exists)
     task = (tmp_path / "held").read_text().strip()
-    assert output("squeue", "-h", "-j", task, "-o", "%P %l %m") == "batch 9:00 500M"
+    assert output("squeue", "-a", "-h", "-j", task, "-o", "%P %l %m") == "batch 9:00 500M"
     assert "is in the queue" in diglot(*submit).stderr
     assert "another run is using" in diglot(*mine, "-o", out, check=False).stderr
     assert diglot("status", out).stdout.endswith("Under way.\n")
 
     subprocess.run(["scancel", task], check=True)
     # No job is left waiting for the one that was killed.
-    wait_for(lambda: output("squeue", "-h") == "")
+    wait_for(lambda: output("squeue", "-a", "-h") == "")
     status = diglot("status", out, check=False)
     [failure] = [line for line in status.stdout.splitlines() if " failed: " in line]
     shard, log = failure.removeprefix("learn shard ").split(" failed: ")
@@ -142,10 +142,27 @@ def test_a_killed_task_is_named_and_resubmitted_alone(slurm, sites, diglot, tmp_
     (tmp_path / "hold").unlink()
     jobs = [line.split(":")[0] for line in diglot(*submit).stderr.splitlines()]
     assert jobs[:2] == [f"learn, shards {shard}", "pool"]
-    wait_for(lambda: output("squeue", "-h") == "")
+    wait_for(lambda: output("squeue", "-a", "-h") == "")
     assert diglot("status", out).stdout.endswith("Finished.\n")
     assert corpus(tmp_path / out) == corpus(tmp_path / "local")
     assert "nothing to submit" in diglot(*submit).stderr
+
+
+def test_the_filters_of_a_profile_hide_no_job_and_revive_none(slurm, sites, diglot, monkeypatch):
+    submit = ["mine", *INPUTS, "--langs", "en,fr", "-o", "out", "--slurm", "--shards", 1]
+    submit += ["--partition", "batch", "--sbatch=--hold"]
+    monkeypatch.setenv("SQUEUE_NAMES", "other")
+    monkeypatch.setenv("SCANCEL_NAME", "other")
+    diglot(*submit)
+    assert "is in the queue" in diglot(*submit).stderr
+    diglot(*submit, "--time", 9)
+    monkeypatch.delenv("SQUEUE_NAMES")
+    monkeypatch.delenv("SCANCEL_NAME")
+    assert output("squeue", "-a", "-h", "-o", "%l").split() == ["9:00"] * 6
+
+    subprocess.run(["scancel", "--partition=batch"], check=True)
+    monkeypatch.setenv("SQUEUE_STATES", "all")
+    assert "is not in the queue" in diglot("status", "out", check=False).stdout
 
 
 def test_the_snakefile_gives_the_bytes_of_a_local_run(sites, diglot, tmp_path, monkeypatch):

@@ -186,3 +186,64 @@ fn the_script_for_slurm_can_be_printed_where_there_is_none() {
         assert!(script.contains(part), "{part} is not in {script}");
     }
 }
+
+/// Stands in for a Slurm whose jobs all wait, in a queue that is a file for each cluster.
+#[cfg(unix)]
+const SLURM: &str = r#"#!/bin/sh
+cluster=${SLURM_CLUSTERS:-home} task=N/A
+for flag; do
+  case $flag in
+    --clusters=*) cluster=${flag#*=};; --job-name=*) name=${flag#*=};; --array=*) task=0;;
+  esac
+done
+touch "$cluster.queue"
+case ${0##*/} in
+  sbatch) cat > /dev/null; echo "7|$task|PENDING|$name" >> "$cluster.queue"; echo "7;$cluster";;
+  squeue) cat "$cluster.queue";;
+  scancel) : > "$cluster.queue";;
+  scontrol) echo "SelectTypeParameters = $SELECT";;
+esac
+"#;
+
+#[cfg(unix)]
+fn with_stand_in(script: &str) -> (Folder, crate::support::Printed) {
+    let folder = Folder::with_mirror();
+    folder.write("bin/sbatch", SLURM);
+    let printed = folder.shell(&format!(
+        "set -e; chmod +x bin/sbatch; for it in squeue scancel scontrol; do ln -s sbatch bin/$it; done
+         PATH=$PWD/bin:$PATH
+         submit() {{ diglot mine site --langs en,fr -o out --slurm --shards 1 \"$@\"; }}
+         {script}"
+    ));
+    (folder, printed)
+}
+
+#[test]
+#[cfg(unix)]
+fn jobs_are_sought_and_cancelled_on_the_cluster_that_they_were_sent_to() {
+    let (folder, printed) = with_stand_in(
+        "export SLURM_CLUSTERS=far; submit; submit; unset SLURM_CLUSTERS; diglot status out
+         wc -l < far.queue; submit --sbatch=--clusters=near; submit --sbatch=--clusters=near",
+    );
+    let printed = printed.expect(0, "");
+    assert_eq!(printed.stderr.matches("is in the queue").count(), 2, "{}", printed.stderr);
+    assert!(printed.stdout.contains("Under way.") && printed.stdout.ends_with("6\n"));
+    assert_eq!(["far.queue", "near.queue"].map(|it| folder.read(it).lines().count()), [0, 6]);
+}
+
+#[test]
+#[cfg(unix)]
+fn tasks_ask_for_their_budget_where_memory_is_handed_out() {
+    for (variables, flags, is_asked) in [
+        ("SELECT=CR_CORE_MEMORY", "", true),
+        ("SELECT=CR_CORE_MEMORY", "--sbatch=--mem-bind=local", true),
+        ("SELECT=CR_CORE_MEMORY", "--sbatch=--mem-per-cpu=4G --memory 4G", false),
+        ("SELECT=CR_CORE_MEMORY SBATCH_MEM_PER_CPU=4G", "", false),
+        ("SELECT=CR_CORE", "", false),
+        ("SELECT=CR_CORE", "--memory 4G", true),
+    ] {
+        let script = format!("export {variables}; submit --print-script {flags}");
+        let printed = with_stand_in(&script).1.expect(0, "");
+        assert_eq!(printed.stdout.contains("--mem=4096M"), is_asked, "{script}");
+    }
+}

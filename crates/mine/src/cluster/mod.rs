@@ -38,18 +38,26 @@ pub fn prepare(
     // Before the step files are looked at, so that a task which ends in between counts as done.
     let earlier = Started::read(output)?;
     let jobs = earlier.as_ref().map_or(Ok(Vec::new()), |earlier| earlier.jobs(output))?;
-    let started = Started::new(&run, Some(queue::array_size()))?;
+    let clusters = queue::clusters(&settings.slurm.sbatch);
+    let config = queue::Config::of(&clusters);
+    let mut started = Started::new(&run, Some(config.array_size()))?;
+    started.clusters = clusters;
     let work_of = |it: &Settings| {
         let mut work = it.clone();
         (work.slurm, work.threads) = Default::default();
         work
     };
-    let earlier = earlier.map(|it| it.settings).filter(|_| !jobs.is_empty());
-    if earlier.as_ref().is_some_and(|it| work_of(it) != work_of(&started.settings)) {
+    let earlier = earlier.filter(|_| !jobs.is_empty());
+    // No job can wait for one on another cluster.
+    let runs_elsewhere = |job: &Job| job.is_running && !started.clusters.contains(&job.cluster);
+    if earlier.as_ref().is_some_and(|it| work_of(&it.settings) != work_of(&started.settings))
+        || jobs.iter().any(runs_elsewhere)
+    {
         return Err(Error::Busy(output.clone()));
     }
     // With another partition or time, only the tasks that are running are left as they are.
-    let is_redirected = earlier.is_some_and(|it| it != started.settings);
+    let is_redirected = earlier
+        .is_some_and(|it| it.settings != started.settings || it.clusters != started.clusters);
 
     let mut steps = progress(&run);
     if jobs.is_empty() && steps.iter().all(|(_, done)| !done.contains(&false)) {
@@ -74,7 +82,7 @@ pub fn prepare(
     }
 
     // The later steps wait for jobs that have failed, so they are replaced.
-    let mut script = Script::new(&started, settings, program, &own, &others)?;
+    let mut script = Script::new(&started, settings, &config, program, &own, &others)?;
     script.add_step(*task, &failed)?;
     for (task, done) in &steps[current + 1..] {
         script.add_step(*task, &undone(done))?;

@@ -1,6 +1,7 @@
 //! The shell script that submits a run: an array for each step, each waiting for the one before.
 
 use std::collections::BTreeSet;
+use std::env;
 use std::fmt::Write;
 use std::path::Path;
 
@@ -9,8 +10,8 @@ use diglot_job::{At, Result, Settings};
 use diglot_store::FOLDER;
 
 use super::names::{LOGS, log, ranges};
-use crate::queue::{self, Job};
-use crate::steps::{Started, Task};
+use crate::queue::{self, Cluster, Job};
+use crate::steps::{DEFAULT_MEMORY, Started, Task};
 
 pub(super) struct Script<'a> {
     started: &'a Started,
@@ -34,8 +35,24 @@ fn quote(word: impl AsRef<Path>) -> String {
     }
 }
 
-fn ids<'a>(jobs: &[&'a Job]) -> BTreeSet<&'a str> {
-    jobs.iter().map(|job| job.id.as_str()).collect()
+/// What in a user's profile would make `scancel` pass over a job, or look on another cluster.
+const SCANCEL_FILTERS: &str = "SLURM_CLUSTERS SCANCEL_ACCOUNT SCANCEL_INTERACTIVE SCANCEL_NAME \
+    SCANCEL_PARTITION SCANCEL_QOS SCANCEL_STATE SCANCEL_USER SCANCEL_WCKEY";
+
+fn ids<'a>(jobs: &[&'a Job]) -> BTreeSet<(&'a Cluster, &'a str)> {
+    jobs.iter().map(|job| (&job.cluster, job.id.as_str())).collect()
+}
+
+/// The megabytes that each task asks for: its budget, unless the user asks in Slurm's own words,
+/// beside which `sbatch` takes no other.
+fn memory(settings: &Settings, cluster: &queue::Config) -> Option<u64> {
+    let is_memory = |flag: &String| {
+        matches!(flag.split('=').next(), Some("--mem" | "--mem-per-cpu" | "--mem-per-gpu"))
+    };
+    let is_set = |unit| env::var_os(format!("SBATCH_MEM_PER_{unit}")).is_some();
+    let asks_anyway = cluster.allots_memory() && !["NODE", "CPU", "GPU"].into_iter().any(is_set);
+    let budget = settings.memory.or(asks_anyway.then_some(DEFAULT_MEMORY));
+    budget.filter(|_| !settings.slurm.sbatch.iter().any(is_memory))
 }
 
 impl<'a> Script<'a> {
@@ -43,6 +60,7 @@ impl<'a> Script<'a> {
     pub fn new(
         started: &'a Started,
         settings: &Settings,
+        cluster: &queue::Config,
         program: &Path,
         running: &[&Job],
         stale: &[&Job],
@@ -61,7 +79,7 @@ impl<'a> Script<'a> {
             ("partition", partition.clone()),
             ("account", account.clone()),
             ("time", time.clone()),
-            ("mem", settings.memory.map(|megabytes| format!("{megabytes}M"))),
+            ("mem", memory(settings, cluster).map(|megabytes| format!("{megabytes}M"))),
             ("cpus-per-task", (settings.threads > 0).then(|| settings.threads.to_string())),
         ];
         let passed_on =
@@ -84,11 +102,13 @@ impl<'a> Script<'a> {
             let content = quote(content);
             _ = writeln!(text, "({mask}printf %s {content} >{draft})\nmv -- {draft} {path}");
         }
-        for id in ids(stale) {
-            let which = if ids(running).contains(id) { " --state=PENDING" } else { "" };
-            _ = writeln!(text, "scancel --quiet{which} {id}");
+        for job @ (cluster, id) in ids(stale) {
+            let which = if ids(running).contains(&job) { " --state=PENDING" } else { "" };
+            let place =
+                cluster.as_ref().map_or(String::new(), |it| format!(" --clusters={}", quote(it)));
+            _ = writeln!(text, "(unset {SCANCEL_FILTERS}; scancel --quiet{place}{which} {id})");
         }
-        let carried = ids(running).into_iter().map(|id| format!("afterany:{id}")).collect();
+        let carried = ids(running).into_iter().map(|(_, id)| format!("afterany:{id}")).collect();
         Ok(Self {
             started,
             text,

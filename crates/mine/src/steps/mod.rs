@@ -23,7 +23,7 @@ mod versions;
 mod whole;
 
 pub(crate) use self::retry::reopen;
-pub(crate) use self::run::Run;
+pub(crate) use self::run::{DEFAULT_MEMORY, Run};
 pub(crate) use self::started::Started;
 pub use self::task::{Task, run_task};
 pub(crate) use self::task::{check_for_cluster, progress};

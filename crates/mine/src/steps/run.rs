@@ -21,7 +21,7 @@ use crate::summary::Summary;
 const ARCHIVE: &str = "crawl.warc.gz";
 
 /// In megabytes: the budget unless the user chooses, the least one, and what diglot takes with no site.
-const DEFAULT_MEMORY: u64 = 4096;
+pub(crate) const DEFAULT_MEMORY: u64 = 4096;
 const MIN_MEMORY: u64 = 200;
 const BASE_MEMORY: u64 = 180;
 /// Bytes of memory for each byte that a site weighs.

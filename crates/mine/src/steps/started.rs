@@ -27,6 +27,9 @@ pub(crate) struct Started {
     pub outside: Option<String>,
     /// If it was submitted to Slurm, the most tasks of an array.
     pub array_size: Option<usize>,
+    /// If it was submitted to Slurm, where to. The variables that chose may since have changed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub clusters: Vec<queue::Cluster>,
     pub is_finished: bool,
 }
 
@@ -47,6 +50,7 @@ impl Started {
             settings,
             outside: is_changed.then(|| run.outside.key.to_string()),
             array_size,
+            clusters: Vec::new(),
             is_finished: false,
         })
     }
@@ -65,6 +69,10 @@ impl Started {
         let mut started: Self =
             serde_json::from_slice(&fs::read(path).at(path)?).map_err(damaged).at(path)?;
         started.settings.output = started.output.clone().into();
+        // 0.1 did not record them.
+        if started.array_size.is_some() && started.clusters.is_empty() {
+            started.clusters = queue::clusters(&started.settings.slurm.sbatch);
+        }
         Ok(Some(started))
     }
 
@@ -96,11 +104,11 @@ impl Started {
 
     /// What it has in Slurm's queue. A run that was never submitted has nothing, and Slurm is not asked.
     pub fn jobs(&self, output: &Path) -> Result<Vec<queue::Job>> {
-        if self.array_size.is_some() && queue::exists() {
-            queue::jobs(output)
-        } else {
-            Ok(Vec::new())
+        let mut jobs = Vec::new();
+        for cluster in self.clusters.iter().filter(|_| queue::exists()) {
+            jobs.extend(queue::jobs(output, cluster)?);
         }
+        Ok(jobs)
     }
 
     /// Jobs that wait in the queue hold no lock, and still have the folder.
