@@ -74,10 +74,10 @@ pub fn crawl(
 
 fn crawl_sites(crawl: &Crawl, by_site: &BTreeMap<String, Vec<Url>>) -> io::Result<Vec<SiteReport>> {
     if let Some(snapshot) = &crawl.settings.common_crawl {
-        let mut due = Instant::now();
+        let mut pace = common_crawl::Pace::default();
         return by_site
             .values()
-            .map(|seeds| common_crawl::fetch_site(crawl, snapshot, seeds, &mut due))
+            .map(|seeds| common_crawl::fetch_site(crawl, snapshot, seeds, &mut pace))
             .collect();
     }
     let all_sites: HashSet<String> = by_site.keys().cloned().collect();

@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
 use std::{fs, thread};
 
 use diglot_crawl::hub::Hub;
@@ -37,8 +38,14 @@ fn answer(status: u16, body: &str) -> String {
 
 fn hub(answers: Vec<String>) -> (Hub, Receiver<String>, TempDir) {
     let ((endpoint, requests), cache) = (serve(answers), tempfile::tempdir().unwrap());
-    let hub =
-        Hub { endpoint, token: Some("key".into()), cache: cache.path().into(), offline: false };
+    let hub = Hub {
+        endpoint,
+        token: Some("key".into()),
+        cache: cache.path().into(),
+        other_caches: Vec::new(),
+        offline: false,
+        first_wait: Duration::ZERO,
+    };
     (hub, requests, cache)
 }
 
@@ -59,39 +66,57 @@ fn a_model_is_fetched_once_and_so_is_the_absence_of_a_file() {
 }
 
 #[test]
-fn a_cut_download_is_not_kept() {
-    let failures = [
+fn passing_trouble_is_tried_again_and_a_cut_download_is_not_kept() {
+    let troubles = [
         raw(200, "content-length: 5", "123"),
         raw(200, "transfer-encoding: chunked", "3\r\n123\r\n"),
-        raw(200, "content-type: text/plain", "123"),
-        answer(503, "later"),
+        raw(429, "content-length: 0\r\nratelimit: \"resolvers\";r=0;t=0", ""),
+        String::new(),
     ];
-    let (hub, _, _cache) =
-        hub([&[answer(200, ABOUT)], &failures[..], &[answer(200, "12345")]].concat());
+    let [about, whole, down] =
+        [(200, ABOUT), (200, "12345"), (522, "")].map(|it| [answer(it.0, it.1)]);
+    let (hub, _, _cache) = hub([&down[..], &about, &troubles, &down, &troubles, &whole].concat());
     let model = hub.model("a/b").unwrap();
-    for failure in failures {
-        let error = model.file("c", &mut |_| ()).expect_err(&failure).to_string();
-        assert!(error.starts_with("cannot download http://127.0.0.1"), "{error}");
-    }
+    let error = model.file("c", &mut |_| ()).unwrap_err().to_string();
+    assert!(
+        error.starts_with("cannot download http://127.0.0.1") && error.ends_with("522"),
+        "{error}"
+    );
     let path = model.file("c", &mut |_| ()).unwrap().unwrap();
     assert_eq!(fs::read(&path).unwrap(), b"12345");
     assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 1);
 }
 
 #[test]
-fn the_token_goes_to_the_hub_and_not_where_it_redirects() {
+fn what_cannot_be_trusted_or_waited_for_is_an_error_and_is_not_remembered() {
+    let failures = [
+        raw(200, "content-type: text/plain", "123"),
+        raw(429, "content-length: 0\r\nretry-after: 86400", ""),
+        raw(404, "content-length: 0\r\nx-error-code: RevisionNotFound", ""),
+    ];
+    let (hub, _, _cache) =
+        hub([&[answer(200, ABOUT)], &failures[..], &[answer(200, "1")]].concat());
+    let model = hub.model("a/b").unwrap();
+    failures.iter().for_each(|failure| _ = model.file("c", &mut |_| ()).expect_err(failure));
+    assert!(model.file("c", &mut |_| ()).unwrap().is_some());
+}
+
+#[test]
+fn the_token_goes_to_the_hub_and_to_no_other_origin() {
     let (store, store_requests) = serve(vec![answer(200, "12345")]);
     let redirect = raw(302, &format!("content-length: 0\r\nlocation: {store}/blob"), "");
-    let (hub, requests, _cache) = hub(vec![answer(200, ABOUT), redirect]);
+    let renamed = raw(307, "content-length: 0\r\nlocation: /a/new/resolve/c0ffee/c", "");
+    let (hub, requests, _cache) = hub(vec![answer(200, ABOUT), renamed, redirect]);
     assert!(hub.model("a/b").unwrap().file("c", &mut |_| ()).unwrap().is_some());
-    assert_eq!(requests.try_iter().filter(|head| head.contains("Bearer key")).count(), 2);
+    assert_eq!(requests.try_iter().filter(|head| head.contains("Bearer key")).count(), 3);
     assert!(!store_requests.recv().unwrap().contains("Bearer"));
 }
 
 #[test]
 fn wrong_names_and_a_silent_hub_are_clear_errors() {
-    let answers = vec![answer(401, ""), answer(200, "<html>"), String::new(), answer(200, ABOUT)];
-    let (hub, _, _cache) = hub(answers);
+    let answers = vec![answer(401, ""), answer(200, "<html>")];
+    let (hub, _, _cache) =
+        hub([answers, vec![String::new(); 5], vec![answer(200, ABOUT)]].concat());
     for (name, message) in [
         ("../b", "is not a name"),
         ("a/b", "has no model a/b"),

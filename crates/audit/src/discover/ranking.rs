@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use diglot_address::{marked_language, site, twins};
+use diglot_address::{is_home, marked_language, site, twins};
 use diglot_core::Lang;
 use diglot_ingest::index::Entry;
 
@@ -16,7 +16,8 @@ const MAX_SITES: usize = 1_000_000;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Prospect {
-    /// Where to start crawling it: its shortest address in either language.
+    /// Where to start crawling it: its shortest address, by preference the home page or one that
+    /// names a language.
     pub url: String,
     /// Pairs of pages whose addresses differ only in language.
     pub twins: u64,
@@ -72,8 +73,13 @@ impl Ranking {
                 *pages += urls.len() as u64;
             }
             let known = Some(&prospect.url).filter(|url| !url.is_empty());
-            let shortest = urls.iter().flatten().chain(known).min_by_key(|url| (url.len(), *url));
-            prospect.url = shortest.cloned().unwrap_or_default();
+            let mut starts = Vec::from_iter(urls.iter().flatten().chain(known));
+            starts.sort_unstable_by_key(|url| (url.len(), *url));
+            // To `--common-crawl`, any other address may stand for a folder alone.
+            let stands_for_site =
+                |url: &&&String| is_home(url) || marked_language(url, &self.langs).is_some();
+            let start = starts.iter().find(stands_for_site).or(starts.first());
+            prospect.url = start.map(|url| url.to_string()).unwrap_or_default();
             let [src, trg] =
                 urls.each_ref().map(|urls| urls.iter().map(String::as_str).collect::<Vec<_>>());
             let mut sources: Vec<usize> =

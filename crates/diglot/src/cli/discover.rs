@@ -13,7 +13,7 @@ use crate::{Lang, Prospect};
 #[command(
     after_help = "Example:\n  diglot discover cdx-00000.gz --langs en,fr -o sites.tsv\n  diglot mine --inputs sites.tsv --langs en,fr -o out"
 )]
-#[command(mut_arg("inputs", |arg| arg.help("CDX or CDXJ shards, Common Crawl's Parquet index, or archives")))]
+#[command(mut_arg("inputs", |arg| arg.help("CDX or CDXJ shards, Common Crawl's Parquet index or archives, as files or folders")))]
 pub struct Args {
     #[command(flatten)]
     inputs: Inputs,

@@ -325,7 +325,7 @@ fn common_crawls_recorded_replies_give_its_pages() {
             Some(range) => {
                 reply(206, "", fs::read(recorded.join(format!("range-{range}.warc.gz"))).ok()?)
             }
-            None if !path.starts_with("/CC-TEST-index?url=example.com") => return None,
+            None if !path.starts_with("/CC-TEST-index?url=*.example.com") => return None,
             None if path.contains("showNumPages") => {
                 reply(200, "", r#"{"pages": 2, "pageSize": 5, "blocks": 6}"#)
             }

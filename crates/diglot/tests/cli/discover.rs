@@ -1,7 +1,7 @@
 //! `diglot discover`.
 
 use crate::server::{Server, reply};
-use crate::support::{EN, FR, Folder, twins, zipped};
+use crate::support::{EN, FR, Folder, gzip, twins, zipped};
 
 /// Address, status and languages. `index.parquet` holds the same rows, written by pyarrow with
 /// Common Crawl's column names and gzip.
@@ -32,6 +32,14 @@ fn sites_rank_by_twins_and_languages_from_any_index() {
     let ranked = |input| folder.run(&format!("discover {input} --langs en,fr"));
     let expected = "# url\ttwins\ten_pages\tfr_pages\nhttp://twins.example/en/a\t2\t2\t2\nhttp://loose.example/about\t0\t1\t1\n";
     assert_eq!([ranked("shard").stdout, ranked("table").stdout], [expected; 2]);
+    for (number, rows) in ROWS.chunks(5).enumerate() {
+        folder.write(
+            &format!("index/cdx-{number}.gz"),
+            gzip(String::from_iter(rows.iter().copied().map(line))),
+        );
+    }
+    folder.write("index/cluster.idx", "example,loose)/ 20250101000000\tcdx-0.gz\t0\t9\t1\n");
+    assert_eq!(ranked("index").stdout, expected);
     assert!(ranked("shard").stderr.contains("skipped 1 lines"));
     assert!(
         ["old.cdx", "in.jsonl"].iter().all(|&input| ranked(input).stdout.ends_with("\t1\t1\t1\n"))

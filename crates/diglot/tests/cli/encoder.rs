@@ -5,7 +5,8 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 
-use crate::support::{Folder, twins};
+use crate::server::Server;
+use crate::support::{Folder, Printed, twins};
 
 fn model() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../encoder/tests/fixtures/bert")
@@ -71,5 +72,67 @@ fn a_missing_model_is_a_clear_error() {
     ] {
         let (succeeded, log) = mine(&folder, &hub, &format!("--encoder {name}"));
         assert!(!succeeded && log.contains(message), "{log}");
+    }
+}
+
+/// Mines with no variables but these, in a folder that is also the home folder.
+fn mine_with(folder: &Folder, variables: &[(&str, &str)], args: &str) -> Printed {
+    folder.write_records("site.jsonl", &twins("example.org"));
+    let mut command = folder.command(&format!("mine site.jsonl --langs en,fr -o out {args}"));
+    command.env_clear().env("HOME", folder.path("")).envs(variables.iter().copied());
+    command.output().unwrap().into()
+}
+
+#[test]
+fn a_whole_download_is_found_offline_wherever_the_python_libraries_put_it() {
+    let (folder, hub) = (Folder::new(), Server::new(|_, _, _| None));
+    let cached = "models/hub/models--tiny--bert";
+    folder.write(&format!("{cached}/refs/main"), "abc");
+    for file in ["tokenizer.json", "model.safetensors"] {
+        folder.write(
+            &format!("{cached}/snapshots/abc/{file}"),
+            fs::read(model().join(file)).unwrap(),
+        );
+    }
+    for place in [
+        ("HF_HOME", "~/models"),
+        ("HUGGINGFACE_HUB_CACHE", "$HOME/models/hub"),
+        ("SENTENCE_TRANSFORMERS_HOME", "models/hub"),
+    ] {
+        let variables = [place, ("HF_ENDPOINT", &hub.origin), ("HF_HUB_OFFLINE", "1")];
+        mine_with(&folder, &variables, "--encoder tiny/bert").expect(0, "");
+        mine_with(&folder, &variables, "--encoder tiny/bert --deep")
+            .expect(1, "config.json is not in the cache");
+    }
+    assert!(hub.paths().is_empty());
+}
+
+#[test]
+fn a_proxy_that_is_of_no_use_is_not_bypassed() {
+    let (folder, hub, proxy) =
+        (Folder::new(), Server::new(|_, _, _| None), Server::new(|_, _, _| None));
+    let unknown = proxy.origin.replace("http", "gopher");
+    mine_with(
+        &folder,
+        &[("HF_ENDPOINT", &hub.origin), ("ALL_PROXY", &unknown)],
+        "--encoder tiny/bert",
+    )
+    .expect(1, "the proxy in ALL_PROXY");
+    assert!(hub.paths().is_empty());
+}
+
+#[test]
+fn the_token_of_a_login_is_sent_unless_another_is_given_or_it_is_withheld() {
+    let (folder, hub) = (Folder::new(), Server::new(|_, _, _| None));
+    folder.write(".cache/huggingface/token", "saved\n");
+    for (variable, token) in [
+        (("HF_TOKEN", ""), Some("saved")),
+        (("HF_TOKEN", "given"), Some("given")),
+        (("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1"), None),
+    ] {
+        mine_with(&folder, &[variable, ("HF_ENDPOINT", &hub.origin)], "--encoder tiny/bert")
+            .expect(1, "has no model");
+        let head = hub.heads().pop().unwrap();
+        assert_eq!(head.lines().find_map(|it| it.strip_prefix("authorization: Bearer ")), token);
     }
 }

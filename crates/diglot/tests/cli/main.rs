@@ -7,6 +7,7 @@ mod archives;
 mod boilerplate;
 mod cluster;
 mod commands;
+mod common_crawl;
 mod coverage;
 mod crawl;
 mod discover;

@@ -33,8 +33,10 @@ fn open(name: &str, deep: bool, notify: &dyn Fn(Event)) -> Result<Encoders, Outs
         Place::Hub(Box::new(model.map_err(|cause| format!("no such folder, and {cause}"))?))
     };
     let files = Files { place, notify, stamps: RefCell::default() };
-    let table = Arc::new(TokenTable::open(&files)?);
-    let transformer = deep.then(|| Transformer::open(&files, table.clone())).transpose()?;
+    let explain = |error| files.explain(error);
+    let table = Arc::new(TokenTable::open(&files).map_err(explain)?);
+    let transformer = deep.then(|| Transformer::open(&files, table.clone()));
+    let transformer = transformer.transpose().map_err(explain)?;
     Ok(Encoders {
         table: Box::new(Table(table)),
         deep: transformer.map(|transformer| Box::new(Deep(transformer)) as _),
@@ -52,6 +54,17 @@ struct Files<'a> {
     place: Place,
     notify: &'a dyn Fn(Event),
     stamps: RefCell<Vec<u128>>,
+}
+
+impl Files<'_> {
+    fn explain(&self, error: diglot_encoder::Error) -> OutsideError {
+        match (&self.place, error) {
+            (Place::Hub(model), diglot_encoder::Error::Missing(file)) if model.is_offline() => {
+                format!("{file} is not in the cache, and HF_HUB_OFFLINE is set").into()
+            }
+            (_, error) => error.into(),
+        }
+    }
 }
 
 impl Source for Files<'_> {

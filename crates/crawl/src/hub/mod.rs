@@ -3,14 +3,19 @@
 //! A model stays at the commit that was first fetched, and files that it lacks are remembered, so a
 //! second run needs no network. The `hf-hub` crate would bring over 200 crates for these two requests.
 
+mod environment;
+mod request;
+
+use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::time::Duration;
 
 use diglot_core::Draft;
-use ureq::config::RedirectAuthHeaders;
 use ureq::http::Response;
 use ureq::{Agent, Body};
+
+use self::request::{Fault, header};
 
 /// Why a model's file could not be had.
 #[derive(Debug, thiserror::Error)]
@@ -20,7 +25,7 @@ pub enum Error {
     Name(String),
     /// The hub does not show this model.
     #[error(
-        "{endpoint} has no model {name} (status {status}): check the name, or set HF_TOKEN if it is private"
+        "{endpoint} has no model {name} (status {status}): check the name, or set a valid HF_TOKEN if it is private"
     )]
     Unknown {
         /// The hub's address.
@@ -62,42 +67,33 @@ pub struct Progress {
 pub struct Hub {
     /// Its address, with no slash at the end.
     pub endpoint: String,
-    /// The key to private models. It is not passed on when the hub redirects.
+    /// The key to private models. It goes to the endpoint's origin alone.
     pub token: Option<String>,
     /// The folder that holds a folder for each model.
     pub cache: PathBuf,
-    /// Whether to use only what is in the cache.
+    /// More such folders, whose models are used if `cache` lacks them.
+    pub other_caches: Vec<PathBuf>,
+    /// Whether to use only what is in the cache. A file that is not there counts as not existing,
+    /// since a whole download leaves no note of those.
     pub offline: bool,
+    /// The pause before a request is tried again, which doubles each time.
+    pub first_wait: Duration,
 }
 
 impl Hub {
-    /// Reads `HF_ENDPOINT`, `HF_TOKEN`, `HF_HUB_OFFLINE`, and `HF_HUB_CACHE`, `HF_HOME` or `XDG_CACHE_HOME`.
-    pub fn from_env() -> Self {
-        let text = |name| env::var(name).ok().filter(|value| !value.is_empty());
-        let path = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        let caches = path("XDG_CACHE_HOME")
-            .unwrap_or_else(|| env::home_dir().unwrap_or_default().join(".cache"));
-        let home = path("HF_HOME").unwrap_or_else(|| caches.join("huggingface"));
-        let endpoint = text("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into());
-        Self {
-            endpoint: endpoint.trim_end_matches('/').into(),
-            token: text("HF_TOKEN"),
-            cache: path("HF_HUB_CACHE").unwrap_or_else(|| home.join("hub")),
-            offline: text("HF_HUB_OFFLINE")
-                .is_some_and(|value| ["1", "on", "yes", "true"].contains(&&*value.to_lowercase())),
-        }
-    }
-
     /// Finds a model such as `sentence-transformers/LaBSE`, in the cache or else on the hub.
     pub fn model(self, name: &str) -> Result<Model, Error> {
         if !is_plain(name) || name.matches('/').count() > 1 {
             return Err(Error::Name(name.into()));
         }
-        let folder = self.cache.join(format!("models--{}", name.replace('/', "--")));
+        let folder_in =
+            |cache: &PathBuf| cache.join(format!("models--{}", name.replace('/', "--")));
+        let mut folders = std::iter::once(&self.cache).chain(&self.other_caches).map(folder_in);
+        let cached = folders.find(|folder| folder.join("refs/main").is_file());
+        let folder = cached.unwrap_or_else(|| folder_in(&self.cache));
         let reference = folder.join("refs/main");
         let commit = fs::read_to_string(&reference).unwrap_or_default().trim().into();
-        let settings = crate::client::settings().redirect_auth_headers(RedirectAuthHeaders::Never);
-        let agent = settings.build().into();
+        let agent = request::agent();
         let mut model = Model { hub: self, agent, name: name.into(), folder, commit };
         if !is_commit(&model.commit) {
             model.commit = model.latest_commit()?;
@@ -117,6 +113,11 @@ pub struct Model {
 }
 
 impl Model {
+    /// Whether it has only the files that are in the cache.
+    pub fn is_offline(&self) -> bool {
+        self.hub.offline
+    }
+
     /// Where one of the model's files is on disk, after downloading it if need be; `None` if the
     /// model has no such file.
     pub fn file(
@@ -131,19 +132,23 @@ impl Model {
             .map(|kind| self.folder.join(kind).join(&self.commit).join(file));
         if path.is_file() {
             return Ok(Some(path));
-        } else if absence.is_file() {
+        } else if absence.is_file() || self.hub.offline {
             return Ok(None);
         }
         let url = format!("{}/{}/resolve/{}/{file}", self.hub.endpoint, self.name, self.commit);
-        let response = self.get(&url)?;
-        match response.status().as_u16() {
-            200 => download(&url, response, &path, progress).map(|()| Some(path)),
-            404 => store(&absence, b"").map(|()| None),
-            status @ (401 | 403) => {
-                Err(failure(&url, format!("status {status}: a gated model needs HF_TOKEN")))
+        self.hub.get(&self.agent, &url, |response| match response.status().as_u16() {
+            200 => download(&url, response, &path, progress).map(|()| Some(path.clone())),
+            // The model or its commit may be what is gone, which says nothing of the file.
+            404 if header(&response, "x-error-code").is_none_or(|code| code == "EntryNotFound") => {
+                // A cache that others filled may be closed to writing, and serves all the same.
+                _ = store(&absence, b"");
+                Ok(None)
             }
-            status => Err(failure(&url, format!("status {status}"))),
-        }
+            status @ (401 | 403) => {
+                Err(failure(&url, format!("status {status}: a gated model needs HF_TOKEN")).into())
+            }
+            status => Err(failure(&url, format!("status {status}")).into()),
+        })
     }
 
     fn latest_commit(&self) -> Result<String, Error> {
@@ -151,28 +156,21 @@ impl Model {
         struct About {
             sha: String,
         }
-        let (endpoint, name) = (self.hub.endpoint.clone(), self.name.clone());
-        let url = format!("{endpoint}/api/models/{name}");
-        let mut response = self.get(&url)?;
-        match response.status().as_u16() {
-            200 => {}
-            status @ (401 | 403 | 404) => return Err(Error::Unknown { endpoint, name, status }),
-            status => return Err(failure(&url, format!("status {status}"))),
-        }
-        let body = response.body_mut().read_to_vec().map_err(|error| failure(&url, error))?;
+        let url = format!("{}/api/models/{}", self.hub.endpoint, self.name);
+        let body =
+            self.hub.get(&self.agent, &url, |mut response| match response.status().as_u16() {
+                200 => response
+                    .body_mut()
+                    .read_to_vec()
+                    .map_err(|it| Fault::Passing(it.to_string(), None)),
+                status @ (401 | 403 | 404) => {
+                    let (endpoint, name) = (self.hub.endpoint.clone(), self.name.clone());
+                    Err(Error::Unknown { endpoint, name, status }.into())
+                }
+                status => Err(failure(&url, format!("status {status}")).into()),
+            })?;
         let commit = serde_json::from_slice(&body).ok().map(|about: About| about.sha);
         commit.filter(|sha| is_commit(sha)).ok_or_else(|| failure(&url, "the answer is no model's"))
-    }
-
-    fn get(&self, url: &str) -> Result<Response<Body>, Error> {
-        if self.hub.offline {
-            return Err(failure(url, "it is not in the cache, and HF_HUB_OFFLINE is set"));
-        }
-        let mut request = self.agent.get(url);
-        if let Some(token) = &self.hub.token {
-            request = request.header("authorization", format!("Bearer {token}"));
-        }
-        request.call().map_err(|error| failure(url, format!("the hub cannot be reached ({error})")))
     }
 }
 
@@ -181,21 +179,21 @@ fn download(
     response: Response<Body>,
     path: &Path,
     progress: &mut dyn FnMut(Progress),
-) -> Result<(), Error> {
+) -> Result<(), Fault> {
     let total = response.body().content_length();
     // The client notices a cut in a body that has a length or comes in chunks, and in no other.
     if total.is_none() && !response.headers().contains_key("transfer-encoding") {
-        return Err(failure(url, "the answer has no length, so it may not be whole"));
+        return Err(failure(url, "the answer has no length, so it may not be whole").into());
     }
     let mut draft = draft(path).map_err(unwritable(path))?;
     let (mut body, mut buffer, mut done) =
         (response.into_body().into_reader(), vec![0; 1 << 16], 0);
     loop {
         progress(Progress { done, total });
-        let cut = |error| failure(url, format!("cut short after {done} bytes ({error})"));
+        let cut = |error| Fault::Passing(format!("cut short after {done} bytes ({error})"), None);
         let count = body.read(&mut buffer).map_err(cut)?;
         if count == 0 {
-            return publish(draft).map_err(unwritable(path));
+            return Ok(publish(draft).map_err(unwritable(path))?);
         }
         draft.write_all(&buffer[..count]).map_err(unwritable(path))?;
         done += count as u64;
