@@ -178,10 +178,9 @@ impl<'a> Explorer<'a> {
         let links: Vec<_> =
             links.filter_map(|link| Some((link, follow(&base, &link.href)?))).collect();
         // A page that does nothing but lead on is a redirect.
-        if let Some((_, url)) = links.iter().find(|(link, _)| link.kind == LinkKind::Refresh)
-            && page.blocks.is_empty()
-            && *url != visit.url
-        {
+        let refresh = links.iter().find(|(link, _)| link.kind == LinkKind::Refresh);
+        let forward = refresh.filter(|(_, url)| page.blocks.is_empty() && *url != visit.url);
+        if let Some((_, url)) = forward {
             let _ = self.redirect(visit, url.clone());
         }
         if self.max_depth == 0 {
@@ -202,7 +201,9 @@ impl<'a> Explorer<'a> {
         let is_wanted = self.frontier.wants(lang)
             || page.declared.is_some_and(|lang| self.frontier.wants(lang));
         let is_new = self.has_new_text(page);
-        self.frontier.record(&visit.url, is_new, is_wanted);
+        if forward.is_none() {
+            self.frontier.record(&visit.url, is_new, is_wanted);
+        }
         self.seen_langs.insert(lang);
 
         let own_links = links.iter().map(|(_, url)| url).filter(|it| host(it) == host(&visit.url));

@@ -15,6 +15,7 @@ use crate::cookies::{Cookies, Jar};
 use crate::fetch::{Request, Response};
 use crate::options::{Ending, SiteReport, seconds};
 use crate::record::Record;
+use crate::reservations;
 use crate::robots::{self, Rules};
 use crate::shared::{Crawl, MAX_PAGE_BYTES};
 
@@ -126,8 +127,10 @@ impl<'a> Gate<'a> {
         if let Some(limit) = self.limit() {
             return Ok(Admission::Over(limit));
         }
+        let is_skipped =
+            self.crawl.skip.matches(url.as_str()) && url.path() != reservations::ADDRESS;
         Ok(match self.rules.get(&url.origin()) {
-            _ if self.crawl.skip.matches(url.as_str()) => Admission::Skipped,
+            _ if is_skipped => Admission::Skipped,
             Some(Some(rules)) if rules.allow(url) => Admission::Granted,
             Some(Some(_)) => Admission::Forbidden,
             Some(None) => Admission::Closed,

@@ -122,7 +122,9 @@ impl<'a> LiveSite<'a> {
     fn fetch(&mut self, visit: Visit) -> io::Result<()> {
         let (cookies, is_circling) =
             (self.explorer.cookies(&visit), self.explorer.frontier.is_circling(&visit));
+        let unanswered = self.gate.report.unanswered;
         let outcome = obtain((self.crawl, &mut self.gate), &visit, cookies, is_circling)?;
+        let is_unanswered = self.gate.report.unanswered > unanswered;
         let (status, is_news) = match outcome {
             Outcome::Got(mut obtained) => {
                 if let Some(renderer) = &mut self.renderer {
@@ -148,7 +150,7 @@ impl<'a> LiveSite<'a> {
             report.failed += u64::from(!(200..400).contains(&status));
             self.gate.refusals += u64::from(is_refusal(status));
             // A refusal that was met before must not stop every run at the same place.
-            let has_failed = is_news && (is_trouble || is_refusal(status));
+            let has_failed = is_unanswered || (is_news && is_refusal(status));
             self.failures = if has_failed { self.failures + 1 } else { 0 };
             self.crawl.host.advance();
         }
@@ -171,8 +173,7 @@ impl<'a> LiveSite<'a> {
             Purpose::Stray => {}
             Purpose::Reservations => self.read_reservations(visit, &response),
             Purpose::Probe => {
-                let record = Record::of_response(visit.url.as_str(), "", &response);
-                let finding = self.crawl.host.read(&record.0);
+                let finding = self.crawl.host.read(&record.readable());
                 let page = if let Finding::Page(page) = &finding { Some(page) } else { None };
                 self.missing.read_probe(&visit.url, page);
             }
@@ -213,7 +214,7 @@ impl<'a> LiveSite<'a> {
             sitemap.into_iter().for_each(|sitemap| self.explorer.read_sitemap(visit, sitemap));
             return true;
         }
-        match self.crawl.host.read(&record.0) {
+        match self.crawl.host.read(&record.readable()) {
             Finding::Page(page) if self.is_missing(visit, &page) => return false,
             Finding::Page(page) => self.read_page(visit, response, &page),
             Finding::Sitemap(sitemap) => self.explorer.read_sitemap(visit, sitemap),

@@ -1,5 +1,6 @@
 //! A WARC record, with the fields that diglot adds to it.
 
+use std::borrow::Cow;
 use std::io::{self, BufRead, Read};
 use std::time::{Duration, SystemTime};
 
@@ -14,6 +15,10 @@ use crate::secrets::{is_secret_header, token_digest};
 /// Names the language that was asked for, where one address has several.
 pub const VARIANT: &str = "Diglot-Accept-Language";
 pub const TOKENS: &str = "Diglot-Token-Digest";
+/// Marks an answer whose language a cookie chose.
+pub const BY_COOKIE: &str = "Diglot-Language-Cookie";
+const RESPONSE: &[u8] = b"WARC/1.1\r\nWARC-Type: response";
+const ASIDE: &[u8] = b"WARC/1.1\r\nWARC-Type: metadata";
 
 /// One WARC record, not compressed.
 pub struct Record(pub Vec<u8>);
@@ -45,15 +50,6 @@ impl Record {
     }
 
     pub fn of_response(url: &str, variant: &str, response: &Response) -> Self {
-        Self::of_kind("response", url, variant, response)
-    }
-
-    /// An answer that only the crawler needs, which readers of the archive pass over.
-    pub fn aside(url: &str, response: &Response) -> Self {
-        Self::of_kind("metadata", url, "", response)
-    }
-
-    fn of_kind(kind: &str, url: &str, variant: &str, response: &Response) -> Self {
         let reason = ureq::http::StatusCode::from_u16(response.status)
             .ok()
             .and_then(|s| s.canonical_reason());
@@ -72,7 +68,21 @@ impl Record {
         fields.extend(response.truncated.map(|why| format!("WARC-Truncated: {why}\r\n")));
         fields.extend((!variant.is_empty()).then(|| format!("{VARIANT}: {variant}\r\n")));
         fields.extend(token_digest(url).map(|digest| format!("{TOKENS}: {digest}\r\n")));
-        Self::new(kind, &fields, &[head.as_bytes(), &response.body].concat())
+        Self::new("response", &fields, &[head.as_bytes(), &response.body].concat())
+    }
+
+    /// Makes it an answer that only the crawler needs, which readers of the archive pass over.
+    pub fn set_aside(&mut self) {
+        if self.0.starts_with(RESPONSE) {
+            self.0[..ASIDE.len()].copy_from_slice(ASIDE);
+        }
+    }
+
+    /// The record as it was before any [`Self::set_aside`].
+    pub fn readable(&self) -> Cow<'_, [u8]> {
+        self.0
+            .strip_prefix(ASIDE)
+            .map_or(Cow::from(&self.0), |rest| [RESPONSE, rest].concat().into())
     }
 
     /// Reads one gzip member.

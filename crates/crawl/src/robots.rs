@@ -43,7 +43,16 @@ impl Rules {
     pub fn new(user_agent: &str, response: &Response) -> Option<Self> {
         match response.status {
             _ if response.is_transient() => None,
-            200..300 => Some(Self::parse(user_agent, &response.decoded(MAX_BYTES)?)),
+            200..300 => {
+                let mut file = response.decoded(MAX_BYTES)?;
+                // Half a rule may allow what the whole does not.
+                if response.truncated.is_some() || file.len() as u64 >= MAX_BYTES {
+                    file.truncate(
+                        file.iter().rposition(|byte| b"\r\n".contains(byte)).unwrap_or(0),
+                    );
+                }
+                Some(Self::parse(user_agent, &file))
+            }
             // There is no file, or it is behind too many redirects.
             300..500 => Some(Self::default()),
             _ => None,

@@ -8,7 +8,7 @@ use crate::cookies::Jar;
 use crate::fetch::Response;
 use crate::frontier::{Purpose, Visit};
 use crate::gate::{Answer, Asking, Gate, RULES_LIFE};
-use crate::record::Record;
+use crate::record::{BY_COOKIE, Record};
 use crate::shared::Crawl;
 
 /// The headers by which a page may opt out with no change to its body.
@@ -23,11 +23,10 @@ pub struct Obtained {
 
 impl Obtained {
     pub fn new(visit: &Visit, response: Response) -> Self {
-        let url = visit.url.as_str();
-        let record = match visit.purpose {
-            Purpose::Probe | Purpose::Reservations => Record::aside(url, &response),
-            _ => Record::of_response(url, &visit.variant(), &response),
-        };
+        let mut record = Record::of_response(visit.url.as_str(), &visit.variant(), &response);
+        if matches!(visit.purpose, Purpose::Probe | Purpose::Reservations) {
+            record.set_aside();
+        }
         Self { record, response, is_new: true }
     }
 }
@@ -57,8 +56,12 @@ pub fn obtain(
     let known = known.map(|it| Obtained { response: it.response(), record: it, is_new: false });
     let is_sound = known.as_ref().is_some_and(|known| is_sound(known, visit, gate.room()));
     let is_to_refresh = crawl.is_to_refresh(&visit.url, variant);
-    // Without its secret, an address would get another answer than it did.
-    let will_do = (is_sound && !is_to_refresh && !is_circling) || url.contains(REDACTED);
+    // Without its secret or its cookie, an address would get another answer than it did.
+    let has_cookies = !cookies.is_empty();
+    let lacks_cookie = |known: &Obtained| !has_cookies && known.record.field(BY_COOKIE).is_some();
+    let will_do = (is_sound && !is_to_refresh && !is_circling)
+        || url.contains(REDACTED)
+        || known.as_ref().is_some_and(lacks_cookie);
     let known = match known {
         Some(known) if will_do => return Ok(Outcome::Got(known)),
         known => known,
@@ -76,7 +79,9 @@ pub fn obtain(
         (Answer::Later, _) => return Ok(Outcome::Later),
         (Answer::Failed(status), None) => return Ok(Outcome::Failed(status)),
         (Answer::Failed(_), Some(known)) => return Ok(Outcome::Got(known)),
-        (Answer::Got(new), Some(known)) if new.status == 304 => {
+        (Answer::Got(new), Some(mut known)) if new.status == 304 => {
+            let cookies = new.headers.iter().filter(|(name, _)| name == "set-cookie");
+            known.response.headers.extend(cookies.cloned());
             match with_new_terms(&known.response, &new) {
                 Some(response) => response,
                 None => {
@@ -90,7 +95,14 @@ pub fn obtain(
         }
         (Answer::Got(new), _) => new,
     };
-    Ok(Outcome::Got(Obtained::new(visit, response)))
+    let mut obtained = Obtained::new(visit, response);
+    obtained.record.mark(BY_COOKIE, has_cookies);
+    // A page that is the same in every language is mined once.
+    let usual = if variant.is_empty() { None } else { crawl.archive.peek(url, "")? };
+    if usual.is_some_and(|usual| usual.response().body == obtained.response.body) {
+        obtained.record.set_aside();
+    }
+    Ok(Outcome::Got(obtained))
 }
 
 /// Whether an archived answer is all that the site would give, with `room` bytes to give it in.

@@ -9,14 +9,14 @@ use std::time::Duration;
 use crate::server::{Server, reply};
 use crate::support::{EN, FR, Folder, zipped};
 
-fn html(text: &[&str], links: &[&str]) -> Option<Vec<u8>> {
+pub fn html(text: &[&str], links: &[&str]) -> Option<Vec<u8>> {
     let text: String = text.iter().map(|line| format!("<p>{line}</p>")).collect();
     let links: String = links.iter().map(|href| format!("<a href='{href}'>&gt;</a>")).collect();
     Some(reply(200, "", format!("<!doctype html><meta charset=utf-8>{text}{links}")))
 }
 
 /// Twins at `/en/a` and `/fr/a`.
-fn twins(path: &str) -> Option<Vec<u8>> {
+pub fn twins(path: &str) -> Option<Vec<u8>> {
     match path {
         "/en/a" => html(&EN, &[]),
         "/fr/a" => html(&FR, &[]),
@@ -24,13 +24,13 @@ fn twins(path: &str) -> Option<Vec<u8>> {
     }
 }
 
-fn mine(server: &Server, flags: &str) -> (Folder, String) {
+pub fn mine(server: &Server, flags: &str) -> (Folder, String) {
     let folder = Folder::new();
     let stderr = folder.mine(format!("{}/ --langs en,fr --delay 0 {flags}", server.origin).trim());
     (folder, stderr)
 }
 
-fn archive(folder: &Folder, name: &str) -> String {
+pub fn archive(folder: &Folder, name: &str) -> String {
     let mut bytes = Vec::new();
     flate2::read::MultiGzDecoder::new(fs::File::open(folder.path(name)).unwrap())
         .read_to_end(&mut bytes)
@@ -61,7 +61,9 @@ fn the_budget_goes_to_the_wanted_languages_and_no_other_host() {
         server.origin
     ));
     assert!(printed.stderr.contains("complete"), "{}", printed.stderr);
-    assert_eq!(["/fr/", "/es/", "/en/", "/logo"].map(|prefix| server.count(prefix)), [3, 3, 0, 0]);
+    // The server repeats itself, so it is asked once for an address that it cannot have.
+    let prefixes = ["/fr/", "/es/", "/es/diglot-", "/en/", "/logo"];
+    assert_eq!(prefixes.map(|prefix| server.count(prefix)), [3, 4, 1, 0, 0]);
     assert_eq!(other.count("/"), 0);
 }
 

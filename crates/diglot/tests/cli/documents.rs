@@ -5,6 +5,7 @@ use std::io::{Cursor, Write};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use crate::server::{Server, reply};
 use crate::support::{Folder, html, zipped};
 
 const EN: [&str; 12] = [
@@ -92,6 +93,31 @@ fn slides_sheets_and_subtitles_are_paired_by_name_in_an_archive() {
         folder.write("all.zip", zip(&[(&names[0], &make(&EN)), (&names[1], &make(&FR))]));
         assert_eq!(mined(&folder, "all.zip"), zipped(&EN, &FR), "{kind}");
         assert_eq!(folder.rows("en-fr.pages.tsv")[0][3], "url,content");
+    }
+}
+
+#[test]
+fn slides_sheets_and_subtitles_are_crawled() {
+    let subtitles = |texts: &[&str]| srt(texts, 2, |n| 5 * n).into_bytes();
+    for (kind, media, make) in [
+        ("pptx", "application/octet-stream", pptx as fn(&[&str]) -> _),
+        ("xlsx", "application/vnd.ms-excel", xlsx),
+        ("srt", "text/plain", subtitles),
+    ] {
+        let server = Server::new(move |path, _, stream| {
+            let body = match path.strip_suffix(kind) {
+                Some("/ferry.en.") => make(&EN),
+                Some("/ferry.fr.") => make(&FR),
+                _ => {
+                    let links =
+                        format!("<a href=ferry.en.{kind}>1</a><a href=ferry.fr.{kind}>2</a>");
+                    return (path == "/").then(|| reply(200, "", links));
+                }
+            };
+            write!(stream, "HTTP/1.1 200 OK\r\nContent-Type: {media}\r\n\r\n").ok().map(|()| body)
+        });
+        let input = format!("{}/ --delay 0", server.origin);
+        assert_eq!(mined(&Folder::new(), &input), zipped(&EN, &FR), "{kind}");
     }
 }
 

@@ -163,7 +163,12 @@ fn fetching_tells_dead_and_changed_pages_from_missed_ones() {
     assert_eq!(losses(&found), expected);
     assert_eq!(found["alone"]["online"], json!({"given": 4, "passed": 2}));
     assert_eq!(found["alone"]["sentences"], json!({"given": 2, "passed": 2}));
-    assert_eq!(server.paths().len(), 9, "robots.txt and the key's addresses: {:?}", server.paths());
+    assert_eq!(
+        server.paths().len(),
+        10,
+        "robots.txt, tdmrep.json and the key's addresses: {:?}",
+        server.paths()
+    );
     folder.write("key.tsv", row("moved"));
     std::fs::remove_file(folder.path("out/recall.warc.gz")).unwrap();
     assert_eq!(losses(&study(&folder, "--key key.tsv --fetch --delay 0")), json!([]));

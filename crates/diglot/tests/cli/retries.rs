@@ -147,5 +147,5 @@ fn a_site_that_is_down_on_a_later_day_keeps_its_pages_and_gains_no_others() {
     is_down.store(true, Ordering::SeqCst);
     assert_eq!(crawl(&folder, &first, &[0]), [[EN[0], FR[0]]]);
     let report = &folder.summary()["crawl"][0];
-    assert!(report["unanswered"] == 1 && report["pages"] == 2, "{report}");
+    assert!(report["unanswered"] == 2 && report["pages"] == 2, "{report}");
 }

@@ -194,9 +194,9 @@ fn a_page_that_only_leads_on_has_links_and_no_text() {
         let document = read("", "text/html", html).unwrap();
         (document.blocks.len(), document.links.len())
     };
-    assert_eq!(page("0; URL=b", "Click here"), (0, 1));
-    assert_eq!(page("0; URL=b", &"We sail daily. ".repeat(50)), (1, 1));
-    assert_eq!([page("5", "We sail."), page("600; url=b", "We sail.")], [(1, 1); 2]);
+    assert_eq!(page("0; URL=b", "Click here"), (0, 2));
+    assert_eq!(page("0; URL=b", &"We sail daily. ".repeat(50)), (1, 2));
+    assert_eq!([page("5", "We sail."), page("600; url=b", "We sail.")], [(1, 1), (1, 2)]);
 }
 
 #[test]
