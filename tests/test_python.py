@@ -178,3 +178,11 @@ def test_the_installed_command_reads_pdfs_and_names_itself_to_slurm(tmp_path):
         f"exec {command} mine" in run("mine", "a.pdf", "--langs", "en,fr", "-o", "o", *slurm).stdout
     )
     assert [run("--version").returncode, run("mine").returncode] == [0, 2]
+
+
+def test_a_memory_is_cleaned(tmp_path):
+    good = "".join(f"{en}\t{fr}\n" for en, fr in zip(EN, FR, strict=True))
+    files = [tmp_path / name for name in ("in.tsv", "out.tsv", "bad.tsv")]
+    files[0].write_text(f"{good}{EN[2]}\tQuand la piscine ouvre-t-elle le dimanche ?\n")
+    counts = package.clean(files[0], "en,fr", *files[1:])
+    assert counts == {"kept": 3, "unjudged": 0, "rejected": 1} and files[1].read_text() == good

@@ -41,6 +41,7 @@ __all__ = [
     "SettingsError",
     "__version__",
     "align",
+    "clean",
     "coverage",
     "extract",
     "fingerprint",
@@ -124,6 +125,24 @@ def score(
                 src, trg = _jobs.texts(f"pairs[{number}]", sides)
                 table.write(f"{src.translate(spaces)}\t{trg.translate(spaces)}\n")
         yield from score(path, langs, **settings)
+
+
+def clean(
+    memory: types.Path,
+    langs: str | Sequence[str],
+    output: types.Path,
+    rejects: types.Path,
+    **settings: Unpack[types.Pairing],
+) -> dict[str, int]:
+    """Writes the good units of a memory to `output` as they are, and the others to `rejects`.
+
+    Gives the numbers of units that were `kept`, of those that were `unjudged`, and of the
+    `rejected`. Unless a `config` is given, `min_score` is 0.02.
+    """
+    usual = {} if "config" in settings else {"min_score": 0.02}
+    job = {"clean": [memory, output, rejects]}
+    [counts] = _jobs.run(job, {**usual, **settings, "langs": langs})
+    return dict(counts)
 
 
 def fingerprint(

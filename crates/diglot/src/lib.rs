@@ -11,12 +11,14 @@
 //! ```
 
 mod align;
+mod clean;
 pub mod cli;
 mod crawl;
 mod extract;
 mod score;
 
 pub use align::{Aligned, FilePair, align, align_sentences};
+pub use clean::{CLEAN_MIN_SCORE, Cleaned, clean};
 pub use crawl::{crawl, discover};
 pub use diglot_align::{Doubt, Encoder, OutsideError, Translator};
 pub use diglot_audit::discover::Prospect;

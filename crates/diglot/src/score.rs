@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use diglot_core::{Block, Document, Lang, Loss, Reason, SentencePair, absorb, pair_id};
 use diglot_extract::langid::Labeller;
-use diglot_ingest::pairs::{ListedPair, PairReader};
+use diglot_ingest::pairs::{Extras, ListedPair, PairReader};
 use diglot_job::accounts::Dropped;
 use diglot_job::pairing::Pairing;
 use diglot_job::{At, Error, Event, Result, Settings};
@@ -91,7 +91,7 @@ impl Scores<'_> {
     }
 
     fn read_batch(&mut self) -> Result<Vec<ListedPair>> {
-        let size = |ListedPair { pair, extra }: &ListedPair| {
+        let size = |ListedPair { pair, extra, .. }: &ListedPair| {
             [&pair.src, &pair.trg].into_iter().chain(extra).map(String::len).sum::<usize>()
         };
         let mut bytes: usize = self.waiting.iter().map(size).sum();
@@ -113,7 +113,10 @@ impl Scores<'_> {
                     }
                     self.dropped.add(&loss);
                 }
-                None => self.reader = None,
+                None => {
+                    warn_of_extras(reader.extras, &self.path, self.notify);
+                    self.reader = None;
+                }
             }
             if self.waiting.len() == BATCH + BATCH / 2 {
                 return Ok(self.waiting.drain(..BATCH).collect());
@@ -148,15 +151,11 @@ impl Scores<'_> {
         if rows.is_empty() {
             return Ok(());
         }
-        let Pairing { options, filter, outside, threads } = &self.pairing;
-        let scored = threads.install(|| {
-            let chunks = rows.par_chunks(LABELLED_TOGETHER);
-            let blocks: Vec<_> = chunks.flat_map_iter(|rows| label(rows, options.langs)).collect();
-            diglot_align::score(&blocks, options, outside.knowledge())
-        });
-        for (ListedPair { mut pair, extra }, scored) in
-            rows.into_iter().zip(scored.map_err(Error::Outside)?)
-        {
+        let Pairing { options, filter, .. } = &self.pairing;
+        let texts: Vec<_> =
+            rows.iter().map(|ListedPair { pair, .. }| [&*pair.src, &pair.trg]).collect();
+        let scored = judge(&texts, &self.pairing)?;
+        for (ListedPair { mut pair, extra, .. }, scored) in rows.into_iter().zip(scored) {
             pair.score = scored.score;
             pair.flags |= scored.flags;
             if scored.broken.is_none() {
@@ -187,11 +186,33 @@ impl Iterator for Scores<'_> {
     }
 }
 
+fn warn_of_extras(Extras { tags, fields }: Extras, path: &Path, notify: &dyn Fn(Event)) {
+    let lost = [(tags, "inline tags"), (fields, "authors, dates, notes and properties")];
+    let lost: Vec<_> = lost.iter().filter(|it| it.0).map(|it| it.1).collect();
+    if !lost.is_empty() {
+        let (path, lost) = (path.display(), lost.join(" and its "));
+        notify(Event::Warning(&format!(
+            "{path}: its {lost} are left out; `diglot clean` keeps them"
+        )));
+    }
+}
+
+/// Scores some pairs of texts, which learn from each other.
+pub(crate) fn judge(texts: &[[&str; 2]], pairing: &Pairing) -> Result<Vec<diglot_align::Scored>> {
+    let Pairing { options, outside, threads, .. } = pairing;
+    let scored = threads.install(|| {
+        let chunks = texts.par_chunks(LABELLED_TOGETHER);
+        let blocks: Vec<_> = chunks.flat_map_iter(|rows| label(rows, options.langs)).collect();
+        diglot_align::score(&blocks, options, outside.knowledge())
+    });
+    scored.map_err(Error::Outside)
+}
+
 /// The two sides of each row, with their languages.
-fn label(rows: &[ListedPair], langs: [Lang; 2]) -> impl Iterator<Item = [Block; 2]> + use<> {
+fn label(rows: &[[&str; 2]], langs: [Lang; 2]) -> impl Iterator<Item = [Block; 2]> + use<> {
     let mut labeller = Labeller::new(&langs);
     let [src, trg] = [0, 1].map(|side| {
-        let texts = rows.iter().map(|ListedPair { pair, .. }| [&pair.src, &pair.trg][side].clone());
+        let texts = rows.iter().map(|texts| texts[side].to_owned());
         let blocks = texts.map(|text| Block { text, ..Block::default() }).collect();
         let mut column = Document { blocks, declared: Some(langs[side]), ..Document::default() };
         labeller.label(&mut column);

@@ -16,6 +16,7 @@ mod json;
 mod limits;
 mod lines;
 mod media;
+pub mod memory;
 mod names;
 pub mod pairs;
 mod revisits;
@@ -28,6 +29,7 @@ mod tape;
 pub mod test_set;
 mod text;
 mod warc;
+mod workbook;
 
 use std::io;
 use std::ops::ControlFlow;

@@ -51,6 +51,11 @@ impl<R: BufRead> Rows<R> {
         Self { reader, record: StringRecord::new(), separator }
     }
 
+    /// The number of the line after the last row.
+    pub(crate) fn next_line(&self) -> usize {
+        self.reader.position().line() as usize
+    }
+
     fn read_record(&mut self) -> io::Result<bool> {
         let found = self.reader.read_record(&mut self.record);
         let Bounded { taken, is_cut, .. } = &mut self.reader.get_mut().text;

@@ -10,11 +10,13 @@ use encoding_rs::{Decoder, Encoding, UTF_8};
 use crate::compression::decompress;
 use crate::limits::{Allowance, MAX_WHOLE, over};
 use crate::tape::Tape;
+use crate::workbook;
 
 /// How many bytes are decoded at a time, and so what a reader sees of a file's opening.
 pub(crate) const CHUNK: usize = 1 << 16;
 
-/// Text from a file in any encoding, compressed or not. NULs and undecodable bytes become U+FFFD.
+/// Text from a file in any encoding, compressed or not, or the cells of a workbook.
+/// NULs and undecodable bytes become U+FFFD.
 pub struct Text {
     tape: Tape<'static>,
     /// None once the input has ended.
@@ -31,13 +33,12 @@ pub struct Text {
 impl Text {
     /// Opens a file, or standard input for `-`.
     pub fn open(path: &Path) -> io::Result<Self> {
-        let file: Box<dyn Read> =
-            if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-        let allowance = Allowance::new();
-        let tape = decompress(Tape::new(allowance.earning(file)), &allowance);
-        let mut tape = tape.unwrap_or_else(|plain| *plain);
+        let mut tape = unpacked(path)?;
+        if workbook::is_package(tape.peek(4)) {
+            tape = Tape::new(io::Cursor::new(workbook::table(tape)?));
+        }
         let opening = tape.peek(CHUNK);
-        let bare_returns = opening.contains(&b'\r') && !opening.contains(&b'\n');
+        let bare_returns = has_bare_returns(opening);
         let declared = encoding::declared_in_xml(opening);
         Ok(Self {
             tape,
@@ -67,6 +68,18 @@ impl Text {
         }
         Ok(text)
     }
+}
+
+/// The bytes of a file, or of standard input for `-`, without any compression.
+pub(crate) fn unpacked(path: &Path) -> io::Result<Tape<'static>> {
+    let file: Box<dyn Read> =
+        if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let allowance = Allowance::new();
+    Ok(decompress(Tape::new(allowance.earning(file)), &allowance).unwrap_or_else(|plain| *plain))
+}
+
+pub(crate) fn has_bare_returns(opening: &[u8]) -> bool {
+    opening.contains(&b'\r') && !opening.contains(&b'\n')
 }
 
 /// A NUL here and there is damage. UTF-16 has one in each line end, and binary files about as many.

@@ -34,6 +34,7 @@ enum Job {
     Extract { all: bool, markdown: bool },
     Align([Vec<String>; 2]),
     Score(PathBuf),
+    Clean([PathBuf; 3]),
     Fingerprint(FingerprintSettings),
     Coverage(FingerprintSettings),
 }
@@ -118,6 +119,11 @@ impl Request {
                     sink.warn(format!("pairs dropped: {}", scores.dropped().describe(Stage::Pair)));
                 }
                 flow
+            }
+            Job::Clean(files) => {
+                let cleaned = diglot::cli::clean_files(files.each_ref().map(|it| &**it), &settings, &notify);
+                let cleaned = cleaned.map_err(|error| error.downcast().unwrap_or_else(|other| Error::Input(other.into())))?;
+                row(json!({"kept": cleaned.kept, "unjudged": cleaned.unjudged, "rejected": cleaned.rejected.total(Stage::Pair)}))
             }
             Job::Fingerprint(mut own) => {
                 own.threads = settings.threads;

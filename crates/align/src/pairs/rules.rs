@@ -90,5 +90,14 @@ fn leaks(texts: [&str; 2]) -> bool {
     let marks = ["{{", "{%", "<?php", "&amp;", "&nbsp;", "&quot;", "&#", "</"];
     let openers = [b'{'..=b'{', b'<'..=b'<', b'&'..=b'&'];
     texts.iter().any(|text| find_byte(text.as_bytes(), &openers).is_some())
-        && marks.iter().any(|mark| texts[SRC].contains(mark) != texts[TRG].contains(mark))
+        && (marks.iter().any(|mark| texts[SRC].contains(mark) != texts[TRG].contains(mark))
+            || has_entity(texts[SRC]) != has_entity(texts[TRG]))
+}
+
+/// Whether a text has the likes of `&ouml;`.
+fn has_entity(text: &str) -> bool {
+    text.split('&').skip(1).any(|rest| {
+        let name = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
+        (3..=8).contains(&name) && rest[name..].starts_with(';')
+    })
 }

@@ -2,6 +2,7 @@
 
 mod align;
 mod boilernet;
+mod clean;
 mod cluster;
 mod corpus;
 mod coverage;
@@ -20,7 +21,6 @@ mod manual;
 mod mine;
 mod output;
 mod pairing;
-
 mod progress;
 mod recall;
 mod score;
@@ -35,6 +35,8 @@ use std::path::PathBuf;
 
 use clap::Parser;
 
+pub use self::clean::clean_files;
+
 /// Turns multilingual websites into parallel corpora and translation memories.
 #[derive(Parser)]
 #[command(name = "diglot", version)]
@@ -45,6 +47,7 @@ enum Command {
     Discover(discover::Args),
     Align(align::Args),
     Score(score::Args),
+    Clean(clean::Args),
     Extract(extract::Args),
     Langid(langid::Args),
     Boilernet(boilernet::Args),
@@ -74,6 +77,7 @@ pub fn main(program: PathBuf, args: Vec<OsString>) -> u8 {
         Command::Discover(args) => discover::run(args),
         Command::Align(args) => align::run(args),
         Command::Score(args) => score::run(args),
+        Command::Clean(args) => clean::run(args),
         Command::Extract(args) => extract::run(args),
         Command::Langid(args) => langid::run(args),
         Command::Boilernet(args) => boilernet::run(args),

@@ -33,6 +33,11 @@ impl Output {
         Self::wrapped(path, sources, |draft, _| Ok(Compressed::Plain(draft)))
     }
 
+    /// Compresses the bytes if the file's name says so.
+    pub fn compressed(path: &Path, sources: &Sources) -> Result<Self> {
+        Self::wrapped(Some(path), sources, Compressed::for_file)
+    }
+
     fn wrapped(
         path: Option<&Path>,
         sources: &Sources,

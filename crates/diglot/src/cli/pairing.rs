@@ -67,8 +67,13 @@ struct Outside {
 impl Pairing {
     /// The settings of the file, or else the defaults, with these flags applied.
     pub fn settings(self) -> Result<Settings> {
+        self.settings_or(Settings::default())
+    }
+
+    /// The same with other `defaults`.
+    pub fn settings_or(self, defaults: Settings) -> Result<Settings> {
         let mut settings =
-            self.config.as_deref().map(Settings::read).transpose()?.unwrap_or_default();
+            self.config.as_deref().map(Settings::read).transpose()?.unwrap_or(defaults);
         overrule!(settings, self; langs, threads, strict);
         overrule!(settings, self.filters; min_score, keep, drop, exclude);
         overrule!(settings, self.outside; lexicon, translate, translate_timeout, encoder, deep);

@@ -12,12 +12,12 @@ use super::sources::Sources;
 use super::{corpus, say};
 use crate::{Error, Event, Format, Reason, Scored, Stage, pair_id};
 
-/// Score the pairs of a TSV or TMX file, merge its repeats and leave out the bad ones
+/// Score the pairs of a table or a TMX file, merge its repeats and leave out the bad ones
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  diglot score memory.tmx --langs en,fr -o clean.tmx")]
+#[command(after_help = "Example:\n  diglot score memory.tmx --langs en,fr -o corpus.tsv")]
 #[command(mut_arg("langs", |arg| arg.help("The two language tags, in the order of a table's columns")))]
 pub struct Args {
-    /// A TSV or TMX file, compressed or not; - is standard input
+    /// A TSV, CSV, XLSX or TMX file, compressed or not; - is standard input
     pairs: PathBuf,
     /// tsv, tmx, moses, jsonl or sent, each perhaps with .gz or .zst; parquet; xlsx [default: by the file's name, or tsv]
     #[arg(long)]

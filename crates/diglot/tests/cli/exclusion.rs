@@ -79,9 +79,11 @@ fn a_test_set_that_cannot_be_read_stops_the_run() {
         folder.write(name, text);
         folder.run(&format!("{SCORE} --exclude {name}")).expect(1, name);
     }
-    for name in ["set.xlsx", "set.parquet"] {
+    for (name, code, words) in
+        [("set.xlsx", 0, "4 pairs removed"), ("set.parquet", 1, "set.parquet")]
+    {
         folder.run(&format!("{SCORE} -o {name}")).expect(0, "");
-        folder.run(&format!("{SCORE} --exclude {name}")).expect(1, name);
+        folder.run(&format!("{SCORE} --exclude {name}")).expect(code, words);
     }
 }
 

@@ -5,6 +5,7 @@ mod addresses;
 mod aligning;
 mod archives;
 mod boilerplate;
+mod cleaning;
 mod cluster;
 mod commands;
 mod common_crawl;

@@ -1,6 +1,7 @@
 //! Android's string resources.
 
-use super::escapes::unescape;
+use diglot_core::unescape;
+
 use crate::office::xml::{Node, walk};
 use crate::refusal::Refusal;
 

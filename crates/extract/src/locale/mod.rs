@@ -1,7 +1,6 @@
 //! Locale files: the strings of a program or a site, each under a key that all languages share.
 
 mod android;
-mod escapes;
 mod po;
 mod properties;
 

@@ -1,6 +1,6 @@
 //! Java's properties files.
 
-use super::escapes::unescape;
+use diglot_core::unescape;
 
 /// Each key with its string.
 pub fn read(text: &str) -> Vec<(String, String)> {

@@ -1,9 +1,10 @@
-//! Reading sentence pairs that something else aligned, from TSV or TMX, told apart by content.
+//! Reading sentence pairs that something else aligned, from a table or TMX, told apart by content.
 
 pub(crate) mod tmx;
 mod tsv;
 
 use std::io::{self, BufRead};
+use std::ops::Range;
 use std::path::Path;
 
 use diglot_core::{Flags, Lang, Loss, Reason, SentencePair};
@@ -19,12 +20,23 @@ pub struct ListedPair {
     pub pair: SentencePair,
     /// The cells of the columns that mean nothing to diglot.
     pub extra: Vec<String>,
+    /// In a table, the numbers of its lines.
+    pub(crate) lines: Range<usize>,
+}
+
+/// What the units of a TMX have that a pair lacks.
+#[derive(Clone, Copy, Default)]
+pub struct Extras {
+    /// Inline tags.
+    pub tags: bool,
+    /// Authors, dates, notes or properties.
+    pub fields: bool,
 }
 
 impl ListedPair {
     fn new([src, trg]: [String; 2]) -> Self {
         let pair = SentencePair { src, trg, bead: (1, 1), count: 1, ..SentencePair::default() };
-        Self { pair, extra: Vec::new() }
+        Self { pair, extra: Vec::new(), lines: 0..0 }
     }
 
     fn set_bead(&mut self, text: &str) {
@@ -49,11 +61,13 @@ pub struct PairReader {
     langs: [Lang; 2],
     /// Units of a memory read.
     position: u64,
+    /// What has been left out of those.
+    pub extras: Extras,
 }
 
 enum Format {
     Table(Box<Rows<Text>>, tsv::Layout),
-    Memory(Box<tmx::TranslationUnits>),
+    Memory(Box<tmx::TranslationUnits<Text>>),
 }
 
 impl PairReader {
@@ -64,15 +78,21 @@ impl PairReader {
         let format = if is_tmx(&opening) {
             Format::Memory(Box::new(tmx::TranslationUnits::new(text)))
         } else if let Some(layout) = tsv::Layout::of(&opening, langs) {
-            Format::Table(Box::new(Rows::new(text, b'\t', layout.is_quoted)), layout)
+            Format::Table(Box::new(Rows::new(text, layout.separator, layout.is_quoted)), layout)
         } else if opening.trim().is_empty() {
             return Err(io::Error::other("the file has no text"));
         } else {
             return Err(io::Error::other(
-                "expected TMX, or two columns of text with a tab between",
+                "expected TMX, or two columns of text with a tab, comma or semicolon between",
             ));
         };
-        Ok(Self { format, place: path.display().to_string(), langs, position: 0 })
+        Ok(Self {
+            format,
+            place: path.display().to_string(),
+            langs,
+            position: 0,
+            extras: Extras::default(),
+        })
     }
 
     /// The names of the cells in [`ListedPair::extra`].
@@ -83,6 +103,15 @@ impl PairReader {
         }
     }
 
+    pub(crate) fn header_line(&self) -> Option<usize> {
+        let Format::Table(_, layout) = &self.format else { return None };
+        layout.header.as_ref().map(|header| header.line)
+    }
+
+    pub(crate) fn separator(&self) -> u8 {
+        if let Format::Table(_, layout) = &self.format { layout.separator } else { b'\t' }
+    }
+
     /// The next pair, or why a record holds none.
     pub fn read(&mut self) -> io::Result<Option<Result<ListedPair, Loss>>> {
         let mut record = match self.read_record() {
@@ -91,7 +120,7 @@ impl PairReader {
             }
             record => record?,
         };
-        if let Some(Ok(ListedPair { pair, extra })) = &mut record {
+        if let Some(Ok(ListedPair { pair, extra, .. })) = &mut record {
             let urls = pair.origins.iter_mut().flat_map(|it| [&mut it.src_url, &mut it.trg_url]);
             urls.chain(extra.iter_mut().filter(|cell| is_address(cell))).for_each(conceal);
         }
@@ -99,12 +128,16 @@ impl PairReader {
     }
 
     fn read_record(&mut self) -> io::Result<Option<Result<ListedPair, Loss>>> {
-        let Self { format, place, langs, position } = self;
+        let Self { format, place, langs, position, extras } = self;
         Ok(match format {
             Format::Table(rows, layout) => tsv::next(rows, layout)?
                 .map(|row| row.map_err(|fault| Loss::new(Reason::Damaged, &*place, fault))),
             Format::Memory(units) => units.next()?.map(|unit| {
                 *position += 1;
+                *extras = Extras {
+                    tags: extras.tags | unit.extras.tags,
+                    fields: extras.fields | unit.extras.fields,
+                };
                 let lacking = || format!("unit {position} lacks {} or {}", langs[0], langs[1]);
                 unit.row(*langs).ok_or_else(|| Loss::new(Reason::WrongLanguage, &*place, lacking()))
             }),

@@ -1,29 +1,35 @@
 //! Translation memories, a unit at a time.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead};
 
 use diglot_core::{Lang, Origin};
 use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesStart, Event};
 
-use super::{ListedPair, flag, tidy};
-use crate::Text;
+use super::{Extras, ListedPair, flag, tidy};
 use crate::limits::{MAX_ROW, over};
 
 /// Inline elements that hold the original file's formatting codes, and no text.
 pub(crate) const CODES: [&str; 5] = ["bpt", "ept", "it", "ph", "ut"];
 
+/// The types of the codes that part two words.
+const BREAKS: [&str; 5] = ["lb", "pb", "x-tab", "xlf:lb", "xlf:pb"];
+/// The types of the properties that diglot writes itself.
+const OWN: [&str; 8] =
+    ["x-id", "x-url", "source-document", "x-captured", "x-flag", "x-count", "x-bead", "x-score"];
+
 /// A `<tu>`.
 #[derive(Default)]
-pub(super) struct TranslationUnit {
+pub(crate) struct TranslationUnit {
     pub variants: Vec<Variant>,
+    pub extras: Extras,
     /// The types and values of those that hold for all its variants.
     properties: Vec<(String, String)>,
 }
 
 /// A `<tuv>`.
 #[derive(Default)]
-pub(super) struct Variant {
+pub(crate) struct Variant {
     lang: Lang,
     pub text: String,
     urls: Vec<String>,
@@ -59,11 +65,11 @@ impl TranslationUnit {
 }
 
 /// A reader that sees the file end where a unit grows too large.
-type Xml = quick_xml::Reader<io::Take<Text>>;
+type Xml<R> = quick_xml::Reader<io::Take<R>>;
 
-pub(super) struct TranslationUnits {
+pub(crate) struct TranslationUnits<R> {
     /// None only while it is replaced.
-    xml: Option<Xml>,
+    xml: Option<Xml<R>>,
     buffer: Vec<u8>,
     /// The bytes that earlier readers took.
     offset: u64,
@@ -71,8 +77,8 @@ pub(super) struct TranslationUnits {
     is_closed: bool,
 }
 
-impl TranslationUnits {
-    pub fn new(text: Text) -> Self {
+impl<R: BufRead> TranslationUnits<R> {
+    pub fn new(text: R) -> Self {
         let mut xml = quick_xml::Reader::from_reader(text.take(0));
         xml.config_mut().allow_dangling_amp = true;
         Self { xml: Some(xml), buffer: Vec::new(), offset: 0, is_closed: false }
@@ -83,7 +89,7 @@ impl TranslationUnits {
     pub fn next(&mut self) -> io::Result<Option<TranslationUnit>> {
         self.xml.iter_mut().for_each(|xml| xml.get_mut().set_limit(MAX_ROW as u64));
         let unit = self.unit();
-        let is_cut = |xml: &mut Xml| xml.get_ref().limit() == 0 && !matches!(unit, Ok(Some(_)));
+        let is_cut = |xml: &mut Xml<R>| xml.get_ref().limit() == 0 && !matches!(unit, Ok(Some(_)));
         let Some(xml) = self.xml.take_if(is_cut) else { return unit };
         self.offset += xml.buffer_position();
         let (what, mut text) = (format!("the unit near byte {}", self.offset), xml.into_inner());
@@ -100,21 +106,30 @@ impl TranslationUnits {
             match event(&mut self.xml, &mut self.buffer) {
                 Ok(Event::Start(start)) => match start.local_name().into_inner() {
                     "tmx" => self.is_closed = false,
-                    "tu" => unit = TranslationUnit::default(),
+                    "tu" => {
+                        unit = TranslationUnit::default();
+                        let names =
+                            ["creationid", "creationdate", "changeid", "changedate", "usagecount"];
+                        unit.extras.fields =
+                            names.iter().any(|name| !attribute(&start, name).is_empty());
+                    }
+                    "note" => unit.extras.fields = true,
                     "tuv" => {
                         let lang = attribute(&start, "lang").parse().unwrap_or_default();
                         unit.variants.push(Variant { lang, ..Variant::default() });
                         in_variant = true;
                     }
                     "seg" => {
-                        let text = self.content()?;
+                        let Content { text, has_tags } = self.content()?;
+                        unit.extras.tags |= has_tags;
                         if let Some(variant) = unit.variants.last_mut() {
                             variant.text = text;
                         }
                     }
                     "prop" => {
                         let kind = attribute(&start, "type");
-                        let value = tidy(&self.content()?);
+                        let value = tidy(&self.content()?.text);
+                        unit.extras.fields |= !OWN.contains(&&*kind);
                         match (kind.as_str(), unit.variants.last_mut().filter(|_| in_variant)) {
                             ("x-url" | "source-document", Some(variant)) => {
                                 variant.urls.push(value)
@@ -143,32 +158,9 @@ impl TranslationUnits {
         }
     }
 
-    /// The text of the element that has just started.
-    fn content(&mut self) -> io::Result<String> {
-        let mut text = String::new();
-        // For each open element, whether it is or lies in a code.
-        let mut open = vec![false];
-        while let Some(&in_code) = open.last() {
-            match event(&mut self.xml, &mut self.buffer) {
-                Ok(Event::Start(start)) => {
-                    open.push(in_code || CODES.contains(&start.local_name().into_inner()))
-                }
-                Ok(Event::End(_)) => drop(open.pop()),
-                Ok(Event::Text(part)) if !in_code => text.push_str(&part),
-                Ok(Event::CData(part)) if !in_code => text.push_str(&part),
-                Ok(Event::GeneralRef(name)) if !in_code => {
-                    match (name.resolve_char_ref(), resolve_xml_entity(&name)) {
-                        (Ok(Some(character)), _) => text.push(character),
-                        (_, Some(entity)) => text.push_str(entity),
-                        _ => text.extend(["&", &*name, ";"]),
-                    }
-                }
-                Ok(Event::Eof) => return Err(self.broken("it ends within a unit")),
-                Ok(_) => {}
-                Err(error) => return Err(self.broken(error)),
-            }
-        }
-        Ok(text)
+    fn content(&mut self) -> io::Result<Content> {
+        let found = self.xml.as_mut().map(|xml| content(xml, &mut self.buffer)).transpose();
+        found.map(Option::unwrap_or_default).map_err(|cause| self.broken(cause))
     }
 
     fn broken(&self, cause: impl std::fmt::Display) -> io::Error {
@@ -177,13 +169,63 @@ impl TranslationUnits {
     }
 }
 
-fn event<'a>(xml: &mut Option<Xml>, buffer: &'a mut Vec<u8>) -> quick_xml::Result<Event<'a>> {
+/// What an element holds.
+#[derive(Default)]
+pub(crate) struct Content {
+    pub text: String,
+    has_tags: bool,
+}
+
+/// Reads to the end of the element that has just started.
+pub(crate) fn content(
+    xml: &mut quick_xml::Reader<impl BufRead>,
+    buffer: &mut Vec<u8>,
+) -> io::Result<Content> {
+    let (mut text, mut has_tags) = (String::new(), false);
+    // For each open element, whether it is or lies in a code.
+    let mut open = vec![false];
+    while let Some(&in_code) = open.last() {
+        buffer.clear();
+        let event = xml.read_event_into(buffer).map_err(io::Error::other)?;
+        if let Event::Start(element) | Event::Empty(element) = &event {
+            has_tags = true;
+            let kinds = ["type", "ctype", "subType"].map(|name| attribute(element, name));
+            text.extend(kinds.iter().any(|kind| BREAKS.contains(&&**kind)).then_some(' '));
+        }
+        match event {
+            Event::Start(start) => {
+                open.push(in_code || CODES.contains(&start.local_name().into_inner()))
+            }
+            Event::End(_) => drop(open.pop()),
+            Event::Text(part) if in_code && part.starts_with("br") && part.len() < 6 => {
+                text.push(' ')
+            }
+            Event::Text(part) if !in_code => text.push_str(&part),
+            Event::CData(part) if !in_code => text.push_str(&part),
+            Event::GeneralRef(name) if !in_code => {
+                match (name.resolve_char_ref(), resolve_xml_entity(&name)) {
+                    (Ok(Some(character)), _) => text.push(character),
+                    (_, Some(entity)) => text.push_str(entity),
+                    _ => text.extend(["&", &*name, ";"]),
+                }
+            }
+            Event::Eof => return Err(io::Error::other("it ends within a unit")),
+            _ => {}
+        }
+    }
+    Ok(Content { text, has_tags })
+}
+
+fn event<'a>(
+    xml: &mut Option<Xml<impl BufRead>>,
+    buffer: &'a mut Vec<u8>,
+) -> quick_xml::Result<Event<'a>> {
     buffer.clear();
     xml.as_mut().map_or(Ok(Event::Eof), |xml| xml.read_event_into(buffer))
 }
 
 /// Moves past the next `tag`, and says by how many bytes.
-fn skip_past(text: &mut Text, tag: &[u8]) -> io::Result<u64> {
+fn skip_past(text: &mut impl BufRead, tag: &[u8]) -> io::Result<u64> {
     let mut skipped = 0;
     while let count @ 1.. = text.skip_until(tag[0])? {
         let mut matched = 1;
@@ -199,7 +241,7 @@ fn skip_past(text: &mut Text, tag: &[u8]) -> io::Result<u64> {
     Ok(skipped)
 }
 
-fn attribute(start: &BytesStart, name: &str) -> String {
+pub(crate) fn attribute(start: &BytesStart, name: &str) -> String {
     let found = start.attributes().flatten().find(|a| a.key.local_name().into_inner() == name);
     found.map(|attribute| attribute.value.trim().to_owned()).unwrap_or_default()
 }

@@ -2,14 +2,18 @@
 
 use std::io;
 
+use diglot_address::language_code;
 use diglot_core::{Lang, Origin, is_letter};
 
 use super::{ListedPair, flag, is_address, tidy};
-use crate::table::{self, Rows};
+use crate::table::{self, Row, Rows};
 use crate::text::{CHUNK, Text};
 
 /// The columns of diglot's own table that say nothing once a pair is scored again.
 const REPLACED: [&str; 2] = ["score", "id"];
+
+/// How many rows a title may take above the header.
+const TITLE_ROWS: usize = 10;
 
 /// Which column holds what.
 #[derive(Default)]
@@ -21,10 +25,12 @@ pub(super) struct Layout {
     count: Option<usize>,
     /// The other columns, with their names.
     pub extra: Vec<(usize, String)>,
-    /// Whether a spreadsheet put quotes around every cell. Otherwise quotes are text.
+    pub separator: u8,
+    /// Whether a spreadsheet put quotes around cells. Otherwise quotes are text.
     pub is_quoted: bool,
-    /// The first line that is not blank, if it is a header.
-    header: Option<Vec<String>>,
+    pub header: Option<Row>,
+    /// How many cells the first row has.
+    width: usize,
 }
 
 impl Layout {
@@ -32,19 +38,29 @@ impl Layout {
     pub fn of(opening: &str, langs: [Lang; 2]) -> Option<Self> {
         // A first row that fills the opening shows no layout, and is counted if it is too large.
         if opening.len() >= CHUNK / 2 && !opening.contains(['\n', '\t']) {
-            return Some(Self { texts: [0, 1], ..Self::default() });
+            return Some(Self { texts: [0, 1], separator: b'\t', ..Self::default() });
         }
-        let is_quoted = quotes_every_cell(opening);
-        let rows = Rows::new(opening.as_bytes(), b'\t', is_quoted).map_while(Result::ok);
-        let rows: Vec<_> = rows.map(|row| row.cells).filter(|cells| cells.len() > 1).collect();
-        let first = rows.first()?;
-        let names: Vec<String> =
-            first.iter().map(|cell| tidy(cell.trim_matches('"')).to_lowercase()).collect();
+        let opening =
+            if opening.len() >= CHUNK / 2 { table::whole_lines(opening) } else { opening };
+        let (separator, is_quoted) = dialect(opening)?;
+        let rows = Rows::new(opening.as_bytes(), separator, is_quoted).map_while(Result::ok);
+        let rows: Vec<_> = rows.filter(|row| row.cells.len() > 1).collect();
+        // The rows of a title have one cell with text, so a header has no row of pairs above it.
+        let is_title = |row: &&Row| row.cells.iter().filter(|cell| !cell.is_empty()).count() < 2;
+        let first = &rows[rows
+            .iter()
+            .take(TITLE_ROWS)
+            .take_while(is_title)
+            .count()
+            .min(rows.len().checked_sub(1)?)];
+        let names: Vec<_> =
+            first.cells.iter().map(|it| tidy(it.trim_matches('"')).to_lowercase()).collect();
         let mut layout = match Self::by_names(&names, langs) {
             Some(layout) => Self { header: Some(first.clone()), ..layout },
-            None => Self::by_content(&rows)?,
+            None => Self::by_content(&Vec::from_iter(rows.iter().map(|row| row.cells.clone())))?,
         };
-        layout.is_quoted = is_quoted;
+        let first = &first.cells;
+        (layout.separator, layout.is_quoted, layout.width) = (separator, is_quoted, first.len());
         let Self { texts, urls, bead, flags, count, .. } = layout;
         let known = texts
             .iter()
@@ -70,10 +86,22 @@ impl Layout {
             ["source", "target"],
             ["src", "trg"],
             ["src", "tgt"],
+            ["source text", "target text"],
+            ["source", "translation"],
             [&tags[0], &tags[1]],
         ];
+        let of_language = |lang: Lang| {
+            let is_named = |name: &String| {
+                language_code(name, &langs)
+                    .or_else(|| Lang::from_name(name))
+                    .is_some_and(|it| it.same_language(lang))
+            };
+            names.iter().position(is_named)
+        };
+        let by_language =
+            || Some([of_language(langs[0])?, of_language(langs[1])?]).filter(|it| it[0] != it[1]);
         Some(Self {
-            texts: headings.into_iter().find_map(both)?,
+            texts: headings.into_iter().find_map(both).or_else(by_language)?,
             urls: both(["src_url", "trg_url"]),
             bead: find("bead"),
             flags: find("flags"),
@@ -99,6 +127,10 @@ impl Layout {
     }
 
     fn row(&self, cells: &[String]) -> Option<ListedPair> {
+        // A comma that lacks its quotes has cut a sentence short.
+        if self.separator != b'\t' && cells.iter().skip(self.width).any(|cell| !cell.is_empty()) {
+            return None;
+        }
         let cell = |column: usize| cells.get(column).map_or("", String::as_str);
         let mut row = ListedPair::new(
             [cells.get(self.texts[0])?, cells.get(self.texts[1])?].map(|text| tidy(text)),
@@ -113,12 +145,28 @@ impl Layout {
     }
 }
 
-/// A sentence may stand in quotes of its own, so it takes more than a few to show a spreadsheet.
-fn quotes_every_cell(opening: &str) -> bool {
-    let rows = Rows::new(opening.as_bytes(), b'\t', false).map_while(Result::ok);
-    let mut cells = rows.filter(|row| row.cells.len() > 1).take(10).flat_map(|row| row.cells);
-    cells.all(|cell| cell.starts_with('"') && cell.ends_with('"'))
-        && table::is_quoted(table::whole_lines(opening), b'\t')
+/// The separator of a table and whether it has quotes, unless the text is prose with commas in it.
+fn dialect(opening: &str) -> Option<(u8, bool)> {
+    let separator = table::separator(opening, 2);
+    let is_sound = table::is_quoted(opening, separator);
+    let rows =
+        |is_quoted| Rows::new(opening.as_bytes(), separator, is_quoted).map_while(Result::ok);
+    if separator == b'\t' {
+        // A sentence may stand in quotes of its own. A spreadsheet quotes all cells, or else just
+        // those with a quote, which it doubles, or with a line break.
+        let cells = || rows(false).filter(|row| row.cells.len() > 1).flat_map(|row| row.cells);
+        let quotes_all = cells().take(20).all(|cell| cell.starts_with('"') && cell.ends_with('"'));
+        let has_break = || rows(true).count() < rows(false).count();
+        let doubles = || cells().any(|cell| cell.starts_with('"') && cell[1..].contains("\"\""));
+        return Some((separator, is_sound && (quotes_all || doubles() || has_break())));
+    }
+    let is_quoted = is_sound || !opening.contains('"');
+    let widths: Vec<usize> =
+        rows(is_quoted).map(|row| row.cells.len()).filter(|&it| it > 1).collect();
+    let usual = *widths.get(widths.len() / 2)?;
+    let is_even =
+        10 * widths.iter().filter(|&&it| it == usual).count() >= 8 * rows(is_quoted).count();
+    (is_even && separator != b' ').then_some((separator, is_quoted))
 }
 
 /// The next row, or what is wrong with it.
@@ -126,13 +174,14 @@ pub(super) fn next(
     rows: &mut Rows<Text>,
     layout: &Layout,
 ) -> io::Result<Option<Result<ListedPair, String>>> {
-    for row in rows {
-        let table::Row { line, cells } = row?;
+    while let Some(row) = rows.next() {
+        let Row { line, cells } = row?;
         // Joined files repeat their header.
-        if layout.header.as_ref() != Some(&cells) {
-            return Ok(Some(
-                layout.row(&cells).ok_or_else(|| format!("line {line} has too few columns")),
-            ));
+        if layout.header.as_ref().is_none_or(|header| line > header.line && cells != header.cells) {
+            let pair =
+                layout.row(&cells).map(|it| ListedPair { lines: line..rows.next_line(), ..it });
+            let fault = if cells.len() > layout.width { "too many" } else { "too few" };
+            return Ok(Some(pair.ok_or_else(|| format!("line {line} has {fault} columns"))));
         }
     }
     Ok(None)

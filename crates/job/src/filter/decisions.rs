@@ -47,9 +47,6 @@ impl Decisions {
     fn add_file(&mut self, path: &Path) -> io::Result<()> {
         // Ids are ASCII, so texts that a spreadsheet saved in another encoding do them no harm.
         let text = Text::read_all(path)?;
-        if text.starts_with("PK\u{3}\u{4}") {
-            return Err(io::Error::other("a workbook; save it as CSV or tab-separated text"));
-        }
         let version =
             text.split_once(SIGNATURE).map(|(_, rest)| rest.split(|c: char| !c.is_ascii_digit()));
         if let Some(version) =

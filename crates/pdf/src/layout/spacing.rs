@@ -88,10 +88,10 @@ impl Spacing {
             return false;
         } else if is_unspaced(a) && is_unspaced(b) {
             return line.ends_in_space;
-        } else if is_hangul(a) || is_hangul(b) {
-            if line.ends_in_space || self.keeps_spaces || self.keeps_words {
-                return line.ends_in_space || !self.keeps_spaces;
-            }
+        } else if (is_hangul(a) || is_hangul(b))
+            && (line.ends_in_space || self.keeps_spaces || self.keeps_words)
+        {
+            return line.ends_in_space || !self.keeps_spaces;
         }
         let [a, b] = [a, b].map(kind);
         // Each character's own habit counts as one example of the two together.
