@@ -19,6 +19,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from html import escape
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -344,6 +345,24 @@ def pdf_speed(bench: Bench, check: Check) -> Figures:
     return {"times_pdftotext": statistics.median(ratios)}
 
 
+def clean_speed(bench: Bench, check: Check) -> Figures:
+    """A TMX of news sentences over and over, each time with another number."""
+    folder, langs = bench.path(check["sentences"]), check["pair"].split("-")
+    rows = list(zip(*(lines((folder / f"{it}.txt").read_text()) for it in langs), strict=True))
+    memory, units = bench.scratch / "memory.tmx", check["units"]
+    with memory.open("w") as out:
+        out.write('<?xml version="1.0"?><tmx version="1.4"><header/><body>')
+        for number in range(units):
+            texts = (f"{number // len(rows)} {escape(it)}" for it in rows[number % len(rows)])
+            sides = zip(langs, texts, strict=True)
+            variants = (f'<tuv xml:lang="{lang}"><seg>{text}</seg></tuv>' for lang, text in sides)
+            out.write(f"\n<tu>{''.join(variants)}</tu>")
+        out.write("</body></tmx>")
+    options = ["--langs", ",".join(langs), "-o", bench.scratch / "clean.tmx"]
+    seconds, peak = cost([bench.diglot, "clean", memory, *options])
+    return {"units_a_second": units / seconds, "peak_mb": peak}
+
+
 def books(bench: Bench, check: Check) -> Figures:
     """Two long texts with a sentence a line: the news over and over, with holes large and small."""
     folder, size = bench.path(check["sentences"]), check["lines"]
@@ -366,6 +385,6 @@ KINDS: dict[str, Callable[[Bench, Check], Figures]] = {
     measure.__name__: measure
     for measure in (
         *(site, collection, addresses, articles, beads, extraction, boilernet),
-        *(langid, archives, pdf, pdf_speed, rcapture, crawl, speed, books),
+        *(langid, archives, pdf, pdf_speed, clean_speed, rcapture, crawl, speed, books),
     )
 }

@@ -48,7 +48,9 @@ def scan(printer, texts, path, turn=0):
     """Prints a page that is only a picture of its text."""
     show(printer, texts, f"font-size: 32px; padding: 60px; rotate: {turn}deg")
     picture = base64.b64encode(printer.screenshot()).decode()
-    printer.set_content(f'<img style="width: 100%; height: 60vh" src="data:image/png;base64,{picture}">')
+    printer.set_content(
+        f'<img style="width: 100%; height: 60vh" src="data:image/png;base64,{picture}">'
+    )
     printer.pdf(path=path, width="1280px", height="1200px")
 
 
@@ -66,7 +68,7 @@ def test_scans_are_read_once_and_only_when_asked(printer, diglot, tmp_path):
     # This Tesseract can only name its version and its models.
     stub = tmp_path / "bin/tesseract"
     stub.parent.mkdir()
-    stub.write_text(f'#!/bin/sh\n[ $# = 1 ] && exec {shutil.which("tesseract")} $1\n')
+    stub.write_text(f"#!/bin/sh\n[ $# = 1 ] && exec {shutil.which('tesseract')} $1\n")
     stub.chmod(0o755)
     (tmp_path / "in/a.en.pdf").rename(tmp_path / "in/b.en.pdf")
     diglot(*mine, "--ocr", env=os.environ | {"PATH": str(stub.parent)})

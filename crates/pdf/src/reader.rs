@@ -140,7 +140,7 @@ impl Worker {
         // Pipes have no deadline, so a thread does the waiting.
         let relay = move || {
             asked.into_iter().try_for_each(|request| {
-                answered.send(send(&mut input, &request).and_then(|()| receive(&mut output)))
+                answered.send(send(&mut input, &request).and_then(|()| receive(&mut output))).ok()
             })
         };
         thread::Builder::new().spawn(relay).map_err(no_worker)?;

@@ -18,6 +18,7 @@ use self::tab::{RUN_TIME, Rendered, Visitor};
 use crate::fetch::Response;
 use crate::frontier::{Purpose, Visit};
 use crate::gate::{Admission, Answer, Asking, Gate};
+use crate::record::BY_COOKIE;
 use crate::shared::{Crawl, MAX_PAGE_BYTES};
 use crate::source::Obtained;
 
@@ -119,9 +120,10 @@ impl<'a> Renderer<'a> {
         });
         match rendered {
             Ok(rendered) => {
-                let mut obtained = Obtained::new(visit, archived(page, rendered));
-                obtained.record.mark(RENDERED, true);
-                obtained
+                let mut shown = Obtained::new(visit, archived(page, rendered));
+                shown.record.mark(RENDERED, true);
+                shown.record.mark(BY_COOKIE, obtained.record.field(BY_COOKIE).is_some());
+                shown
             }
             Err(cause) => {
                 let cause = match cause.kind() {

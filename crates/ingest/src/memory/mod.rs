@@ -71,6 +71,9 @@ impl Memory {
 
     /// The next piece, or none at the end.
     pub fn read(&mut self) -> io::Result<Option<Piece>> {
+        if let Some(bytes) = self.input.mark.take() {
+            return Ok(Some(Piece { bytes, content: Content::Frame }));
+        }
         match &mut self.format {
             Format::Xml(units) => units.read(&mut self.input),
             Format::Po(entries) => entries.read(&mut self.input),

@@ -10,6 +10,7 @@ use diglot_core::encoding;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::limits::{MAX_RECORD, over};
+use crate::lines::BOM;
 use crate::tape::Tape;
 use crate::text::{self, CHUNK, Text};
 
@@ -19,6 +20,8 @@ pub(super) struct Verbatim {
     encoding: &'static Encoding,
     /// The byte that ends a line.
     line_end: u8,
+    /// The byte order mark, which belongs to no unit.
+    pub mark: Option<Vec<u8>>,
 }
 
 impl Verbatim {
@@ -27,19 +30,18 @@ impl Verbatim {
         let opening = tape.peek(CHUNK);
         let encoding = encoding::choose(opening, encoding::declared_in_xml(opening), || None);
         let line_end = if text::has_bare_returns(opening) { b'\r' } else { b'\n' };
-        if encoding == UTF_16LE || encoding == UTF_16BE {
-            let bytes = Box::new("\u{feff}".as_bytes().chain(Text::open(path)?));
+        let is_wide = encoding == UTF_16LE || encoding == UTF_16BE;
+        let mark = (is_wide || opening.starts_with(BOM)).then(|| BOM.to_vec());
+        if is_wide {
             return Ok(Self {
-                bytes: Box::new(BufReader::with_capacity(CHUNK, bytes)),
+                bytes: Box::new(Text::open(path)?),
                 encoding,
                 line_end: b'\n',
+                mark,
             });
         }
-        Ok(Self {
-            bytes: Box::new(BufReader::with_capacity(CHUNK, Checked(tape))),
-            encoding,
-            line_end,
-        })
+        tape.consume(mark.as_ref().map_or(0, Vec::len));
+        Ok(Self { bytes: Box::new(BufReader::new(Checked(tape))), encoding, line_end, mark })
     }
 
     /// The start of the text, which is still to be read.

@@ -45,12 +45,10 @@ impl Layout {
         let (separator, is_quoted) = dialect(opening)?;
         let rows = Rows::new(opening.as_bytes(), separator, is_quoted).map_while(Result::ok);
         let rows: Vec<_> = rows.filter(|row| row.cells.len() > 1).collect();
-        // The rows of a title have one cell with text, so a header has no row of pairs above it.
-        let is_title = |row: &&Row| row.cells.iter().filter(|cell| !cell.is_empty()).count() < 2;
         let first = &rows[rows
             .iter()
             .take(TITLE_ROWS)
-            .take_while(is_title)
+            .take_while(|row| is_title(row))
             .count()
             .min(rows.len().checked_sub(1)?)];
         let names: Vec<_> =
@@ -145,6 +143,11 @@ impl Layout {
     }
 }
 
+/// Whether a row at the top has text in one cell only.
+fn is_title(row: &Row) -> bool {
+    row.cells.iter().filter(|cell| !cell.is_empty()).count() < 2
+}
+
 /// The separator of a table and whether it has quotes, unless the text is prose with commas in it.
 fn dialect(opening: &str) -> Option<(u8, bool)> {
     let separator = table::separator(opening, 2);
@@ -161,11 +164,10 @@ fn dialect(opening: &str) -> Option<(u8, bool)> {
         return Some((separator, is_sound && (quotes_all || doubles() || has_break())));
     }
     let is_quoted = is_sound || !opening.contains('"');
-    let widths: Vec<usize> =
-        rows(is_quoted).map(|row| row.cells.len()).filter(|&it| it > 1).collect();
-    let usual = *widths.get(widths.len() / 2)?;
-    let is_even =
-        10 * widths.iter().filter(|&&it| it == usual).count() >= 8 * rows(is_quoted).count();
+    let titles = rows(is_quoted).take(TITLE_ROWS).take_while(is_title).count();
+    let widths: Vec<usize> = rows(is_quoted).skip(titles).map(|row| row.cells.len()).collect();
+    let usual = *widths.get(widths.len() / 2).filter(|&&width| width > 1)?;
+    let is_even = 10 * widths.iter().filter(|&&it| it == usual).count() >= 8 * widths.len();
     (is_even && separator != b' ').then_some((separator, is_quoted))
 }
 
