@@ -13,8 +13,11 @@ import pyarrow.parquet
 import pytest
 import zstandard
 from conftest import EN, FR, rows, write_site
+from openpyxl.utils.escape import unescape
 from opusfilter.opusfilter import OpusFilter
+from translate.storage.tbx import tbxfile
 from translate.storage.tmx import tmxfile
+from translate.storage.xliff import xlifffile
 
 ODD = ' "a" & <b> _x0041_ 🙂'
 PAIRS = [("=" + EN[0], "=" + FR[0]), (EN[1] + ODD, FR[1] + ODD), (EN[2], FR[2])]
@@ -59,6 +62,24 @@ def test_tmx_is_valid_and_loads_in_translate_toolkit(written):
         pytest.skip("the DTD is in the benchmark data")
     dtd = Path(os.environ["DIGLOT_BENCH_DATA"], "formats/tmx/tmx14.dtd")
     subprocess.run(["xmllint", "--noout", "--nonet", "--dtdvalid", dtd, path], check=True)
+
+
+def test_xliff_loads_in_translate_toolkit(written):
+    units = xlifffile.parsefile(str(written("xlf"))).units
+    assert [(unit.source, unit.target) for unit in units] == PAIRS
+
+
+def test_a_glossary_loads_in_translate_toolkit_and_openpyxl(diglot, tmp_path):
+    (tmp_path / "in.tsv").write_text("".join("\t".join(it) + "\n" for it in PAIRS))
+    for name in ["g.tsv", "g.tbx", "g.xlsx"]:
+        diglot("terms", "in.tsv", "--langs", "en,fr", "-o", name)
+    table = rows(tmp_path / "g.tsv")
+    terms = [(row["src_term"], row["trg_term"]) for row in table]
+    assert ("garden", "jardin") in terms
+    units = tbxfile.parsefile(str(tmp_path / "g.tbx")).units
+    assert [(unit.source, unit.target) for unit in units] == terms
+    header, *body = openpyxl.load_workbook(tmp_path / "g.xlsx").active.values
+    assert [dict(zip(header, map(unescape, cells), strict=True)) for cells in body] == table
 
 
 def test_parquet_and_json_lines_load_in_pyarrow_with_the_same_cells(written):

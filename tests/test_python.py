@@ -186,3 +186,18 @@ def test_a_memory_is_cleaned(tmp_path):
     files[0].write_text(f"{good}{EN[2]}\tQuand la piscine ouvre-t-elle le dimanche ?\n")
     counts = package.clean(files[0], "en,fr", *files[1:])
     assert counts == {"kept": 3, "unjudged": 0, "rejected": 1} and files[1].read_text() == good
+
+
+def test_terms_are_those_of_the_command(diglot, tmp_path):
+    package.mine(EXAMPLE, "en,fr", tmp_path / "out")
+    diglot("terms", "out", "-o", "terms.tsv")
+    typed = [
+        {**row, "score": float(row["score"]), "count": int(row["count"])}
+        for row in rows(tmp_path / "terms.tsv")
+    ]
+    assert typed and package.terms(tmp_path / "out") == typed
+    assert set(typed[0]) == set(package.types.Term.__annotations__)
+    table = tmp_path / "pairs.tsv"
+    table.write_text("".join(f"{en}\t{fr}\n" for en, fr in PAIRS))
+    found = package.terms(table, "en,fr", look_up=["gardens", "zeppelin"])
+    assert [row["trg_term"] for row in found] == ["jardin", ""]

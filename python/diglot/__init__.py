@@ -48,6 +48,7 @@ __all__ = [
     "identify",
     "mine",
     "score",
+    "terms",
     "types",
 ]
 
@@ -143,6 +144,23 @@ def clean(
     job = {"clean": [memory, output, rejects]}
     [counts] = _jobs.run(job, {**usual, **settings, "langs": langs})
     return dict(counts)
+
+
+def terms(
+    pairs: types.Path,
+    langs: str | Sequence[str] = (),
+    *,
+    look_up: Iterable[str] | None = None,
+    **settings: Unpack[types.Reading],
+) -> list[types.Term]:
+    """A glossary from a file of pairs or a run's folder, best first; a run needs no `langs`.
+
+    A term has a row for each of its translations. With `look_up`, the terms are those, in their
+    order, and `trg_term` is empty where no translation was found.
+    """
+    wanted = None if look_up is None else _jobs.texts("look_up", look_up)
+    job = {"terms": {"pairs": pairs, "wanted": wanted}}
+    return list(_jobs.run(job, {**settings, "langs": langs}))
 
 
 def fingerprint(

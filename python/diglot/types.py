@@ -122,6 +122,17 @@ class Page(TypedDict):
     text: str
 
 
+class Term(TypedDict):
+    """A term with one of its translations, and a sentence pair that shows both."""
+
+    src_term: str
+    trg_term: str
+    score: float
+    count: int
+    src_example: str
+    trg_example: str
+
+
 class Fingerprint(TypedDict):
     """A record of a crawl. Near-duplicates share a hash."""
 

@@ -16,6 +16,7 @@ pub mod cli;
 mod crawl;
 mod extract;
 mod score;
+mod terms;
 
 pub use align::{Aligned, FilePair, align, align_sentences};
 pub use clean::{CLEAN_MIN_SCORE, Cleaned, clean};
@@ -34,8 +35,10 @@ pub use diglot_job::{Error, Event, Hooks, Settings, Step};
 pub use diglot_measure::recall::Missed;
 pub use diglot_mine::{Changes, Corpus, Doubts, Sites, Summary, mine};
 pub use diglot_pdf::set_worker as set_pdf_worker;
+pub use diglot_terms::Term;
 pub use extract::{Extracted, Page, Scope, extract};
 pub use score::{Scored, Scores, score};
+pub use terms::{Glossary, terms};
 
 /// How many pages some sites have, and how many of them each of several crawls found.
 ///

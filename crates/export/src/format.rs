@@ -20,6 +20,7 @@ pub struct Format {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Layout {
     Tmx,
+    Xliff,
     Tsv,
     Moses,
     Jsonl,
@@ -29,8 +30,9 @@ pub(crate) enum Layout {
     Xlsx,
 }
 
-const LAYOUTS: [(Layout, &str); 8] = [
+const LAYOUTS: [(Layout, &str); 9] = [
     (Layout::Tmx, "tmx"),
+    (Layout::Xliff, "xliff"),
     (Layout::Tsv, "tsv"),
     (Layout::Moses, "moses"),
     (Layout::Jsonl, "jsonl"),
@@ -94,6 +96,7 @@ impl Format {
             Layout::Moses => {
                 langs.map(|lang| format!("{lang}{}", self.compression.suffix())).into()
             }
+            Layout::Xliff => vec![format!("xlf{}", self.compression.suffix())],
             _ => vec![self.to_string()],
         }
     }
@@ -124,6 +127,7 @@ impl FromStr for Format {
     fn from_str(text: &str) -> Result<Self, ParseFormatError> {
         let lower = text.trim().to_ascii_lowercase();
         let (name, compression) = Compression::split(&lower);
+        let name = if name == "xlf" { "xliff" } else { name };
         let known = LAYOUTS.iter().find(|(_, known)| *known == name);
         let format = known.map(|&(layout, _)| Self { layout, compression });
         let is_sound = |format: &Self| format.is_text() || compression == Compression::None;

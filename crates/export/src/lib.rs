@@ -9,6 +9,7 @@ pub mod coverage;
 mod escape;
 mod figures;
 mod format;
+pub mod glossary;
 mod html;
 mod jsonl;
 mod markdown;
@@ -18,6 +19,7 @@ pub mod report;
 mod tmx;
 mod tsv;
 mod writer;
+mod xliff;
 mod xlsx;
 
 pub use beads::write_beads;

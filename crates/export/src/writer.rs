@@ -8,7 +8,7 @@ use crate::compression::Compressed;
 use crate::format::{Format, Layout};
 use crate::parquet::Parquet;
 use crate::xlsx::Xlsx;
-use crate::{jsonl, tmx, tsv, write_row};
+use crate::{jsonl, tmx, tsv, write_row, xliff};
 
 /// Writes a corpus in one [`Format`].
 pub struct PairWriter<W: Write + Send> {
@@ -17,6 +17,7 @@ pub struct PairWriter<W: Write + Send> {
     /// Spelled once, since every pair needs them.
     langs: [String; 2],
     extra_columns: Vec<String>,
+    written: u64,
 }
 
 enum Target<W: Write + Send> {
@@ -46,6 +47,7 @@ impl<W: Write + Send> PairWriter<W> {
                 let out = &mut files[0];
                 match layout {
                     Layout::Tmx => tmx::write_header(out, langs[0])?,
+                    Layout::Xliff => xliff::write_header(out, langs)?,
                     Layout::Tsv => {
                         write_row(out, &Vec::from_iter(tsv::COLUMNS.into_iter().chain(extra())))?
                     }
@@ -57,11 +59,18 @@ impl<W: Write + Send> PairWriter<W> {
             }
         };
         let langs = langs.map(|lang| lang.to_string());
-        Ok(Self { target, layout: format.layout, langs, extra_columns: extra_columns.to_vec() })
+        Ok(Self {
+            target,
+            layout: format.layout,
+            langs,
+            extra_columns: extra_columns.to_vec(),
+            written: 0,
+        })
     }
 
     /// Writes one pair, with its cells in the extra columns.
     pub fn write(&mut self, id: u64, pair: &SentencePair, extra: &[String]) -> io::Result<()> {
+        self.written += 1;
         let files = match &mut self.target {
             Target::Parquet(table) => return table.write(tsv::dated_cells(id, pair, extra)),
             Target::Xlsx(book) => return book.write(tsv::dated_cells(id, pair, extra)),
@@ -69,6 +78,7 @@ impl<W: Write + Send> PairWriter<W> {
         };
         match self.layout {
             Layout::Tmx => tmx::write_pair(&mut files[0], &self.langs, id, pair),
+            Layout::Xliff => xliff::write_pair(&mut files[0], self.written, id, pair),
             Layout::Tsv => tsv::write_pair(&mut files[0], id, pair, extra),
             Layout::Sent => tsv::write_sent(&mut files[0], pair),
             Layout::Jsonl => jsonl::write(
@@ -111,8 +121,10 @@ impl<W: Write + Send> PairWriter<W> {
             Target::Parquet(table) => Ok(vec![table.finish()?]),
             Target::Xlsx(book) => Ok(vec![book.finish()?]),
             Target::Text(mut files) => {
-                if self.layout == Layout::Tmx {
-                    files[0].write_all(tmx::FOOTER)?;
+                match self.layout {
+                    Layout::Tmx => files[0].write_all(tmx::FOOTER)?,
+                    Layout::Xliff => files[0].write_all(xliff::FOOTER)?,
+                    _ => {}
                 }
                 files.into_iter().map(Compressed::finish).collect()
             }

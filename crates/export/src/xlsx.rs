@@ -45,7 +45,7 @@ pub(crate) struct Xlsx<W: Write> {
 }
 
 fn is_text(name: &str) -> bool {
-    name.ends_with("_text")
+    name.ends_with("_text") || name.ends_with("_example")
 }
 
 impl<W: Write> Xlsx<W> {

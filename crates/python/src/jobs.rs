@@ -34,6 +34,7 @@ enum Job {
     Extract { all: bool, markdown: bool },
     Align([Vec<String>; 2]),
     Score(PathBuf),
+    Terms { pairs: PathBuf, wanted: Option<Vec<String>> },
     Clean([PathBuf; 3]),
     Fingerprint(FingerprintSettings),
     Coverage(FingerprintSettings),
@@ -124,6 +125,12 @@ impl Request {
                 let cleaned = diglot::cli::clean_files(files.each_ref().map(|it| &**it), &settings, &notify);
                 let cleaned = cleaned.map_err(|error| error.downcast().unwrap_or_else(|other| Error::Input(other.into())))?;
                 row(json!({"kept": cleaned.kept, "unjudged": cleaned.unjudged, "rejected": cleaned.rejected.total(Stage::Pair)}))
+            }
+            Job::Terms { pairs, wanted } => {
+                diglot::terms(&pairs, wanted.as_deref(), &settings, &notify)?.terms.into_iter().try_for_each(|it| {
+                    let [src_example, trg_example] = it.example;
+                    row(json!({"src_term": it.src, "trg_term": it.trg, "score": round_score(it.score), "count": it.count, "src_example": src_example, "trg_example": trg_example}))
+                })
             }
             Job::Fingerprint(mut own) => {
                 own.threads = settings.threads;

@@ -39,7 +39,7 @@ pub struct Args {
     /// Read the scanned pages of PDFs with an installed Tesseract
     #[arg(long, conflicts_with = "lines")]
     ocr: bool,
-    /// beads, which are sentence numbers such as `[0, 1]:[0]`; tsv, tmx, moses, jsonl, sent or documents, each
+    /// beads, which are sentence numbers such as `[0, 1]:[0]`; tsv, tmx, xliff, moses, jsonl, sent or documents, each
     /// perhaps with .gz or .zst; parquet; xlsx [default: by the file's name, or tsv]
     #[arg(long, value_parser = parse_format)]
     format: Option<Choice>,

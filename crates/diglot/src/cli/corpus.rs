@@ -18,10 +18,11 @@ pub fn only_format(settings: &Settings) -> Option<Format> {
 /// The `chosen` format, or else that of the file's name, which may not promise one that diglot lacks.
 pub fn format(path: &Path, chosen: Option<Format>) -> Result<Format, Error> {
     let format = Format::for_file(path, chosen);
-    let is_kept = || path.to_string_lossy().to_lowercase().ends_with(&format!(".{format}"));
+    let name = path.to_string_lossy().to_lowercase().replace(".xlf", ".xliff");
+    let is_kept = || name.ends_with(&format!(".{format}"));
     if chosen.is_none() && promised_format(path).is_some() && !is_kept() {
         return Err(Error::Settings(format!(
-            "{}: diglot does not write that format; end the name in .tmx, .tsv, .jsonl, .parquet \
+            "{}: diglot does not write that format; end the name in .tmx, .xlf, .tsv, .jsonl, .parquet \
              or, for a spreadsheet, .xlsx, or give --format",
             path.display()
         )));

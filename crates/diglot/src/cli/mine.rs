@@ -23,7 +23,7 @@ pub struct Args {
     /// The folder to write to; a second run there reuses the work of the first
     #[arg(short, long, required_unless_present = "config", value_name = "DIR")]
     output: Option<PathBuf>,
-    /// Any of tmx, tsv, moses, jsonl, sent and documents, each perhaps with .gz or .zst; parquet; xlsx [default: tmx,tsv]
+    /// Any of tmx, xliff, tsv, moses, jsonl, sent and documents, each perhaps with .gz or .zst; parquet; xlsx [default: tmx,tsv]
     #[arg(long = "format", value_delimiter = ',', value_name = "FORMATS")]
     formats: Vec<Format>,
     /// Obey the decisions that were saved from report.html; may be repeated

@@ -27,6 +27,7 @@ mod score;
 mod skipped;
 mod sources;
 mod status;
+mod terms;
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -48,6 +49,7 @@ enum Command {
     Align(align::Args),
     Score(score::Args),
     Clean(clean::Args),
+    Terms(terms::Args),
     Extract(extract::Args),
     Langid(langid::Args),
     Boilernet(boilernet::Args),
@@ -78,6 +80,7 @@ pub fn main(program: PathBuf, args: Vec<OsString>) -> u8 {
         Command::Align(args) => align::run(args),
         Command::Score(args) => score::run(args),
         Command::Clean(args) => clean::run(args),
+        Command::Terms(args) => terms::run(args),
         Command::Extract(args) => extract::run(args),
         Command::Langid(args) => langid::run(args),
         Command::Boilernet(args) => boilernet::run(args),

@@ -19,7 +19,7 @@ use crate::{Error, Event, Format, Reason, Scored, Stage, pair_id};
 pub struct Args {
     /// A TSV, CSV, XLSX or TMX file, compressed or not; - is standard input
     pairs: PathBuf,
-    /// tsv, tmx, moses, jsonl or sent, each perhaps with .gz or .zst; parquet; xlsx [default: by the file's name, or tsv]
+    /// tsv, tmx, xliff, moses, jsonl or sent, each perhaps with .gz or .zst; parquet; xlsx [default: by the file's name, or tsv]
     #[arg(long)]
     format: Option<Format>,
     /// Write to this file instead of standard output

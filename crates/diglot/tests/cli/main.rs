@@ -42,5 +42,6 @@ mod server;
 mod sites;
 mod support;
 mod tags;
+mod terms;
 mod translator;
 mod truth;
