@@ -107,6 +107,21 @@ def test_data_that_did_not_come_is_asked_for_again(serve, diglot, tmp_path):
     assert len(pairs(tmp_path)) == len(EN)
 
 
+def test_a_refresh_keeps_a_rendered_page_that_it_cannot_render(serve, diglot, tmp_path):
+    origin, _ = serve(site := dict(SITE))
+    mine(diglot, origin, "--render")
+    site["/app.js"] = (503, "")
+    for flags in ["--render"], []:
+        assert "incomplete" in mine(diglot, origin, "--refresh", *flags).stderr
+        assert len(pairs(tmp_path)) == len(EN)
+
+
+def test_a_script_cannot_lift_the_terms_of_its_page(serve, diglot):
+    lift = "<meta name=robots content=noai><script>document.querySelector('meta').remove()</script>"
+    origin, _ = serve({**SITE, "/fr/a": SHELL.replace("<script", lift + "<script")})
+    assert "opted out of text mining: 1" in mine(diglot, origin, "--render").stderr
+
+
 def test_a_hung_page_costs_only_itself(serve, diglot, tmp_path):
     hung = "<a href=/en/a>+</a><script>alert(1); for (;;);</script>"
     origin, _ = serve(SITE | {"/": hung})

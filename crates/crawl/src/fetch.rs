@@ -128,6 +128,10 @@ impl Fetcher {
         })
     }
 
+    pub fn has_proxy(&self) -> bool {
+        self.proxies.iter().any(Option::is_some)
+    }
+
     /// `stop` is asked between the pieces of a body.
     pub fn get(&self, request: &Request, stop: &dyn Fn() -> bool) -> Result<Response, ureq::Error> {
         let Request { url, timeout, max_bytes, is_local, .. } = *request;

@@ -26,6 +26,7 @@ mod reservations;
 mod robots;
 mod secrets;
 mod sessions;
+mod setback;
 mod shared;
 mod source;
 mod swaps;

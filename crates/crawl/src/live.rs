@@ -16,6 +16,7 @@ use crate::options::{Ending, Finding};
 use crate::record::Record;
 use crate::render::Renderer;
 use crate::reservations::{self, Reservations};
+use crate::setback::Setbacks;
 use crate::shared::{Crawl, MAX_PAGE_BYTES};
 use crate::source::{Obtained, Outcome, is_refusal, obtain};
 
@@ -29,6 +30,7 @@ pub struct LiveSite<'a> {
     pub gate: Gate<'a>,
     explorer: Explorer<'a>,
     missing: Missing,
+    setbacks: Setbacks,
     renderer: Option<Renderer<'a>>,
     /// The visits under way, the next one last.
     current: Vec<Visit>,
@@ -52,6 +54,7 @@ impl<'a> LiveSite<'a> {
             gate: Gate::new(crawl, seeds),
             explorer: Explorer::new(seeds, crawl.host.langs(), all_sites, crawl.settings.max_depth),
             missing: Missing::default(),
+            setbacks: Setbacks::default(),
             renderer: crawl.settings.render.then(|| Renderer::new(crawl, seeds)),
             current: Vec::new(),
             origins: HashMap::new(),
@@ -124,11 +127,25 @@ impl<'a> LiveSite<'a> {
             (self.explorer.cookies(&visit), self.explorer.frontier.is_circling(&visit));
         let unanswered = self.gate.report.unanswered;
         let outcome = obtain((self.crawl, &mut self.gate), &visit, cookies, is_circling)?;
-        let is_unanswered = self.gate.report.unanswered > unanswered;
+        let mut is_unanswered = self.gate.report.unanswered > unanswered;
         let (status, is_news) = match outcome {
             Outcome::Got(mut obtained) => {
                 if let Some(renderer) = &mut self.renderer {
                     obtained = renderer.render(&mut self.gate, &visit, obtained);
+                }
+                if let Some(old) = obtained.replaces.take()
+                    && let Some(why) =
+                        self.setbacks.judge(self.crawl.host, &visit, [&obtained, &old])
+                {
+                    // The renderer has told of a page that it failed on.
+                    if visit.purpose.is_page() && self.gate.report.unanswered == unanswered {
+                        self.gate.report.unanswered += 1;
+                        let what = format!("{} keeps its old copy: {why}", visit.url);
+                        self.gate.report.note_failure(what, None);
+                        is_unanswered = is_refusal(obtained.response.status);
+                        self.gate.refusals += u64::from(is_unanswered);
+                    }
+                    obtained = *old;
                 }
                 let is_new = obtained.is_new;
                 (self.take(&visit, obtained)?, is_new)
@@ -142,7 +159,8 @@ impl<'a> LiveSite<'a> {
         self.sitemaps += u64::from(visit.purpose == Purpose::Sitemap);
         let is_trouble = status == 0 || status == 429 || status >= 500;
         let report = &mut self.gate.report;
-        if status >= 400 && (is_trouble || visit.purpose.is_page()) {
+        // What keeps the crawl open matters more than a broken link.
+        if status >= 400 && (is_trouble || (visit.purpose.is_page() && report.unanswered == 0)) {
             report.note_failure(visit.url.to_string(), Some(status));
         }
         if visit.purpose.is_page() {
@@ -159,7 +177,7 @@ impl<'a> LiveSite<'a> {
 
     /// Reads an answer and archives it. Returns the status that it amounts to.
     fn take(&mut self, visit: &Visit, obtained: Obtained) -> io::Result<u16> {
-        let Obtained { mut record, response, mut is_new } = obtained;
+        let Obtained { mut record, response, mut is_new, .. } = obtained;
         let length = response.body.len() as u64;
         self.gate.report.bytes += length;
         self.gate.report.truncated += u64::from(response.truncated.is_some());
@@ -276,6 +294,10 @@ impl<'a> LiveSite<'a> {
             _ if frontier.has_deeper() => Ending::DepthLimit,
             _ => Ending::Complete,
         };
+        let has_proxy = self.crawl.fetcher.has_proxy() && self.readable == 0;
+        if let Some(failure) = report.last_failure.as_mut().filter(|_| has_proxy) {
+            failure.push_str("; the environment names a proxy, which may be the cause");
+        }
         false
     }
 }

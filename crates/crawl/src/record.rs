@@ -17,6 +17,8 @@ pub const VARIANT: &str = "Diglot-Accept-Language";
 pub const TOKENS: &str = "Diglot-Token-Digest";
 /// Marks an answer whose language a cookie chose.
 pub const BY_COOKIE: &str = "Diglot-Language-Cookie";
+/// Marks a page as a browser showed it.
+pub const RENDERED: &str = "Diglot-Rendered";
 const RESPONSE: &[u8] = b"WARC/1.1\r\nWARC-Type: response";
 const ASIDE: &[u8] = b"WARC/1.1\r\nWARC-Type: metadata";
 

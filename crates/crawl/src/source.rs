@@ -19,6 +19,8 @@ pub struct Obtained {
     pub response: Response,
     /// Whether the archive has yet to be given it.
     pub is_new: bool,
+    /// The good copy whose place it would take.
+    pub replaces: Option<Box<Obtained>>,
 }
 
 impl Obtained {
@@ -27,7 +29,11 @@ impl Obtained {
         if matches!(visit.purpose, Purpose::Probe | Purpose::Reservations) {
             record.set_aside();
         }
-        Self { record, response, is_new: true }
+        Self { record, response, is_new: true, replaces: None }
+    }
+
+    fn archived(record: Record) -> Self {
+        Self { response: record.response(), record, is_new: false, replaces: None }
     }
 }
 
@@ -53,7 +59,7 @@ pub fn obtain(
         Purpose::Stray => crawl.archive.peek(url, variant)?,
         _ => crawl.archive.get(url, variant)?,
     };
-    let known = known.map(|it| Obtained { response: it.response(), record: it, is_new: false });
+    let known = known.map(Obtained::archived);
     let is_sound = known.as_ref().is_some_and(|known| is_sound(known, visit, gate.room()));
     let is_to_refresh = crawl.is_to_refresh(&visit.url, variant);
     // Without its secret or its cookie, an address would get another answer than it did.
@@ -75,7 +81,7 @@ pub fn obtain(
         }
     }
     let answer = gate.send(&visit.url, Asking { headers, cookies, max_bytes: None });
-    let response = match (answer, known) {
+    let (response, known) = match (answer, known) {
         (Answer::Later, _) => return Ok(Outcome::Later),
         (Answer::Failed(status), None) => return Ok(Outcome::Failed(status)),
         (Answer::Failed(_), Some(known)) => return Ok(Outcome::Got(known)),
@@ -83,7 +89,7 @@ pub fn obtain(
             let cookies = new.headers.iter().filter(|(name, _)| name == "set-cookie");
             known.response.headers.extend(cookies.cloned());
             match with_new_terms(&known.response, &new) {
-                Some(response) => response,
+                Some(response) => (response, None),
                 None => {
                     crawl.archive.note_unchanged(url, variant)?;
                     return Ok(Outcome::Got(known));
@@ -93,10 +99,12 @@ pub fn obtain(
         (Answer::Got(new), Some(known)) if adds_nothing(&new, &known.response) => {
             return Ok(Outcome::Got(known));
         }
-        (Answer::Got(new), _) => new,
+        (Answer::Got(new), known) => (new, known),
     };
     let mut obtained = Obtained::new(visit, response);
     obtained.record.mark(BY_COOKIE, has_cookies);
+    let is_good = |it: &Obtained| it.response.status == 200 && it.response.truncated.is_none();
+    obtained.replaces = known.filter(is_good).map(Box::new);
     // A page that is the same in every language is mined once.
     let usual = if variant.is_empty() { None } else { crawl.archive.peek(url, "")? };
     if usual.is_some_and(|usual| usual.response().body == obtained.response.body) {

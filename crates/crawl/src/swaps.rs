@@ -37,7 +37,11 @@ impl Swaps {
         let tail = if is_whole { tail } else { tail.trim_start_matches(|c| !is_break(c)) };
         let middles = [a, b].map(|url| &url[start..url.len() - tail.len()]);
         // A translated slug says nothing of other pages.
-        if a == b || middles.iter().any(|middle| middle.len() > 12) {
+        let is_slug = |it: &&str| it.len() > 12 || it.trim_matches('/').contains('/');
+        // Nor does the switcher that leads from every page to the other language's home.
+        let is_home = |url: &str| url.ends_with('/');
+        let is_uneven = tail.is_empty() && is_home(a) != is_home(b) && !middles.contains(&"");
+        if a == b || middles.iter().any(is_slug) || is_uneven {
             return;
         }
         let at_start = tail.contains('/') || middles.iter().any(|middle| middle.ends_with('/'));
@@ -107,6 +111,16 @@ mod tests {
             );
             (0..PATIENCE).for_each(|_| swaps.record(0, false));
             assert!(swaps.twins(page, langs[0]).is_empty());
+        }
+    }
+
+    #[test]
+    fn a_link_to_the_other_home_predicts_nothing() {
+        let langs = ["en", "fr"].map(|tag| tag.parse().unwrap());
+        for page in ["a.org/en/news.html", "a.org/en/faq/", "a.org/news.html"] {
+            let mut swaps = Swaps::default();
+            swaps.learn([page, "a.org/fr/"], langs);
+            assert_eq!(swaps.twins("a.org/fr/b.html", langs[1]), [], "{page}");
         }
     }
 }

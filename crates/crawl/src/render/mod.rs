@@ -18,12 +18,11 @@ use self::tab::{RUN_TIME, Rendered, Visitor};
 use crate::fetch::Response;
 use crate::frontier::{Purpose, Visit};
 use crate::gate::{Admission, Answer, Asking, Gate};
-use crate::record::BY_COOKIE;
+use crate::options::Finding;
+use crate::record::{BY_COOKIE, RENDERED};
 use crate::shared::{Crawl, MAX_PAGE_BYTES};
 use crate::source::Obtained;
 
-/// The field of a record that holds a rendered page.
-const RENDERED: &str = "Diglot-Rendered";
 /// Each takes some hundreds of megabytes.
 const BROWSERS: usize = 4;
 /// For one page, apart from those that an earlier page has made.
@@ -100,7 +99,12 @@ impl<'a> Renderer<'a> {
         let Some(browsers) = self.crawl.browsers.as_ref().filter(|_| is_due) else {
             return obtained;
         };
-        let Some(page) = scripted(&obtained.response) else { return obtained };
+        let Some(mut page) = scripted(&obtained.response) else { return obtained };
+        // A script must not be able to lift the terms that the page was sent with.
+        let sent = self.crawl.host.read(&obtained.record.readable());
+        if matches!(sent, Finding::Page(sent) if sent.opted_out) {
+            page.headers.push(("x-robots-tag".to_owned(), "noai".to_owned()));
+        }
         let (site, language, mut requests) = (gate.report.site.clone(), visit.variant(), 0);
         let visitor = Visitor { user_agent: &self.crawl.settings.user_agent, language: &language };
         let rendered = browsers.with(&site, |browser| {
@@ -123,7 +127,7 @@ impl<'a> Renderer<'a> {
                 let mut shown = Obtained::new(visit, archived(page, rendered));
                 shown.record.mark(RENDERED, true);
                 shown.record.mark(BY_COOKIE, obtained.record.field(BY_COOKIE).is_some());
-                shown
+                Obtained { replaces: obtained.replaces, ..shown }
             }
             Err(cause) => {
                 let cause = match cause.kind() {
@@ -161,6 +165,10 @@ impl<'a> Renderer<'a> {
         }
         match answer {
             Fetched::Got(response) if response.truncated.is_none() => Ok(decoded(&response)),
+            Fetched::Forbidden if is_own => {
+                own.report.forbidden += 1;
+                Ok(None)
+            }
             Fetched::Got(_) | Fetched::Failed if is_own => {
                 Err(io::Error::other("a script or its data did not come"))
             }
@@ -182,6 +190,7 @@ impl<'a> Renderer<'a> {
 enum Fetched {
     Got(Response),
     Forbidden,
+    Skipped,
     Failed,
 }
 
@@ -199,7 +208,8 @@ fn fetch(
         match gate.admit(url)? {
             Admission::Later => continue,
             Admission::Granted => {}
-            Admission::Forbidden | Admission::Skipped => return Ok(Fetched::Forbidden),
+            Admission::Forbidden => return Ok(Fetched::Forbidden),
+            Admission::Skipped => return Ok(Fetched::Skipped),
             Admission::Closed | Admission::Over(_) => return Ok(Fetched::Failed),
         }
         let mut headers = headers.clone();
@@ -213,7 +223,7 @@ fn fetch(
 }
 
 /// A whole web page with a script in it, decoded.
-fn scripted(response: &Response) -> Option<Response> {
+pub fn scripted(response: &Response) -> Option<Response> {
     let kind = response.header("content-type").unwrap_or("text/html").to_ascii_lowercase();
     let is_page = response.status == 200 && response.truncated.is_none() && kind.contains("html");
     let page = is_page.then(|| decoded(response))??;

@@ -145,3 +145,48 @@ fn a_refresh_that_ran_out_of_time_carries_on() {
     crawl("--refresh --max-depth 0").expect(0, "complete;");
     assert_eq!(server.count("/robots.txt"), 3);
 }
+
+#[test]
+fn a_refresh_keeps_good_copies_through_the_troubles_of_a_site() {
+    let notice = reply(200, "", "<!doctype html><p>We are down for maintenance, and back soon.");
+    let damaged = reply(200, "Content-Encoding: gzip\r\n", b"\x1f\x8b\x08\0 broken");
+    let refusal = reply(403, "", "");
+    for (paths, trouble) in
+        [("/", notice), ("/", refusal.clone()), ("/fr", refusal), ("/fr", damaged)]
+    {
+        let is_down = Arc::new(AtomicBool::new(false));
+        let state = is_down.clone();
+        let server = Server::new(move |path, _, _| match path {
+            _ if state.load(Ordering::SeqCst) && path.starts_with(paths) => Some(trouble.clone()),
+            "/" => html(&["Welcome"], &["/en/a", "/fr/a"]),
+            _ => twins(path),
+        });
+        let (folder, _) = mine(&server, "");
+        is_down.store(true, Ordering::SeqCst);
+        let stderr = again(&folder, &server, "--refresh");
+        assert!(stderr.contains("keeps its old copy") && stderr.contains("0 gone"), "{stderr}");
+        assert_eq!(ending(&folder), "incomplete");
+        is_down.store(false, Ordering::SeqCst);
+        again(&folder, &server, "--refresh");
+        assert_eq!(ending(&folder), "complete");
+        assert_eq!(folder.sentence_pairs("en-fr"), zipped(&EN, &FR));
+    }
+}
+
+#[test]
+fn a_refusal_lifts_no_reservation() {
+    let is_down = Arc::new(AtomicBool::new(false));
+    let state = is_down.clone();
+    let server = Server::new(move |path, _, _| match path {
+        "/.well-known/tdmrep.json" if state.load(Ordering::SeqCst) => Some(reply(403, "", "")),
+        "/.well-known/tdmrep.json" => {
+            Some(reply(200, "", r#"[{"location": "/", "tdm-reservation": 1}]"#))
+        }
+        "/" => html(&["Welcome"], &["/en/a", "/fr/a"]),
+        _ => twins(path),
+    });
+    let (folder, _) = mine(&server, "");
+    is_down.store(true, Ordering::SeqCst);
+    again(&folder, &server, "--refresh");
+    assert_eq!(folder.summary()["corpora"][0]["opted_out"], 3);
+}
