@@ -43,6 +43,9 @@ const FUNCTION_WORDS: [(Role, &str); 3] = [
     ),
 ];
 
+/// The function words that turn a phrase into its opposite.
+const NEGATIONS: [&str; 4] = ["not", "no", "without", "never"];
+
 /// English words that any text has, which seldom begin a term.
 const GENERAL: &str = "new current existing whole entire resulting available applicable relevant \
     respective present specific given single separate next previous first second last good possible \
@@ -91,6 +94,18 @@ impl Grammar {
             }
         }
         if text_length(word) > 1 && word.contains(is_letter) { Role::Content } else { Role::Other }
+    }
+
+    /// Whether a lower-case function word is a negation, as `non`, `sans` and `nicht` are.
+    pub fn is_negation(&self, word: &str) -> bool {
+        let nearest = || {
+            let code = TABLE.get(word)?.code;
+            let all =
+                self.function_words.iter().filter_map(|it| Some((it.2?.distance(code), it.1)));
+            all.min().filter(|it| it.0 <= REACH).map(|it| it.1)
+        };
+        let english = if self.is_english { Some(word) } else { nearest() };
+        word == "non" || english.is_some_and(|it| NEGATIONS.contains(&it))
     }
 
     /// Whether a lower-case word says nothing of a domain.

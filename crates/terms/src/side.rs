@@ -28,6 +28,7 @@ pub struct Form {
     pub text: String,
     pub role: Role,
     pub is_general: bool,
+    pub is_negation: bool,
     /// It is long and the table lacks it, so it may stand for several words.
     pub is_compound: bool,
     pub root: u32,
@@ -149,12 +150,13 @@ impl<'a> Side<'a> {
         &self.texts[at.sentence as usize][bytes]
     }
 
-    /// What the forms of a phrase share, whatever function words join its words.
+    /// What the forms of a phrase share, whatever function words join its words, unless they negate.
     pub fn key(&self, words: &[Word]) -> u64 {
         let mut hasher = FixedState::default().build_hasher();
         for (at, word) in words.iter().enumerate() {
-            if word.role == Role::Content || at == 0 || at == words.len() - 1 {
-                hasher.write_u64(self.form(word).lemma);
+            let (form, is_edge) = (self.form(word), at == 0 || at == words.len() - 1);
+            if word.role == Role::Content || is_edge || form.is_negation {
+                hasher.write_u64(form.lemma);
             }
         }
         hasher.finish()
@@ -227,13 +229,14 @@ fn lemma(word: &str, grammar: &Grammar) -> u64 {
 
 impl Form {
     fn new(word: &str, grammar: &Grammar, roots: &mut HashMap<String, u32>) -> Self {
-        let next = roots.len() as u32;
+        let (next, role) = (roots.len() as u32, grammar.role(word));
         let pieces = TABLE.pieces(word);
         let pieces = pieces.filter(|(text, _)| *text == word || text_length(text) >= 4);
         Self {
             text: word.into(),
-            role: grammar.role(word),
+            role,
             is_general: grammar.is_general(word),
+            is_negation: role != Role::Content && grammar.is_negation(word),
             is_compound: text_length(word) >= COMPOUND_LETTERS && TABLE.get(word).is_none(),
             root: *roots.entry(grammar.root(word)).or_insert(next),
             lemma: lemma(word, grammar),
