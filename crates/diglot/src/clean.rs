@@ -1,10 +1,12 @@
 //! Taking the bad units out of a memory, and changing nothing else.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
-use diglot_core::{Reason, SentencePair, text_length};
+use diglot_core::{Lang, Reason, SentencePair, text_length};
+use diglot_extract::langid::{identify, knows};
 use diglot_ingest::memory::{Content, Memory, Piece};
+use diglot_ingest::pairs::{are_swapped, is_key, language_of};
 use diglot_job::accounts::Dropped;
 use diglot_job::pairing::Pairing;
 use diglot_job::{At, Event, Result, Settings};
@@ -30,6 +32,9 @@ const LENIENT: [Reason; 6] = [
     Reason::Outscored,
 ];
 
+/// If one unit in so many looks wrong, the fault may be that a side is not in its language.
+const SUSPECT: usize = 5;
+
 /// What [`clean`] did.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -44,42 +49,99 @@ pub struct Cleaned {
 
 /// Writes the good units of a TMX, XLIFF or PO file or of a table to `kept`, byte for byte, and the
 /// others to `rejects`, in the same format and each with its reason.
+///
+/// It fails if many units would go because a side holds keys, or another language.
 pub fn clean(
     path: &Path,
     settings: &Settings,
-    [kept, rejects]: [&mut dyn Write; 2],
+    mut files: [&mut dyn Write; 2],
     notify: &(dyn Fn(Event) + Sync),
 ) -> Result<Cleaned> {
     let mut pairing = Pairing::load(settings, notify)?;
     pairing.options.keep.extend(LENIENT);
-    let (mut memory, mut cleaned) =
-        (Memory::open(path, pairing.options.langs).at(path)?, Cleaned::default());
-    loop {
+    let langs = pairing.options.langs;
+    let mut memory = Memory::open(path, langs, identify).at(path)?;
+    // The languages of the two sides, as the first pairs show them.
+    let (mut cleaned, mut found) = (Cleaned::default(), None);
+    while let pieces = batch(&mut memory).at(path)?
+        && !pieces.is_empty()
+    {
         settings.hooks.check()?;
-        let pieces = batch(&mut memory).at(path)?;
-        if pieces.is_empty() {
-            pairing.conclude([&cleaned.rejected], notify);
-            return Ok(cleaned);
+        let mut texts: Vec<[&str; 2]> = pieces.iter().flat_map(pairs).collect();
+        let is_first = found.is_none() && !texts.is_empty();
+        if is_first {
+            found = Some([0, 1].map(|side| language_of(&column(&texts, side), identify)));
         }
-        let verdicts = verdicts(&pieces, &pairing)?;
+        let mut sides = found.unwrap_or_default();
+        if are_swapped(sides, langs) {
+            sides.reverse();
+            texts.iter_mut().for_each(|pair| pair.reverse());
+        }
+        let verdicts = verdicts(&pieces, &texts, &pairing)?;
+        if is_first {
+            let weak = verdicts.iter().flatten().filter(|it| is_weak(it.0)).count();
+            check_sides(&texts, weak, sides, langs).at(path)?;
+        }
         for (piece, verdict) in pieces.into_iter().zip(verdicts) {
             if let Some((reason, score)) = verdict {
                 cleaned.rejected.add_one(reason);
                 let remark = format!("{} (score {score:.3})", reason.name());
-                rejects.write_all(&memory.rejected(&piece, &remark)).at(path)?;
+                memory.reject(piece, &remark, &mut files).at(path)?;
                 continue;
             } else if let Content::Unit(pairs) = &piece.content {
                 cleaned.kept += 1;
                 cleaned.unjudged += u64::from(!pairs.iter().any(is_translated));
-            } else {
-                rejects.write_all(&memory.rejected(&piece, "")).at(path)?;
             }
-            kept.write_all(&memory.unchanged(piece)).at(path)?;
+            memory.keep(piece, &mut files).at(path)?;
         }
     }
+    memory.finish(&mut files).at(path)?;
+    let weak =
+        cleaned.rejected.count(Reason::LowScore) + cleaned.rejected.count(Reason::LengthRatio);
+    if weak > cleaned.kept - cleaned.unjudged {
+        notify(Event::Warning(&format!(
+            "{}: most units look wrong; see whether its two sides are out of step",
+            path.display()
+        )));
+    }
+    pairing.conclude([&cleaned.rejected], notify);
+    Ok(cleaned)
 }
 
-fn batch(memory: &mut Memory) -> std::io::Result<Vec<Piece>> {
+fn column<'a>(texts: &[[&'a str; 2]], side: usize) -> Vec<&'a str> {
+    texts.iter().map(|pair| pair[side]).collect()
+}
+
+/// Fails if one side of the `texts` holds keys, or if so many are `weak` because it is in another
+/// language, as the one that was `found` shows.
+fn check_sides(
+    texts: &[[&str; 2]],
+    weak: usize,
+    found: [Option<Lang>; 2],
+    langs: [Lang; 2],
+) -> io::Result<()> {
+    for (side, lang) in langs.into_iter().enumerate() {
+        let keyed = texts.iter().filter(|it| is_key(it[side]) && !is_key(it[1 - side]));
+        let keys: Vec<&str> = keyed.map(|pair| pair[side]).collect();
+        let other = found[side].filter(|it| !it.same_language(lang) && knows(lang));
+        let cause = match other {
+            _ if 2 * keys.len() > texts.len() => format!("keys such as `{:.60}`", keys[0]),
+            Some(other) if SUSPECT * weak > texts.len() => format!("text in {other}"),
+            _ => continue,
+        };
+        return Err(io::Error::other(format!(
+            "it has {cause} where {lang} should be, so its units cannot be judged"
+        )));
+    }
+    Ok(())
+}
+
+/// Whether a unit goes for what it says, and not for how it is written or at the user's word.
+fn is_weak(reason: Reason) -> bool {
+    matches!(reason, Reason::LowScore | Reason::LengthRatio)
+}
+
+fn batch(memory: &mut Memory) -> io::Result<Vec<Piece>> {
     let (mut pieces, mut units, mut bytes) = (Vec::new(), 0, 0);
     while units < BATCH
         && bytes < BATCH_BYTES
@@ -104,9 +166,12 @@ fn pairs(piece: &Piece) -> impl Iterator<Item = [&str; 2]> {
 }
 
 /// For each piece that is to go, why, and its score. A unit stays if any of its forms is right.
-fn verdicts(pieces: &[Piece], pairing: &Pairing) -> Result<Vec<Option<(Reason, f32)>>> {
-    let texts: Vec<[&str; 2]> = pieces.iter().flat_map(pairs).collect();
-    let scored = if texts.is_empty() { Vec::new() } else { judge(&texts, pairing)? };
+fn verdicts(
+    pieces: &[Piece],
+    texts: &[[&str; 2]],
+    pairing: &Pairing,
+) -> Result<Vec<Option<(Reason, f32)>>> {
+    let scored = if texts.is_empty() { Vec::new() } else { judge(texts, pairing)? };
     let mut found = texts.iter().zip(scored).map(|(&[src, trg], scored)| {
         let (score, flags) = (scored.score, scored.flags);
         let pair = SentencePair {
@@ -116,16 +181,16 @@ fn verdicts(pieces: &[Piece], pairing: &Pairing) -> Result<Vec<Option<(Reason, f
             flags,
             ..SentencePair::default()
         };
-        // A copy is a choice, and one long word is a name or an address.
+        // A copy is a choice, a key says nothing, and one long word is a name or an address.
         let is_telling = src != trg
+            && !(is_key(src) || is_key(trg))
             && [src, trg].iter().any(|it| {
                 text_length(it) >= MIN_LENGTH && !it.chars().all(|c| c.is_ascii_graphic())
             });
         let reason = pairing.filter.rejects(&pair, pairing.options.langs);
         let reason =
             scored.broken.filter(|&it| it == Reason::Garbled || reason.is_some()).or(reason);
-        let is_weak = |it: &Reason| matches!(it, Reason::LowScore | Reason::LengthRatio);
-        reason.filter(|it| is_telling || !is_weak(it)).map(|reason| (reason, score))
+        reason.filter(|&it| is_telling || !is_weak(it)).map(|reason| (reason, score))
     });
     let verdict = |piece| {
         let own: Vec<_> = found.by_ref().take(pairs(piece).count()).collect();

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
 use diglot_core::{Block, Document, Lang, Loss, Reason, SentencePair, absorb, pair_id};
-use diglot_extract::langid::Labeller;
+use diglot_extract::langid::{Labeller, identify};
 use diglot_ingest::pairs::{Extras, ListedPair, PairReader};
 use diglot_job::accounts::Dropped;
 use diglot_job::pairing::Pairing;
@@ -58,10 +58,10 @@ pub fn score<'a>(
     notify: &'a (dyn Fn(Event) + Sync),
 ) -> Result<Scores<'a>> {
     let pairing = Pairing::load(settings, notify)?;
-    let reader = PairReader::open(path, pairing.options.langs).at(path)?;
+    let reader = PairReader::open(path, pairing.options.langs, identify).at(path)?;
     Ok(Scores {
         path: path.to_owned(),
-        extra_columns: reader.extra_columns(),
+        extra_columns: reader.extra_columns.clone(),
         reader: Some(reader),
         pairing,
         strict: settings.strict,

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use diglot_core::Lang;
+use diglot_extract::langid::identify;
 use diglot_ingest::pairs::{PairReader, tidy};
 use diglot_job::accounts::{Dropped, Skipped, counted};
 use diglot_job::pairing::two_langs;
@@ -60,7 +61,7 @@ fn read_file(path: &Path, settings: &Settings, warn: &dyn Fn(&str)) -> Result<Pa
         std::fs::metadata(path).at(path)?;
     }
     let langs = two_langs(&settings.langs)?;
-    let mut reader = PairReader::open(path, langs).at(path)?;
+    let mut reader = PairReader::open(path, langs, identify).at(path)?;
     let (mut skipped, mut dropped) = (Skipped::new(settings.strict, warn), Dropped::default());
     let mut pairs = Vec::new();
     while let Some(record) = reader.read().at(path)? {

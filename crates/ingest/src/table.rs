@@ -1,12 +1,12 @@
 //! Text tables, as tools, editors and spreadsheets save them.
 //!
-//! In a plain table a quote is text, and a CSV reader would let a stray one swallow the lines after
-//! it. So quoting is turned on only for tables that are seen to use it soundly.
+//! The csv crate cannot go back, so there one stray quote swallows the lines after it. Here a quote
+//! opens a cell only if another ends that cell, and is text otherwise.
 
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
-use csv::{ReaderBuilder, StringRecord, Terminator};
+use memchr::memchr2;
 
 use crate::limits::{MAX_ROW, over};
 use crate::text::Text;
@@ -26,61 +26,106 @@ pub struct Row {
 /// The rows of a table of any length. One that is too large is [an error](crate::is_too_large), after
 /// which the next can be read.
 pub struct Rows<R> {
-    reader: csv::Reader<Unpadded<Bounded<Ended<R>>>>,
-    record: StringRecord,
-    separator: u8,
+    text: R,
+    separator: char,
+    is_quoted: bool,
+    /// Whole lines, of which those from `start` on are still to be read.
+    lines: String,
+    start: usize,
+    /// The number of the line at `start`.
+    line: usize,
+    /// How many cells the last row had.
+    width: usize,
 }
-
-/// A text with a line feed after it.
-type Ended<R> = io::Chain<R, &'static [u8]>;
 
 impl<R: BufRead> Rows<R> {
     /// Reads UTF-8, such as a [`Text`]. Unless `is_quoted`, quotes are text and a row is one line.
     pub fn new(text: R, separator: u8, is_quoted: bool) -> Self {
-        // Every record then ends in one line feed, from which its line is counted back. The
-        // position that csv gives a record lies before any blank lines.
-        let text = Bounded { text: text.chain(&b"\n"[..]), taken: 0, is_cut: false };
-        let place = (is_quoted && separator != b' ').then_some(Place::Start);
-        let reader = ReaderBuilder::new()
-            .has_headers(false)
-            .flexible(true)
-            .delimiter(separator)
-            .quoting(is_quoted)
-            .terminator(Terminator::Any(b'\n'))
-            .from_reader(Unpadded { text, separator, place });
-        Self { reader, record: StringRecord::new(), separator }
+        let (separator, lines) = (separator.into(), String::new());
+        Self { text, separator, is_quoted, lines, start: 0, line: 1, width: 0 }
     }
 
     /// The number of the line after the last row.
     pub(crate) fn next_line(&self) -> usize {
-        self.reader.position().line() as usize
+        self.line
     }
 
-    fn read_record(&mut self) -> io::Result<bool> {
-        let found = self.reader.read_record(&mut self.record);
-        let Bounded { taken, is_cut, .. } = &mut self.reader.get_mut().text;
-        *taken = 0;
-        if std::mem::take(is_cut) || self.record.as_slice().len() > MAX_ROW {
-            return Err(over(MAX_ROW, &format!("line {}", self.reader.position().line() - 1)));
+    /// Adds a line, or enough of it to show that it is too large, and says whether there was one.
+    fn add_line(&mut self) -> io::Result<bool> {
+        let mut line = Vec::with_capacity(256);
+        if (&mut self.text).take(MAX_ROW as u64 + 1).read_until(b'\n', &mut line)? == 0 {
+            return Ok(false);
+        } else if !line.ends_with(b"\n") {
+            self.text.skip_until(b'\n')?;
+            line.push(b'\n');
         }
-        Ok(found?)
+        self.lines.push_str(&String::from_utf8_lossy(&line));
+        Ok(true)
+    }
+
+    /// The text of the cell that starts `at` a byte, and where it ends, if it stands in quotes.
+    fn quoted(&mut self, at: usize, may_wrap: bool) -> io::Result<Option<(String, usize)>> {
+        let separator = self.separator;
+        let is_padding = |c: char| c == '\r' || (c == ' ' && c != separator);
+        let inner = self.lines[at..].trim_start_matches(is_padding).strip_prefix('"');
+        let Some(inner) = inner.filter(|_| self.is_quoted) else { return Ok(None) };
+        let first = self.lines.len() - inner.len();
+        let mut searched = first;
+        let last = loop {
+            if let Some(found) = closing_quote(&self.lines[searched..]) {
+                break searched + found;
+            }
+            searched = self.lines.len();
+            if searched - self.start > MAX_ROW || !self.add_line()? {
+                return Ok(None);
+            }
+        };
+        let rest = self.lines[last + 1..].trim_start_matches(is_padding);
+        let text = &self.lines[first..last];
+        let is_cell = rest.starts_with([separator, '\n']) && (may_wrap || !text.contains('\n'));
+        Ok(is_cell.then(|| (text.replace("\"\"", "\""), self.lines.len() - rest.len())))
+    }
+
+    /// The cells of the next record, and its last byte.
+    fn record(&mut self, may_wrap: bool) -> io::Result<(Vec<String>, usize)> {
+        let (mut cells, mut at) = (Vec::new(), self.start);
+        loop {
+            let (cell, end) = match self.quoted(at, may_wrap)? {
+                Some((text, end)) => (trim(&text).replace('\n', " "), end),
+                None => {
+                    let rest = &self.lines[at..];
+                    let length = memchr2(self.separator as u8, b'\n', rest.as_bytes()).unwrap_or(0);
+                    (trim(&rest[..length]).to_owned(), at + length)
+                }
+            };
+            // A run of spaces parts two cells, whereas two tabs enclose an empty one.
+            cells.extend(Some(cell).filter(|cell| self.separator != ' ' || !cell.is_empty()));
+            if self.lines.as_bytes()[end] == b'\n' {
+                return Ok((cells, end));
+            }
+            at = end + 1;
+        }
     }
 
     fn read(&mut self) -> io::Result<Option<Row>> {
-        while self.read_record()? {
-            // A run of spaces parts two cells, whereas two tabs enclose an empty one.
-            let cells = self
-                .record
-                .iter()
-                .map(trim)
-                .filter(|cell| self.separator != b' ' || !cell.is_empty());
-            let cells: Vec<_> = cells.map(|cell| cell.replace('\n', " ")).collect();
-            if cells.iter().any(|cell| !cell.is_empty()) {
-                let lines = 1 + self.record.as_slice().matches('\n').count();
-                return Ok(Some(Row {
-                    line: self.reader.position().line() as usize - lines,
-                    cells,
-                }));
+        while self.start < self.lines.len() || self.add_line()? {
+            let (mut cells, mut end) = self.record(true)?;
+            // A stray quote may be closed by chance, as by the inch mark of a later row.
+            if cells.len() < self.width && self.lines[self.start..end].contains('\n') {
+                let alone = Some(self.record(false)?).filter(|it| it.0.len() == self.width);
+                (cells, end) = alone.unwrap_or((cells, end));
+            }
+            let (line, size) = (self.line, end - self.start);
+            self.line += self.lines[self.start..=end].matches('\n').count();
+            self.start = end + 1;
+            if 2 * self.start >= self.lines.len() {
+                self.lines.drain(..std::mem::take(&mut self.start));
+            }
+            if size > MAX_ROW {
+                return Err(over(MAX_ROW, &format!("line {line}")));
+            } else if cells.iter().any(|cell| !cell.is_empty()) {
+                self.width = cells.len();
+                return Ok(Some(Row { line, cells }));
             }
         }
         Ok(None)
@@ -92,70 +137,6 @@ impl<R: BufRead> Iterator for Rows<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         self.read().transpose()
-    }
-}
-
-/// Ends a record that grows too large, which csv would gather however long it is.
-struct Bounded<R> {
-    text: R,
-    /// Bytes since the last record.
-    taken: usize,
-    is_cut: bool,
-}
-
-impl<R: BufRead> Read for Bounded<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.taken > 2 * MAX_ROW {
-            self.text.skip_until(b'\n')?;
-            self.is_cut = true;
-            // This ends a record whether or not a quote is open.
-            return (&b"x\"\n"[..]).read(buffer);
-        }
-        let count = self.text.read(buffer)?;
-        if buffer[..count].iter().any(|&byte| byte != b'\n') {
-            self.taken += count;
-        }
-        Ok(count)
-    }
-}
-
-/// Drops the spaces before each cell, after which csv would take a quote for text.
-struct Unpadded<R> {
-    text: R,
-    separator: u8,
-    /// None if quotes are text anyway.
-    place: Option<Place>,
-}
-
-/// Where in a cell the next byte stands.
-#[derive(Clone, Copy, PartialEq)]
-enum Place {
-    Start,
-    Plain,
-    Quoted,
-    AfterQuote,
-}
-
-impl<R: Read> Read for Unpadded<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let Some(place) = &mut self.place else { return self.text.read(buffer) };
-        loop {
-            let (count, mut kept) = (self.text.read(buffer)?, 0);
-            for at in 0..count {
-                *place = match (*place, buffer[at]) {
-                    (Place::Start, b' ') => continue,
-                    (Place::Quoted, b'"') => Place::AfterQuote,
-                    (Place::Quoted, _) | (Place::Start | Place::AfterQuote, b'"') => Place::Quoted,
-                    (_, byte) if byte == self.separator || byte == b'\n' => Place::Start,
-                    _ => Place::Plain,
-                };
-                buffer[kept] = buffer[at];
-                kept += 1;
-            }
-            if kept > 0 || count == 0 {
-                return Ok(kept);
-            }
-        }
     }
 }
 
@@ -183,6 +164,11 @@ pub fn is_quoted(mut text: &str, separator: u8) -> bool {
     }
 }
 
+/// Quotes are part of CSV, but a table with tabs or spaces must be seen to use them soundly.
+fn may_be_quoted(text: &str, separator: u8) -> bool {
+    !separator.is_ascii_whitespace() || is_quoted(text, separator)
+}
+
 /// The first quote that is not doubled.
 fn closing_quote(text: &str) -> Option<usize> {
     let mut end = text.find('"')?;
@@ -199,23 +185,28 @@ pub fn whole_lines(opening: &str) -> &str {
 
 /// What parts the cells of a table of at least `columns` columns.
 ///
-/// That is a tab. Where more than one column is needed and there are no tabs, a semicolon, comma,
-/// bar or space will do.
+/// That is a tab, unless few rows have one and most have a semicolon, comma or bar. Where there are
+/// no tabs at all, a space will do too.
 pub(crate) fn separator(text: &str, columns: usize) -> u8 {
     let opening = &text[..text.floor_char_boundary(SAMPLE)];
     let opening = if opening.len() < text.len() { whole_lines(opening) } else { text };
     let fitting = |separator: u8| {
-        let rows = filled(opening.as_bytes(), separator, is_quoted(opening, separator));
+        let rows = filled(opening.as_bytes(), separator, may_be_quoted(opening, separator));
         let fits: Vec<bool> = rows.flatten().map(|row| row.cells.len() >= columns).collect();
         fits.iter().filter(|&&fits| fits).count() as f32 / fits.len().max(1) as f32
     };
-    if fitting(b'\t') > 0.0 {
+    let tabs = fitting(b'\t');
+    if tabs > 0.5 {
         return b'\t';
     }
     // Of equals, the last is taken. A space is in most texts, so it is the last resort.
     let marks = b",|;".iter().map(|&mark| (mark, fitting(mark)));
     let (mark, share) = marks.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
-    if share <= 0.5 && fitting(b' ') > share { b' ' } else { mark }
+    match share > 0.5 {
+        false if tabs > 0.0 => b'\t',
+        false if fitting(b' ') > share => b' ',
+        _ => mark,
+    }
 }
 
 /// The [`rows`] of a file, or of standard input for `-`.
@@ -231,7 +222,7 @@ pub fn read(
 pub fn rows(text: &str, columns: usize) -> impl Iterator<Item = io::Result<Row>> + use<> {
     let text = without_comments(text);
     let separator = separator(text.trim_start_matches('\n'), columns);
-    let is_quoted = is_quoted(&text, separator);
+    let is_quoted = may_be_quoted(&text, separator);
     filled(io::Cursor::new(text), separator, is_quoted)
 }
 
@@ -284,11 +275,13 @@ mod tests {
     }
 
     #[test]
-    fn a_quote_that_is_never_closed_takes_only_so_much() {
+    fn a_quote_that_is_never_closed_takes_no_other_row() {
         let text = format!("a,\"b\n{}", "c,d\n".repeat(MAX_ROW));
-        let mut rows = Rows::new(text.as_bytes(), b',', true);
-        assert!(crate::is_too_large(&rows.next().unwrap().unwrap_err()));
-        assert_eq!(rows.next().unwrap().unwrap().cells, ["c", "d"]);
+        assert_eq!(Rows::new(text.as_bytes(), b',', true).map(Result::unwrap).count(), MAX_ROW + 1);
+        assert_eq!(
+            shown("a,b\n\"c,d\n\"e,f\",g\n\"h,i\nj,3\"\n"),
+            ["1 a/b", "2 \"c/d", "3 e,f/g", "4 \"h/i", "5 j/3\""]
+        );
     }
 
     #[test]

@@ -10,7 +10,7 @@ use encoding_rs::{Decoder, Encoding, UTF_8};
 use crate::compression::decompress;
 use crate::limits::{Allowance, MAX_WHOLE, over};
 use crate::tape::Tape;
-use crate::workbook;
+use crate::workbook::{self, Workbook};
 
 /// How many bytes are decoded at a time, and so what a reader sees of a file's opening.
 pub(crate) const CHUNK: usize = 1 << 16;
@@ -35,12 +35,20 @@ impl Text {
     pub fn open(path: &Path) -> io::Result<Self> {
         let mut tape = unpacked(path)?;
         if workbook::is_package(tape.peek(4)) {
-            tape = Tape::new(io::Cursor::new(workbook::table(tape)?));
+            return Ok(Self::of(Workbook::open(tape)?.texts()?.concat()));
         }
+        Ok(Self::new(tape))
+    }
+
+    pub(crate) fn of(text: String) -> Self {
+        Self::new(Tape::new(io::Cursor::new(text)))
+    }
+
+    pub(crate) fn new(mut tape: Tape<'static>) -> Self {
         let opening = tape.peek(CHUNK);
         let bare_returns = has_bare_returns(opening);
         let declared = encoding::declared_in_xml(opening);
-        Ok(Self {
+        Self {
             tape,
             decoder: Some(UTF_8.new_decoder_without_bom_handling()),
             is_ascii: true,
@@ -48,7 +56,7 @@ impl Text {
             decoded: String::with_capacity(CHUNK),
             position: 0,
             bare_returns,
-        })
+        }
     }
 
     /// A whole file.

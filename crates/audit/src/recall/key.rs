@@ -4,6 +4,7 @@ use std::io::{self, BufRead};
 use std::path::Path;
 
 use diglot_core::{Lang, is_letter};
+use diglot_extract::langid::identify;
 use diglot_ingest::pairs::{PairReader, is_address, is_tmx};
 use diglot_ingest::{Text, table};
 use diglot_job::accounts::counted;
@@ -42,7 +43,7 @@ pub(super) fn read(path: &Path, langs: [Lang; 2], notify: &dyn Fn(Event)) -> Res
 }
 
 fn from_memory(path: &Path, langs: [Lang; 2]) -> io::Result<Vec<Result<KnownPair, String>>> {
-    let (mut reader, mut rows) = (PairReader::open(path, langs)?, Vec::new());
+    let (mut reader, mut rows) = (PairReader::open(path, langs, identify)?, Vec::new());
     while let Some(row) = reader.read()? {
         let unit = rows.len() + 1;
         rows.push(row.map_err(|loss| loss.detail).and_then(|row| {

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use diglot_core::{Lang, SentencePair};
+use diglot_extract::langid::identify;
 use diglot_ingest::pairs::{self, PairReader};
 use diglot_ingest::table;
 use diglot_job::{At, Result};
@@ -44,7 +45,8 @@ pub fn draw_key(
     if wanted.is_empty() {
         Err(io::Error::other("the file has no words")).at(probes)?;
     }
-    let (mut reader, mut drawn) = (PairReader::open(memory, langs).at(memory)?, Drawn::default());
+    let (mut reader, mut drawn) =
+        (PairReader::open(memory, langs, identify).at(memory)?, Drawn::default());
     diglot_export::write_row(out, &COLUMNS)?;
     while let Some(row) = reader.read().at(memory)? {
         let Ok(row) = row.inspect_err(|_| drawn.damaged += 1) else { continue };

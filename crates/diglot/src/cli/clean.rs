@@ -46,7 +46,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     say(format_args!("{} kept in {}", counted(kept, "unit"), args.output.display()));
     if unjudged > 0 {
         say(format_args!(
-            "  {unjudged} of them had no pair in these languages, and were not judged"
+            "  {unjudged} of them had no finished pair in these languages, and were not judged"
         ));
     }
     let reasons =

@@ -1,10 +1,10 @@
 //! `diglot terms`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use diglot_export::glossary::{Row, write_tbx, write_tsv, write_xlsx};
 use diglot_export::promised_format;
-use diglot_ingest::Text;
+use diglot_ingest::pairs::listed_terms;
 use diglot_job::At;
 use diglot_job::accounts::counted;
 
@@ -12,7 +12,7 @@ use super::output::Output;
 use super::progress::Progress;
 use super::say;
 use super::sources::Sources;
-use crate::{Error, Glossary, Lang, Settings};
+use crate::{Glossary, Lang, Settings};
 
 /// Draw a bilingual glossary from a file of pairs or a finished run
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
     #[arg(value_parser = diglot_job::settings::parse_lang)]
     langs: Vec<Lang>,
-    /// Look up the terms of this file, one a line, instead of finding terms
+    /// Look up the terms of this list or table instead of finding terms
     #[arg(long = "for", value_name = "FILE")]
     wanted: Option<PathBuf>,
     /// Write to this .tsv, .xlsx or .tbx file instead of standard output
@@ -41,7 +41,11 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let (path, sources) = (args.output.as_deref(), Sources::of([&args.pairs]).and(&args.wanted));
     let mut out = Output::text(path, &sources, &["tsv", "xlsx", "tbx"])?;
-    let wanted = args.wanted.as_deref().map(read_terms).transpose()?;
+    let wanted = args
+        .wanted
+        .as_deref()
+        .map(|path| listed_terms(path, args.langs.first().copied()).at(path))
+        .transpose()?;
     let mut settings = Settings::default();
     (settings.langs, settings.strict) = (args.langs, args.strict);
     settings.threads = args.threads.unwrap_or_default();
@@ -71,11 +75,4 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         say(format_args!("  No translation was found for {missing}."));
     }
     Ok(())
-}
-
-/// The first cell of each line.
-fn read_terms(path: &Path) -> Result<Vec<String>, Error> {
-    let text = Text::read_all(path).at(path)?;
-    let lines = text.split(['\n', '\r']);
-    Ok(lines.filter_map(|line| line.split('\t').next()).map(String::from).collect())
 }

@@ -1,6 +1,6 @@
 //! `clean` takes units out, and changes nothing else.
 
-use crate::support::{EN, FR, Folder, gzip, zipped};
+use crate::support::{DE, EN, FR, Folder, gzip, table, workbook, zipped};
 
 const WRONG: [&str; 2] = [EN[2], "Quand la piscine ouvre-t-elle le dimanche ?"];
 /// Units that are right in a memory, though no corpus would want them.
@@ -114,23 +114,97 @@ fn a_memory_that_is_cut_or_in_other_languages_is_left_alone() {
 }
 
 #[test]
-fn tables_are_read_as_people_save_them() {
-    let folder = Folder::new();
-    let mut pairs = zipped(&EN, &FR);
-    pairs.push(["Choose \"Print\", then wait.", "Choisissez \"Imprimer\", puis attendez."]);
-    for (head, mark) in [("", ","), ("Museum;\r\n;\r\nen-GB;Français\r\n", ";"), ("", "\t")] {
-        let cell = |text: &str| match text.contains('"') {
-            true => format!("\"{}\"", text.replace('"', "\"\"")),
-            false => text.to_owned(),
-        };
-        let rows = pairs.iter().map(|pair| pair.map(cell).join(mark) + "\r\n");
-        folder.write("in", head.to_owned() + &String::from_iter(rows));
-        assert_eq!(folder.run("score in --langs en,fr").pairs(), pairs, "{mark}");
+fn a_catalogue_that_breaks_off_is_refused() {
+    let (folder, Format(head, unit, ..)) = (Folder::new(), &FORMATS[3]);
+    for end in ["msgid \"Open", "msgid \"Open\"\n", "msgid \"a\"\nmsgstr \"Ouvrez \\\""] {
+        folder.write("in", format!("{head}{}{end}", unit([EN[0], FR[0]])));
+        folder.run("clean in --langs en,fr -o out").expect(1, "it ends within an entry");
     }
-    folder.run("score in --langs en,fr -o a.xlsx").expect(0, "");
-    assert_eq!(folder.run("score a.xlsx --langs en,fr").pairs(), pairs);
-    folder.write("in", "Well, it is prose.\nIt has no columns.\nOne, two, three.\n");
-    folder.run("score in --langs en,fr").expect(1, "expected TMX, or two columns");
+    folder.write("in", format!("{head}{}#~ msgid \"a\"\n#~ msgstr \"b\"", unit([EN[0], FR[0]])));
+    folder.run("clean in --langs en,fr -o out").expect(0, "0 units rejected");
+}
+
+#[test]
+fn what_is_not_to_be_translated_yet_is_not_judged() {
+    let folder = Folder::new();
+    let [old, new] = [1, 2].map(|at| FORMATS[at].1(WRONG));
+    let all = |at: usize, body: String| {
+        let Format(head, unit, tail, _) = &FORMATS[at];
+        format!("{head}{}{body}{tail}", String::from_iter(zipped(&EN, &FR).into_iter().map(unit)))
+    };
+    let asked = old.replace("<trans-unit", "<trans-unit translate='yes'");
+    let files = [
+        (all(1, format!("<group translate='no'><group/><group>{old}</group>{old}</group>")), 0),
+        (all(1, format!("<group translate='no'>{old}{asked}</group>{old}")), 2),
+        (all(2, new.clone()).replace("<file>", "<file translate='no'>"), 0),
+        (all(2, new.replace("<segment", "<segment state='initial'") + &new), 1),
+    ];
+    for (file, wrong) in files {
+        folder.write("in", &file);
+        folder.run("clean in --langs en,fr -o out").expect(0, "not judged");
+        assert_eq!(folder.read("rejects.out").matches("low-score").count(), wrong, "{file}");
+    }
+}
+
+#[test]
+fn a_side_that_is_not_its_language_is_named_and_costs_no_unit() {
+    let (folder, Format(head, unit, ..)) = (Folder::new(), &FORMATS[3]);
+    let catalogue = |src: &[&str], trg: &[&str]| {
+        head.replace("fr_FR", "") + &String::from_iter(zipped(src, trg).into_iter().map(unit))
+    };
+    folder.write("in", catalogue(&["hours.text", "IDS_CHILDREN", "gardenHistory"], &FR));
+    folder.run("clean in --langs en,fr -o out").expect(1, "keys such as `hours.text` where en");
+    folder.write("in", catalogue(&EN, &[DE[1], DE[2], DE[0]]));
+    folder.run("clean in --langs en,fr -o out --min-score 0.5").expect(1, "text in de where fr");
+    assert!(!folder.path("out").exists());
+
+    folder.write("in", catalogue(&[EN[0], EN[1], "garden.history"], &FR));
+    folder.run("clean in --langs fr,en -o out --min-score 0.5").expect(0, "3 units kept");
+    folder.write("in", catalogue(&EN, &[FR[1], FR[2], FR[0]]));
+    folder
+        .run("clean in --langs en,fr -o other --min-score 0.5")
+        .expect(0, "most units look wrong");
+}
+
+#[test]
+fn the_reason_of_a_short_row_stands_under_its_heading() {
+    let (folder, wrong) = (Folder::new(), WRONG.join(","));
+    let rows = table().replace('\t', ",");
+    folder.write("in.csv", format!("en,fr,\"a\nnote\",state\n{rows}{wrong}\n{wrong},,new\n"));
+    folder.run("clean in.csv --langs en,fr -o out.csv").expect(0, "2 units rejected");
+    let rejects = folder.read("rejects.out.csv");
+    let rows = Vec::from_iter(rejects.lines().map(|row| row.split(" (").next().unwrap()));
+    let [short, full] = [",,,low-score", ",,new,low-score"].map(|end| format!("{wrong}{end}"));
+    assert_eq!(rows, ["en,fr,\"a", "note\",state,rejected", &short, &full]);
+}
+
+#[test]
+fn a_workbook_keeps_its_sheets_and_its_other_columns() {
+    let (folder, wrong) = (Folder::new(), WRONG.join("\t"));
+    let second = format!("note\tfr\ten\nold\t{}\t{}\nnew\tAnnuler\tUndo", WRONG[1], WRONG[0]);
+    let sheets = ["Delivered on Monday", &format!("en\tfr\n{wrong}\n{}", table()), &second];
+    let part = |file: &str, number| {
+        let mut zip =
+            zip::ZipArchive::new(std::fs::File::open(folder.path(file)).unwrap()).unwrap();
+        let part = zip.by_name(&format!("xl/worksheets/sheet{number}.xml")).unwrap();
+        std::io::read_to_string(part).unwrap()
+    };
+    // Rows close up, unless something names a cell by its address.
+    for (more, address) in [("", "A2"), (r#"<hyperlink ref="A3"></hyperlink>"#, "A3")] {
+        folder.write("in.xlsx", workbook(&sheets, more));
+        folder.run("clean in.xlsx --langs en,fr -o out.xlsx").expect(0, "5 units kept");
+        assert_eq!(part("out.xlsx", 1), part("in.xlsx", 1));
+        let cell = format!(r#"<c r="{address}" t="inlineStr"><is><t>{}<"#, EN[0]);
+        assert!(part("out.xlsx", 2).contains(&cell) && part("out.xlsx", 2).contains(more));
+
+        let rows = |file| folder.run(&format!("score {file} --langs en,fr --min-score 0")).rows();
+        let kept = Vec::from_iter(rows("out.xlsx").iter().map(|it| format!("{} {}", it[3], it[9])));
+        assert_eq!(kept[..3], FR.map(|text| format!("{text} ")));
+        assert_eq!(kept[3..], ["Annuler new"]);
+        let [rejected] = &rows("rejects.out.xlsx")[..] else { panic!() };
+        assert_eq!([&*rejected[3], &rejected[8]], [WRONG[1], "2"]);
+        assert!(rejected[9].starts_with("low-score") && rejected[9].ends_with("in row 2"));
+    }
 }
 
 #[test]

@@ -1,12 +1,9 @@
 //! Slides, sheets, subtitles and editions.
 
-use std::io::{Cursor, Write};
-
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
+use std::io::Write;
 
 use crate::server::{Server, reply};
-use crate::support::{Folder, html, zipped};
+use crate::support::{Folder, html, package, zipped};
 
 const EN: [&str; 12] = [
     "The ferry leaves the harbour every morning.",
@@ -37,18 +34,9 @@ const FR: [&str; 12] = [
     "Nous vous souhaitons un agréable voyage.",
 ];
 
-fn zip(parts: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in parts {
-        zip.start_file(name, SimpleFileOptions::default()).unwrap();
-        zip.write_all(bytes).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
 /// A package whose `main` part lists one other, in an element called `entry`.
 fn office(folder: &str, main: &str, entry: &str, part: &str) -> Vec<u8> {
-    zip(&[
+    package(&[
         ("[Content_Types].xml", b""),
         (&format!("{folder}/{main}.xml"), format!("<{entry} r:id='1'/>").as_bytes()),
         (&format!("{folder}/_rels/{main}.xml.rels"), b"<a Id='1' Type='b' Target='c.xml'/>"),
@@ -90,7 +78,7 @@ fn slides_sheets_and_subtitles_are_paired_by_name_in_an_archive() {
     for (kind, make) in makers {
         let (folder, names) =
             (Folder::new(), ["en", "fr"].map(|lang| format!("ferry.{lang}.{kind}")));
-        folder.write("all.zip", zip(&[(&names[0], &make(&EN)), (&names[1], &make(&FR))]));
+        folder.write("all.zip", package(&[(&names[0], &make(&EN)), (&names[1], &make(&FR))]));
         assert_eq!(mined(&folder, "all.zip"), zipped(&EN, &FR), "{kind}");
         assert_eq!(folder.rows("en-fr.pages.tsv")[0][3], "url,content");
     }

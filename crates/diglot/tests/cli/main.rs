@@ -41,6 +41,7 @@ mod sentences;
 mod server;
 mod sites;
 mod support;
+mod tables;
 mod tags;
 mod terms;
 mod translator;

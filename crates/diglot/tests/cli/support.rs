@@ -51,6 +51,28 @@ pub fn tmx(pairs: &[[&str; 2]]) -> String {
     format!("<?xml version='1.0'?><tmx><body>{}</body></tmx>\n", units.collect::<String>())
 }
 
+/// A zip file of some named parts.
+pub fn package(parts: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, bytes) in parts {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+/// An XLSX file of sheets with tabs between their cells. Each has `more` elements after its rows.
+pub fn workbook(sheets: &[&str], more: &str) -> Vec<u8> {
+    let cell = |text: &str| format!(r#"<c t="inlineStr"><is><t>{text}</t></is></c>"#);
+    let row = |line: &str| format!("<row>{}</row>", String::from_iter(line.split('\t').map(cell)));
+    let parts = Vec::from_iter((1..).zip(sheets).map(|(number, sheet)| {
+        let rows = String::from_iter(sheet.lines().map(row));
+        let xml = format!("<worksheet><sheetData>{rows}</sheetData>{more}</worksheet>");
+        (format!("xl/worksheets/sheet{number}.xml"), xml)
+    }));
+    package(&Vec::from_iter(parts.iter().map(|(name, xml)| (&**name, xml.as_bytes()))))
+}
+
 pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     encoder.write_all(bytes.as_ref()).unwrap();

@@ -1,6 +1,6 @@
 //! `diglot terms`. The sentences are model-written.
 
-use crate::support::{EN, FR, Folder, twins};
+use crate::support::{EN, FR, Folder, twins, workbook};
 
 const MANUAL: &str = "\
 Open the layer mask in the dialog.\tOuvrez le masque de calque dans la fenêtre.
@@ -59,6 +59,36 @@ fn the_users_terms_are_looked_up_in_their_order_and_none_vanishes() {
     let printed = folder.run("terms m.tsv --langs en,fr --for t.txt").expect(0, "found for 2");
     let found: Vec<_> = printed.rows().iter().map(|row| row[..2].join("=")).collect();
     assert_eq!(found, ["Layer Masks=masque de calque", "zeppelin=", "?=", "brush=pinceau"]);
+}
+
+#[test]
+fn the_users_terms_may_be_a_column_of_a_table() {
+    let folder = manual();
+    let files = [
+        ("a.txt", "brush\nlayer mask\n".into()),
+        ("b.csv", "brush,\"a tool, for painting\"\r\nlayer mask,\r\n".into()),
+        ("c.csv", "Our terms;;\nNo;French;English (source)\n1;;brush\n2;;layer mask\n".into()),
+        ("d.xlsx", workbook(&["id\tTerm\n1\tbrush", "Term\tnote\nlayer mask"], "")),
+    ];
+    for (name, bytes) in files {
+        folder.write(name, bytes);
+        let rows = folder.run(&format!("terms m.tsv --langs en,fr --for {name}")).rows();
+        let found: Vec<_> = rows.iter().map(|row| row[..2].join("=")).collect();
+        assert_eq!(found, ["brush=pinceau", "layer mask=masque de calque"], "{name}");
+    }
+}
+
+#[test]
+fn a_term_is_not_pooled_with_its_negation() {
+    let folder = Folder::new();
+    let frames =
+        [("Call the", "Appelez la"), ("Delete this", "Supprimez cette"), ("Use a", "Utilisez une")];
+    let rows =
+        frames.map(|(en, fr)| format!("{en} restricted function.\t{fr} fonction restreinte.\n"));
+    let negated = "Open the restricted function.\tOuvrez la fonction non restreinte.\n";
+    folder.write("m.tsv", format!("{MANUAL}{}{negated}", rows.concat()));
+    let rows = folder.run("terms m.tsv --langs en,fr").rows();
+    assert_eq!(of(&rows, "restricted function"), ["fonction restreinte 3"]);
 }
 
 #[test]

@@ -2,17 +2,19 @@
 //! be taken out and all else written back as it came.
 
 mod po;
+mod sheets;
 mod table;
 mod verbatim;
 mod xml;
 
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 
 use diglot_core::Lang;
 
 use self::verbatim::Verbatim;
-use crate::pairs::{PairReader, is_tmx};
+use crate::pairs::tsv::Place;
+use crate::pairs::{Identify, PairReader, is_tmx, other_languages};
 
 /// A stretch of a memory.
 pub struct Piece {
@@ -20,9 +22,15 @@ pub struct Piece {
     bytes: Vec<u8>,
     /// What it is.
     pub content: Content,
+    /// In a table, where it stands.
+    place: Place,
 }
 
 impl Piece {
+    fn new(bytes: Vec<u8>, content: Content) -> Self {
+        Self { bytes, content, place: Place::default() }
+    }
+
     /// How many bytes it holds.
     pub fn size(&self) -> usize {
         self.bytes.len()
@@ -48,11 +56,12 @@ enum Format {
     Xml(xml::Units),
     Po(po::Entries),
     Table(Box<table::Lines>),
+    Workbook(Box<sheets::Sheets>),
 }
 
 impl Memory {
     /// Opens a file, whose format is told by its content.
-    pub fn open(path: &Path, langs: [Lang; 2]) -> io::Result<Self> {
+    pub fn open(path: &Path, langs: [Lang; 2], identify: Identify) -> io::Result<Self> {
         let mut input = Verbatim::open(path)?;
         let opening = input.opening()?;
         let format = if is_tmx(&opening) || xml::is_xliff(&opening) {
@@ -60,11 +69,9 @@ impl Memory {
         } else if po::is_po(&opening) {
             Format::Po(po::Entries::new(&opening, langs)?)
         } else if opening.starts_with("PK\u{3}\u{4}") {
-            return Err(io::Error::other(
-                "a workbook cannot be written back unchanged; save it as CSV",
-            ));
+            Format::Workbook(Box::new(sheets::Sheets::open(path, langs, identify)?))
         } else {
-            Format::Table(Box::new(table::Lines::new(PairReader::open(path, langs)?)?))
+            Format::Table(Box::new(table::Lines::new(PairReader::open(path, langs, identify)?)?))
         };
         Ok(Self { input, format })
     }
@@ -72,34 +79,60 @@ impl Memory {
     /// The next piece, or none at the end.
     pub fn read(&mut self) -> io::Result<Option<Piece>> {
         if let Some(bytes) = self.input.mark.take() {
-            return Ok(Some(Piece { bytes, content: Content::Frame }));
+            return Ok(Some(Piece::new(bytes, Content::Frame)));
         }
         match &mut self.format {
             Format::Xml(units) => units.read(&mut self.input),
             Format::Po(entries) => entries.read(&mut self.input),
             Format::Table(lines) => lines.read(&mut self.input),
+            Format::Workbook(sheets) => sheets.read(),
         }
     }
 
-    /// The bytes that a piece came in.
-    pub fn unchanged(&self, piece: Piece) -> Vec<u8> {
-        self.input.restore(piece.bytes)
+    /// Writes a piece as it came. A frame goes to the rejects too.
+    pub fn keep(&self, piece: Piece, [kept, rejects]: &mut Files) -> io::Result<()> {
+        if matches!(piece.content, Content::Frame) {
+            let heading = match &self.format {
+                Format::Table(lines) => lines.heading(&piece),
+                _ => None,
+            };
+            rejects.write_all(&self.inserting(heading.unwrap_or_default(), &piece))?;
+        }
+        kept.write_all(&self.input.restore(piece.bytes))
     }
 
-    /// The bytes of a piece for a file of rejects: a unit with its `reason`, which must be plain
-    /// ASCII words, or a frame.
-    pub fn rejected(&self, piece: &Piece, reason: &str) -> Vec<u8> {
-        let is_unit = matches!(piece.content, Content::Unit(_));
-        let insertion = match &self.format {
-            Format::Xml(units) if is_unit => Some(units.remark(&piece.bytes, reason)),
-            Format::Po(_) if is_unit => Some(po::remark(&piece.bytes, reason)),
-            Format::Table(lines) => lines.remark(&piece.bytes, is_unit.then_some(reason)),
-            _ => None,
+    /// Writes a unit to the rejects with its `reason`, which must be plain ASCII words.
+    pub fn reject(
+        &mut self,
+        unit: Piece,
+        reason: &str,
+        [_, rejects]: &mut Files,
+    ) -> io::Result<()> {
+        let remark = match &mut self.format {
+            Format::Xml(units) => units.remark(&unit.bytes, reason),
+            Format::Po(_) => po::remark(&unit.bytes, reason),
+            Format::Table(lines) => lines.remark(&unit, reason),
+            Format::Workbook(sheets) => {
+                sheets.reject(&unit.place, reason);
+                return Ok(());
+            }
         };
-        let (at, remark) = insertion.unwrap_or_default();
-        self.input.restore([&piece.bytes[..at], remark.as_bytes(), &piece.bytes[at..]].concat())
+        rejects.write_all(&self.inserting(remark, &unit))
+    }
+
+    /// Ends the files. Those of a workbook are only written now.
+    pub fn finish(self, files: &mut Files) -> io::Result<()> {
+        let Format::Workbook(sheets) = self.format else { return Ok(()) };
+        files.iter_mut().zip(sheets.divide()?).try_for_each(|(file, bytes)| file.write_all(&bytes))
+    }
+
+    fn inserting(&self, (at, remark): (usize, String), Piece { bytes, .. }: &Piece) -> Vec<u8> {
+        self.input.restore([&bytes[..at], remark.as_bytes(), &bytes[at..]].concat())
     }
 }
+
+/// Where the units that are kept go, and where the rejects go.
+pub type Files<'a> = [&'a mut dyn Write; 2];
 
 /// Which way round a file that states its languages is read. A file that states others is an error,
 /// since all its units would look wrong.
@@ -110,7 +143,5 @@ fn is_reversed(stated: [Option<Lang>; 2], langs: [Lang; 2]) -> io::Result<bool> 
     if fits([0, 1]) || fits([1, 0]) {
         return Ok(!fits([0, 1]));
     }
-    let stated: Vec<String> = stated.iter().flatten().map(Lang::to_string).collect();
-    let (stated, [src, trg]) = (stated.join(" and "), langs);
-    Err(io::Error::other(format!("the file says that it has {stated}, but --langs is {src},{trg}")))
+    Err(other_languages("file", &Vec::from_iter(stated.into_iter().flatten()), langs))
 }

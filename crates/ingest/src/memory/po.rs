@@ -6,7 +6,7 @@ use diglot_core::{Lang, po};
 
 use super::verbatim::Verbatim;
 use super::{Content, Piece, is_reversed};
-use crate::pairs::tidy;
+use crate::pairs::{is_key, tidy};
 
 pub(super) fn is_po(opening: &str) -> bool {
     let has = |keyword| opening.lines().any(|line| line.starts_with(keyword));
@@ -33,6 +33,9 @@ impl Entries {
         loop {
             let start = bytes.len();
             if !input.line(&mut bytes)? {
+                if breaks_off(&input.decode(&bytes), is_translated) {
+                    return Err(io::Error::other("the file is broken: it ends within an entry"));
+                }
                 break;
             }
             let line = bytes[start..].trim_ascii();
@@ -46,7 +49,8 @@ impl Entries {
             is_translated |= bare.starts_with(b"msgstr");
         }
         Ok((!bytes.is_empty())
-            .then(|| Piece { content: self.content(&input.decode(&bytes)), bytes }))
+            .then(|| self.content(&input.decode(&bytes)))
+            .map(|content| Piece::new(bytes, content)))
     }
 
     fn content(&self, text: &str) -> Content {
@@ -56,13 +60,26 @@ impl Entries {
             return Content::Frame;
         }
         let pairs = entry.forms().filter_map(|(original, translation)| {
-            // The letter of a shortcut is marked within its word.
-            let mut texts = [original, translation?].map(|text| tidy(&without_shortcut(text)));
+            // The letter of a shortcut is marked within its word, much as the words of a key are joined.
+            let mut texts = [original, translation?];
+            if !is_key(&texts[0]) || texts[1].contains('_') {
+                texts = texts.map(without_shortcut);
+            }
+            let mut texts = texts.map(|text| tidy(&text));
             texts.rotate_left(usize::from(self.is_reversed));
             Some(texts)
         });
         Content::Unit(pairs.collect())
     }
+}
+
+/// Whether the last entry of a file ends within a string, or before its translation.
+fn breaks_off(entry: &str, is_translated: bool) -> bool {
+    let mut lines = entry.lines().map(|line| line.trim_matches([' ', '\t', '\r', '\u{1a}']));
+    lines.rfind(|line| !line.is_empty() && !line.starts_with('#')).is_some_and(|line| {
+        let bare = line.replace(r"\\", "").replace("\\\"", "");
+        !is_translated || bare.matches('"').count() < 2
+    })
 }
 
 fn without_shortcut(text: String) -> String {

@@ -4,6 +4,7 @@ use std::io;
 
 use super::verbatim::Verbatim;
 use super::{Content, Piece};
+use crate::pairs::tsv::Place;
 use crate::pairs::{ListedPair, PairReader};
 
 pub(super) struct Lines {
@@ -12,13 +13,19 @@ pub(super) struct Lines {
     ahead: Option<ListedPair>,
     /// The number of the next line.
     line: usize,
-    /// The bytes of the header, once it has been read.
-    header: Option<Vec<u8>>,
+    header: Option<Place>,
+    separator: char,
+    /// The cells before that of a reason.
+    width: usize,
 }
 
 impl Lines {
     pub fn new(pairs: PairReader) -> io::Result<Self> {
-        let mut lines = Self { pairs, ahead: None, line: 1, header: None };
+        let layout = pairs.tables().next().map(|table| &table.layout);
+        let header = layout.and_then(|it| it.header.clone());
+        let header = header.map(|(lines, cells)| Place { sheet: 0, lines, width: cells.len() });
+        let (separator, width) = layout.map_or(('\t', 0), |it| (it.separator.into(), it.widest));
+        let mut lines = Self { pairs, ahead: None, line: 1, header, separator, width };
         lines.advance()?;
         Ok(lines)
     }
@@ -34,26 +41,31 @@ impl Lines {
 
     pub fn read(&mut self, input: &mut Verbatim) -> io::Result<Option<Piece>> {
         let (mut bytes, line) = (Vec::new(), self.line);
-        let is_pair = self.ahead.as_ref().is_some_and(|it| it.lines.start <= line);
+        let is_pair = self.ahead.as_ref().is_some_and(|it| it.place.lines.start <= line);
         let pair = if is_pair { self.advance()? } else { None };
-        self.line = pair.as_ref().map_or(0, |it| it.lines.end).max(line + 1);
+        let header = self.header.as_ref().filter(|it| it.lines.start >= line);
+        let place =
+            pair.as_ref().map(|it| &it.place).or(header.filter(|it| it.lines.start == line));
+        let place = place.cloned().unwrap_or_default();
+        self.line = place.lines.end.max(line + 1);
         (line..self.line).try_for_each(|_| input.line(&mut bytes).map(drop))?;
-        let header = self.pairs.header_line();
-        if header == Some(line) {
-            self.header = Some(bytes.clone());
-        }
         let content = match pair {
             Some(ListedPair { pair, .. }) => Content::Unit(vec![[pair.src, pair.trg]]),
-            None if header >= Some(line) || bytes.trim_ascii().is_empty() => Content::Frame,
+            None if header.is_some() || bytes.trim_ascii().is_empty() => Content::Frame,
             None => Content::Unit(Vec::new()),
         };
-        Ok((!bytes.is_empty()).then_some(Piece { bytes, content }))
+        Ok((!bytes.is_empty()).then_some(Piece { bytes, content, place }))
     }
 
-    /// A further cell, with the reason of a row or the heading of that column.
-    pub fn remark(&self, row: &[u8], reason: Option<&str>) -> Option<(usize, String)> {
-        let cell = reason.or((self.header.as_deref() == Some(row)).then_some("rejected"))?;
-        let end = row.iter().rposition(|byte| !b"\r\n".contains(byte))? + 1;
-        Some((end, format!("{}{cell}", char::from(self.pairs.separator()))))
+    /// The heading of the reasons, if a frame is the header.
+    pub fn heading(&self, frame: &Piece) -> Option<(usize, String)> {
+        (frame.place.width > 0).then(|| self.remark(frame, "rejected"))
+    }
+
+    /// A further cell, after any empty ones that a short row lacks.
+    pub fn remark(&self, Piece { bytes, place, .. }: &Piece, cell: &str) -> (usize, String) {
+        let end = bytes.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |at| at + 1);
+        let gap = self.separator.to_string().repeat(1 + self.width.saturating_sub(place.width));
+        (end, gap + cell)
     }
 }

@@ -12,6 +12,10 @@ use crate::limits::MAX_ROW;
 use crate::pairs::tmx::{TranslationUnits, attribute, content};
 use crate::pairs::{is_tmx, tidy};
 
+/// The states of a segment that waits for a translator, in XLIFF 1.2 and then in 2.
+const WAITING: [&str; 5] =
+    ["new", "needs-translation", "needs-adaptation", "needs-l10n", "initial"];
+
 pub(super) fn is_xliff(opening: &str) -> bool {
     opening.trim_start().starts_with('<')
         && (opening.contains("<xliff") || opening.contains(":xliff "))
@@ -27,6 +31,8 @@ pub(super) struct Units {
     /// The start of a unit, which ended the frame before it.
     started: Vec<u8>,
     is_closed: bool,
+    /// For each open `<file>` and `<group>`, whether its units are to be translated.
+    scopes: Vec<bool>,
 }
 
 impl Units {
@@ -44,6 +50,7 @@ impl Units {
             is_reversed: Some(is_reversed),
             started: Vec::new(),
             is_closed: false,
+            scopes: Vec::new(),
         })
     }
 
@@ -54,27 +61,36 @@ impl Units {
             let (name, closes) = (local_name(&bytes[start..]), bytes[start..].starts_with(b"</"));
             if name == self.names[0] {
                 self.is_closed = closes;
-            } else if name == b"file" && !closes {
-                let stated = stated_languages(&input.decode(&bytes[start..]));
-                self.is_reversed =
-                    stated.map_or(self.is_reversed, |it| is_reversed(it, self.langs).ok());
+            } else if (name == b"file" || name == b"group") && closes {
+                self.scopes.pop();
+            } else if (name == b"file" || name == b"group") && !bytes.ends_with(b"/>") {
+                let tag = input.decode(&bytes[start..]);
+                self.scopes.push(self.is_to_translate(&tag));
+                self.is_reversed = stated_languages(&tag)
+                    .map_or(self.is_reversed, |it| is_reversed(it, self.langs).ok());
             } else if name == self.names[1] && is_unit && closes {
                 let pairs = (bytes.len() <= MAX_ROW).then(|| self.pair(&input.decode(&bytes)));
-                return Ok(Some(Piece {
-                    content: Content::Unit(Vec::from_iter(pairs.flatten())),
-                    bytes,
-                }));
+                return Ok(Some(Piece::new(bytes, Content::Unit(Vec::from_iter(pairs.flatten())))));
             } else if name == self.names[1] && !is_unit && !closes && !bytes.ends_with(b"/>") {
                 // A unit takes its indentation with it.
                 self.started = bytes.split_off(bytes[..start].trim_ascii_end().len());
-                return Ok(Some(Piece { bytes, content: Content::Frame }));
+                return Ok(Some(Piece::new(bytes, Content::Frame)));
             }
         }
         if is_unit || !self.is_closed {
             let root = String::from_utf8_lossy(self.names[0]);
             return Err(io::Error::other(format!("the file is broken: it ends before </{root}>")));
         }
-        Ok((!bytes.is_empty()).then_some(Piece { bytes, content: Content::Frame }))
+        Ok((!bytes.is_empty()).then_some(Piece::new(bytes, Content::Frame)))
+    }
+
+    /// Whether the element that `xml` opens is to be translated, by its own word or its parent's.
+    fn is_to_translate(&self, xml: &str) -> bool {
+        let stated = match quick_xml::Reader::from_str(xml.trim_start()).read_event() {
+            Ok(Event::Start(element)) => attribute(&element, "translate"),
+            _ => String::new(),
+        };
+        stated == "yes" || (stated != "no" && self.scopes.last() != Some(&false))
     }
 
     fn pair(&self, unit: &str) -> Option<[String; 2]> {
@@ -82,7 +98,7 @@ impl Units {
             let pair = TranslationUnits::new(unit.as_bytes()).next().ok()??.row(self.langs)?.pair;
             return Some([pair.src, pair.trg]);
         }
-        let mut texts = xliff_texts(unit)?;
+        let mut texts = xliff_texts(unit).filter(|_| self.is_to_translate(unit))?;
         texts.rotate_left(usize::from(self.is_reversed?));
         Some(texts)
     }
@@ -168,12 +184,7 @@ fn xliff_texts(unit: &str) -> Option<[String; 2]> {
         };
         let state = attribute(&element, "state");
         match element.local_name().into_inner() {
-            _ if state == "new"
-                || state == "needs-translation"
-                || attribute(&element, "translate") == "no" =>
-            {
-                return None;
-            }
+            _ if WAITING.contains(&&*state) => return None,
             "source" => texts[0].push(content(&mut reader, &mut buffer).ok()?.text),
             "target" => texts[1].push(content(&mut reader, &mut buffer).ok()?.text),
             // These hold sources and targets that are not the unit's own.

@@ -1,18 +1,25 @@
 //! Reading sentence pairs that something else aligned, from a table or TMX, told apart by content.
 
+mod columns;
+mod terms;
 pub(crate) mod tmx;
-mod tsv;
+pub(crate) mod tsv;
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead};
-use std::ops::Range;
 use std::path::Path;
 
 use diglot_core::{Flags, Lang, Loss, Reason, SentencePair};
 
+pub use self::columns::{Identify, are_swapped, is_key, language_of};
+pub use self::terms::listed_terms;
+use self::tsv::{Place, Table};
 use crate::Text;
 use crate::limits::is_too_large;
 use crate::sink::conceal;
 use crate::table::{Row, Rows};
+use crate::text::unpacked;
+use crate::workbook::{self, Workbook};
 
 /// A pair as a file has it, not yet scored.
 pub struct ListedPair {
@@ -20,8 +27,8 @@ pub struct ListedPair {
     pub pair: SentencePair,
     /// The cells of the columns that mean nothing to diglot.
     pub extra: Vec<String>,
-    /// In a table, the numbers of its lines.
-    pub(crate) lines: Range<usize>,
+    /// In a table, where it stands.
+    pub(crate) place: Place,
 }
 
 /// What the units of a TMX have that a pair lacks.
@@ -36,7 +43,7 @@ pub struct Extras {
 impl ListedPair {
     fn new([src, trg]: [String; 2]) -> Self {
         let pair = SentencePair { src, trg, bead: (1, 1), count: 1, ..SentencePair::default() };
-        Self { pair, extra: Vec::new(), lines: 0..0 }
+        Self { pair, extra: Vec::new(), place: Place::default() }
     }
 
     fn set_bead(&mut self, text: &str) {
@@ -63,53 +70,87 @@ pub struct PairReader {
     position: u64,
     /// What has been left out of those.
     pub extras: Extras,
+    /// The names of the cells in [`ListedPair::extra`].
+    pub extra_columns: Vec<String>,
+    /// The sheets that hold text but no pairs, until they have been reported.
+    passed_over: VecDeque<Loss>,
 }
 
 enum Format {
-    Table(Box<Rows<Text>>, tsv::Layout),
+    /// Those that are still to be read. Only a workbook has several.
+    Tables(VecDeque<Table>),
     Memory(Box<tmx::TranslationUnits<Text>>),
 }
 
 impl PairReader {
     /// Opens a file, or standard input for `-`.
-    pub fn open(path: &Path, langs: [Lang; 2]) -> io::Result<Self> {
-        let mut text = Text::open(path)?;
-        let opening = String::from_utf8_lossy(text.fill_buf()?);
-        let format = if is_tmx(&opening) {
+    pub fn open(path: &Path, langs: [Lang; 2], identify: Identify) -> io::Result<Self> {
+        let mut tape = unpacked(path)?;
+        if workbook::is_package(tape.peek(4)) {
+            return Self::of_sheets(Workbook::open(tape)?.texts()?, path, langs, identify);
+        }
+        let mut text = Text::new(tape);
+        let format = if is_tmx(&String::from_utf8_lossy(text.fill_buf()?)) {
             Format::Memory(Box::new(tmx::TranslationUnits::new(text)))
-        } else if let Some(layout) = tsv::Layout::of(&opening, langs) {
-            Format::Table(Box::new(Rows::new(text, layout.separator, layout.is_quoted)), layout)
-        } else if opening.trim().is_empty() {
-            return Err(io::Error::other("the file has no text"));
         } else {
-            return Err(io::Error::other(
-                "expected TMX, or two columns of text with a tab, comma or semicolon between",
-            ));
+            Format::Tables([Table::new(text, None, langs, identify)?].into())
         };
-        Ok(Self {
+        Ok(Self::new(format, path, langs))
+    }
+
+    /// Each sheet has a layout of its own. Beside one that plainly holds the languages, one that
+    /// does not is taken for a cover or for notes.
+    pub(crate) fn of_sheets(
+        sheets: Vec<String>,
+        path: &Path,
+        langs: [Lang; 2],
+        identify: Identify,
+    ) -> io::Result<Self> {
+        let filled = sheets.into_iter().enumerate().filter(|it| !it.1.trim().is_empty());
+        let mut sheets = Vec::from_iter(filled.map(|(number, text)| {
+            let rows = text.lines().filter(|line| !line.trim().is_empty()).count() as u32;
+            (number, rows, Table::new(Text::of(text), Some(number), langs, identify))
+        }));
+        let is_sure = sheets.iter().any(|it| it.2.as_ref().is_ok_and(|it| it.layout.is_sure));
+        if sheets.iter().all(|it| it.2.is_err()) {
+            let error = sheets.pop().and_then(|it| it.2.err());
+            return Err(error.unwrap_or_else(|| io::Error::other("the file has no text")));
+        }
+        let (mut tables, mut passed_over) = (VecDeque::new(), VecDeque::new());
+        for (number, count, table) in sheets {
+            match table {
+                Ok(table) if table.layout.is_sure == is_sure => tables.push_back(table),
+                _ => {
+                    let ([src, trg], place) = (langs, path.display().to_string());
+                    let detail = format!("sheet {} has no columns in {src} and {trg}", number + 1);
+                    let loss = Loss::new(Reason::WrongLanguage, place, detail);
+                    passed_over.push_back(Loss { count, ..loss });
+                }
+            }
+        }
+        Ok(Self { passed_over, ..Self::new(Format::Tables(tables), path, langs) })
+    }
+
+    fn new(mut format: Format, path: &Path, langs: [Lang; 2]) -> Self {
+        let extra_columns = match &mut format {
+            Format::Tables(tables) => tsv::share_extra_columns(tables.make_contiguous()),
+            Format::Memory(_) => Vec::new(),
+        };
+        Self {
             format,
             place: path.display().to_string(),
             langs,
             position: 0,
             extras: Extras::default(),
-        })
-    }
-
-    /// The names of the cells in [`ListedPair::extra`].
-    pub fn extra_columns(&self) -> Vec<String> {
-        match &self.format {
-            Format::Table(_, layout) => layout.extra.iter().map(|(_, name)| name.clone()).collect(),
-            Format::Memory(_) => Vec::new(),
+            extra_columns,
+            passed_over: VecDeque::new(),
         }
     }
 
-    pub(crate) fn header_line(&self) -> Option<usize> {
-        let Format::Table(_, layout) = &self.format else { return None };
-        layout.header.as_ref().map(|header| header.line)
-    }
-
-    pub(crate) fn separator(&self) -> u8 {
-        if let Format::Table(_, layout) = &self.format { layout.separator } else { b'\t' }
+    /// The tables that are still to be read.
+    pub(crate) fn tables(&self) -> impl Iterator<Item = &Table> {
+        let tables = if let Format::Tables(tables) = &self.format { Some(tables) } else { None };
+        tables.into_iter().flatten()
     }
 
     /// The next pair, or why a record holds none.
@@ -128,10 +169,21 @@ impl PairReader {
     }
 
     fn read_record(&mut self) -> io::Result<Option<Result<ListedPair, Loss>>> {
-        let Self { format, place, langs, position, extras } = self;
+        let Self { format, place, langs, position, extras, passed_over, .. } = self;
         Ok(match format {
-            Format::Table(rows, layout) => tsv::next(rows, layout)?
-                .map(|row| row.map_err(|fault| Loss::new(Reason::Damaged, &*place, fault))),
+            Format::Tables(tables) => loop {
+                let Some(table) = tables.front_mut() else {
+                    break passed_over.pop_front().map(Err);
+                };
+                match table.next()? {
+                    Some(row) => {
+                        break Some(
+                            row.map_err(|fault| Loss::new(Reason::Damaged, &*place, fault)),
+                        );
+                    }
+                    None => drop(tables.pop_front()),
+                }
+            },
             Format::Memory(units) => units.next()?.map(|unit| {
                 *position += 1;
                 *extras = Extras {
@@ -181,6 +233,12 @@ pub fn for_each_text(path: &Path, mut each: impl FnMut(&str)) -> io::Result<()> 
         cells.iter().flat_map(|cell| cell.split('\r')).for_each(&mut each);
     }
     Ok(())
+}
+
+/// The error for a `part` of a file that states other languages than were asked for.
+pub(crate) fn other_languages(part: &str, stated: &[Lang], [src, trg]: [Lang; 2]) -> io::Error {
+    let stated = Vec::from_iter(stated.iter().map(Lang::to_string)).join(" and ");
+    io::Error::other(format!("the {part} says that it has {stated}, but --langs is {src},{trg}"))
 }
 
 pub(crate) fn undecodable(what: &str) -> io::Error {
