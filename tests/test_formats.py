@@ -5,6 +5,7 @@ import gzip
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import openpyxl
@@ -12,7 +13,7 @@ import pyarrow.json
 import pyarrow.parquet
 import pytest
 import zstandard
-from conftest import EN, FR, rows, write_site
+from conftest import EN, EXAMPLE, FR, rows, write_site
 from openpyxl.utils.escape import unescape
 from opusfilter.opusfilter import OpusFilter
 from translate.storage.tbx import tbxfile
@@ -126,3 +127,25 @@ def test_bitextors_columns(written, tmp_path):
         [pages] = rows(written("documents"))
         assert list(pages) == ["src_url", "trg_url", "src_doc", "trg_doc"]
         assert base64.b64decode(pages["trg_doc"]).decode().splitlines() == [it[1] for it in PAIRS]
+
+
+def test_hugging_face_loads_the_data_set_offline(diglot, tmp_path):
+    flags = ["--langs", "en,fr,no", "--split", "dev=3,test=4", "--format", "tsv,dataset"]
+    diglot("mine", EXAMPLE, "-o", "out", *flags)
+    diglot("score", "out/en-fr.tsv", "--langs", "en,fr", "--format", "dataset", "-o", "scored")
+    program = """
+import json
+from datasets import load_dataset
+from huggingface_hub import DatasetCard
+sets = [load_dataset("out/dataset", "en-fr"), load_dataset("scored")]
+texts = [{name: list(rows["trg_text"]) for name, rows in it.items()} for it in sets]
+print(json.dumps([*texts, DatasetCard.load("out/dataset/README.md").data.language]))
+"""
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "cache")}
+    printed = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, env=offline)
+    mined, scored, languages = json.loads(printed)
+    for name, part in [("train", "train"), ("validation", "dev"), ("test", "test")]:
+        assert mined[name] == [row["trg_text"] for row in rows(tmp_path / f"out/en-fr.{part}.tsv")]
+    assert (len(mined["validation"]), len(mined["test"]), list(scored)) == (3, 4, ["train"])
+    assert languages == ["en", "fr", "no"]
+    assert str(EXAMPLE.parent) not in (tmp_path / "out/dataset/README.md").read_text()

@@ -29,6 +29,8 @@ class Pairing(Reading, total=False):
     keep: Sequence[str]
     drop: Sequence[str]
     exclude: Sequence[Path]
+    known: Sequence[Path]
+    mask: bool
     lexicon: Path | None
     translate: str | Translator | None
     translate_timeout: int
@@ -53,10 +55,19 @@ class Crawling(TypedDict, total=False):
     cc_data: str
 
 
+class Split(TypedDict, total=False):
+    """The sizes of the sets that are held out of a corpus, in sentence pairs."""
+
+    dev: int
+    test: int
+
+
 class Mining(Pairing, total=False):
     """The settings of `mine`, as in a settings file."""
 
     format: Sequence[str]
+    all_pairs: bool
+    split: Split | None
     match: Sequence[Literal["url", "links", "content"]]
     ngram: int | None
     min_page_score: float
@@ -92,6 +103,7 @@ class SentencePair(TypedDict):
     bead: str
     flags: str
     count: int
+    licence: str
 
 
 class PagePair(TypedDict):

@@ -39,6 +39,8 @@ pub struct Alignment {
     pub losses: Vec<Loss>,
     /// How much of each document has a counterpart.
     pub coverage: Coverage,
+    /// The texts of the beads, in which the documents are the one pair of pages.
+    pub harvest: Harvest,
 }
 
 /// Aligns each source document with its target, learning from all of them together.
@@ -78,7 +80,8 @@ pub fn align<'a>(
         let beads = lines.zip(&pages[0].beads);
         let beads = beads.map(|([src, trg], it)| Bead { src, trg, score: it.score }).collect();
         let (sentence_pairs, losses) = gather(&units, &[&pages[0]], |_, pair| pair);
-        Alignment { beads, sentence_pairs, losses, coverage: Coverage::of(&units, &pages) }
+        let coverage = Coverage::of(&units, &pages);
+        Alignment { beads, sentence_pairs, losses, coverage, harvest: Harvest { units, pages } }
     };
     Ok(pairs.iter().zip(lines.iter().copied()).zip(alignments).map(finish).collect())
 }

@@ -22,6 +22,8 @@ pub struct Document {
     pub machine_translated: bool,
     /// Whether it is reserved against text mining, by TDMRep or `noai`.
     pub opted_out: bool,
+    /// The SPDX identifier of the licence that it states.
+    pub licence: Option<String>,
     /// Whether it asks crawlers to follow none of its links.
     pub nofollow: bool,
     /// Its text in reading order, the title first.

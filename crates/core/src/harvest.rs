@@ -31,6 +31,8 @@ pub struct AlignedPages {
     pub pair: PagePair,
     /// When each was captured, in RFC 3339 form.
     pub dates: [Option<String>; 2],
+    /// The SPDX identifier of the licence that both state.
+    pub licence: Option<String>,
     /// Every sentence of both in one bead, in the order of the source.
     pub beads: Vec<PlacedBead>,
     /// What becomes of the pages if they are not kept as a pair: one loss for a page that is its
@@ -47,4 +49,6 @@ pub struct PlacedBead {
     pub score: f32,
     /// What to know before relying on it.
     pub flags: Flags,
+    /// Whether it is the first of a paragraph.
+    pub opens: bool,
 }

@@ -2,7 +2,8 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{SentencePair, compose, find_byte_or_spaces};
+use crate::letters::decompose_fully;
+use crate::{SentencePair, compose, find_byte_or_spaces, is_letter, is_mark};
 
 /// A hash of the two texts, composed and with every run of white space as one space. Users store
 /// these ids, so the recipe must never change.
@@ -38,6 +39,36 @@ fn is_plainly_spaced(text: &[u8]) -> bool {
         && find_byte_or_spaces(text, &others).is_none()
 }
 
+/// A hash that pairs share if they differ only in digits, case, punctuation or spacing.
+pub fn likeness_id([src, trg]: [&str; 2]) -> u64 {
+    let mut letters = Vec::with_capacity(src.len() + trg.len() + 2);
+    for text in [src, trg] {
+        push_letters(&compose(text), &mut letters);
+        letters.push(b'\t');
+    }
+    xxh3_64(&letters)
+}
+
+/// A hash that all spellings of a text share: unlike [`likeness_id`], it also ignores accents, vowel
+/// points and the width of letters. A text without letters has none.
+pub fn letters_id(text: &str) -> Option<u64> {
+    let is_optional = |c: char| matches!(c, '\u{300}'..='\u{36f}' | '\u{591}'..='\u{5c7}' | '\u{640}' | '\u{64b}'..='\u{655}');
+    let mut letters = Vec::with_capacity(text.len());
+    push_letters(&decompose_fully(text).replace(is_optional, ""), &mut letters);
+    (!letters.is_empty()).then(|| xxh3_64(&letters))
+}
+
+/// Upper case has one sigma and no sharp s, so it unites more spellings than lower case does.
+fn push_letters(text: &str, letters: &mut Vec<u8>) {
+    for c in text.chars() {
+        if c.is_ascii() {
+            letters.extend(c.is_ascii_alphabetic().then_some(c.to_ascii_uppercase() as u8));
+        } else if is_letter(c) || is_mark(c) {
+            c.to_uppercase().for_each(|c| letters.extend(c.encode_utf8(&mut [0; 4]).as_bytes()));
+        }
+    }
+}
+
 /// Merges a repeat of a pair. The better-scored of the two gives the wording and the first origin.
 pub fn absorb(kept: &mut SentencePair, mut other: SentencePair) {
     if other.score > kept.score {
@@ -71,6 +102,21 @@ mod tests {
         }
         assert_ne!(id("a b", "c"), id("a", "b c"));
         assert_eq!(id("Closed", "Ferme\u{301}"), id("Closed", "Fermé"));
+    }
+
+    #[test]
+    fn likeness_ignores_digits_case_and_punctuation_and_spelling_ignores_accents_too() {
+        let room = likeness_id(["Room 21, left.", "Salle 21, à gauche."]);
+        assert_eq!(room, likeness_id(["ROOM ٢٢ - left", "SALLE 22 À GAUCHE !"]));
+        assert_ne!(room, likeness_id(["Room 21, left.", "Salle 21, a gauche."]));
+        assert_ne!(likeness_id(["a b", "c"]), likeness_id(["a", "b c"]));
+        assert_ne!(likeness_id(["a", "कि"]), likeness_id(["a", "की"]));
+        for [one, other] in
+            [["L'été ﬁnit", "L’ETE FINIT."], ["Straße", "ＳＴＲＡＳＳＥ 2"], ["أَحمد", "احمد"]]
+        {
+            assert_eq!(letters_id(one), letters_id(other), "{one}");
+        }
+        assert_eq!(letters_id("12 %"), None);
     }
 
     #[test]

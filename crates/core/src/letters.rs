@@ -35,6 +35,11 @@ pub fn decompose(text: &str) -> Cow<'_, str> {
     DecomposingNormalizerBorrowed::new_nfd().normalize(text)
 }
 
+/// The same with ligatures and wide or raised letters as plain ones (NFKD).
+pub(crate) fn decompose_fully(text: &str) -> Cow<'_, str> {
+    DecomposingNormalizerBorrowed::new_nfkd().normalize(text)
+}
+
 /// Whether every character comes before the combining marks, as those of most Latin text do.
 #[inline]
 fn is_simple(text: &str) -> bool {

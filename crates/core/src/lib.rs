@@ -5,6 +5,7 @@
 
 mod abbreviations;
 mod capture;
+pub mod digits;
 mod document;
 mod draft;
 pub mod encoding;
@@ -18,6 +19,7 @@ mod length;
 mod letters;
 mod loss;
 mod pair;
+pub mod personal;
 pub mod po;
 mod scan;
 mod score;
@@ -32,7 +34,7 @@ pub use draft::{DRAFT_EXTENSION, Draft, DraftError, checksum};
 pub use escapes::unescape;
 pub use harvest::{AlignedPages, BeadText, Harvest, PlacedBead};
 pub use headers::Headers;
-pub use identity::{absorb, pair_id, text_id, verbatim_id};
+pub use identity::{absorb, letters_id, likeness_id, pair_id, text_id, verbatim_id};
 pub use lang::{Lang, ParseLangError};
 pub use length::{SCRIPTS, script_counts, text_length};
 pub use letters::{

@@ -151,6 +151,7 @@ reasons! {
     Pair Rejected "rejected" "was rejected in review",
     Pair Code "code" "is a line of a program, and no prose",
     Record Skipped "skipped" "its address matches --skip",
+    Pair Known "known" "is in an earlier corpus",
 }
 
 impl Reason {

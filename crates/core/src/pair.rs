@@ -21,7 +21,7 @@ bitflags! {
 
     /// What a user may want to know of a sentence pair before relying on it.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-    pub struct Flags: u8 {
+    pub struct Flags: u16 {
         /// The two sides stand at different places in their pages.
         const MOVED = 1;
         /// The two sides hold different numbers.
@@ -34,6 +34,10 @@ bitflags! {
         const CODE_DIFFERS = 1 << 4;
         /// One of the pages is reserved against text mining.
         const OPTED_OUT = 1 << 5;
+        /// A better pair differs from it only in digits, case or punctuation.
+        const NEAR_DUPLICATE = 1 << 6;
+        /// It holds an e-mail address, a telephone number or an account number, or the mask of one.
+        const PERSONAL_DATA = 1 << 7;
     }
 }
 
@@ -133,6 +137,8 @@ pub struct SentencePair {
     pub origins: Vec<Origin>,
     /// When each page of the first place was captured, in RFC 3339 form.
     pub dates: [Option<String>; 2],
+    /// The SPDX identifier of the licence that both of those pages state.
+    pub licence: Option<String>,
 }
 
 impl SentencePair {

@@ -103,7 +103,7 @@ pub fn obtain(
     };
     let mut obtained = Obtained::new(visit, response);
     obtained.record.mark(BY_COOKIE, has_cookies);
-    let is_good = |it: &Obtained| it.response.status == 200 && it.response.truncated.is_none();
+    let is_good = |it: &Obtained| it.response.status < 400 && it.response.truncated.is_none();
     obtained.replaces = known.filter(is_good).map(Box::new);
     // A page that is the same in every language is mined once.
     let usual = if variant.is_empty() { None } else { crawl.archive.peek(url, "")? };

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
-use diglot_core::{Block, Document, Lang, Loss, Reason, SentencePair, absorb, pair_id};
+use diglot_core::personal::{self, Mask};
+use diglot_core::{Block, Document, Flags, Lang, Loss, Reason, SentencePair, absorb, pair_id};
 use diglot_extract::langid::{Labeller, identify};
 use diglot_ingest::pairs::{Extras, ListedPair, PairReader};
 use diglot_job::accounts::Dropped;
@@ -33,7 +34,7 @@ pub struct Scored {
 
 /// The pairs of a file that are kept, in its order, and the accounts so far.
 ///
-/// Memory holds one batch, and an id for each distinct pair.
+/// Memory holds one batch, and two hashes for each distinct pair.
 pub struct Scores<'a> {
     path: PathBuf,
     /// None once the file has ended.
@@ -41,10 +42,12 @@ pub struct Scores<'a> {
     extra_columns: Vec<String>,
     pairing: Pairing,
     strict: bool,
+    mask: bool,
     notify: &'a (dyn Fn(Event) + Sync),
     waiting: Vec<ListedPair>,
     /// The ids of the pairs of earlier batches.
     seen: HashSet<u64>,
+    likenesses: HashSet<u64>,
     ready: VecDeque<Scored>,
     dropped: Dropped,
     best_score: Option<f32>,
@@ -65,9 +68,11 @@ pub fn score<'a>(
         reader: Some(reader),
         pairing,
         strict: settings.strict,
+        mask: settings.mask,
         notify,
         waiting: Vec::new(),
         seen: HashSet::default(),
+        likenesses: HashSet::default(),
         ready: VecDeque::new(),
         dropped: Dropped::default(),
         best_score: None,
@@ -146,8 +151,11 @@ impl Scores<'_> {
     }
 
     fn score_batch(&mut self) -> Result<()> {
-        let batch = self.read_batch()?;
-        let rows = self.distinct(batch);
+        let mut batch = self.read_batch()?;
+        if self.mask {
+            batch.iter_mut().for_each(mask);
+        }
+        let mut rows = self.distinct(batch);
         if rows.is_empty() {
             return Ok(());
         }
@@ -155,13 +163,19 @@ impl Scores<'_> {
         let texts: Vec<_> =
             rows.iter().map(|ListedPair { pair, .. }| [&*pair.src, &pair.trg]).collect();
         let scored = judge(&texts, &self.pairing)?;
-        for (ListedPair { mut pair, extra, .. }, scored) in rows.into_iter().zip(scored) {
+        let mut judged = Vec::new();
+        for (ListedPair { pair, .. }, scored) in rows.iter_mut().zip(scored) {
             pair.score = scored.score;
             pair.flags |= scored.flags;
             if scored.broken.is_none() {
                 self.best_score = Some(pair.score.max(self.best_score.unwrap_or(0.0)));
             }
-            match scored.broken.or_else(|| filter.rejects(&pair, options.langs)) {
+            judged.push((pair, scored.broken));
+        }
+        filter.sift(&mut judged, &mut self.likenesses, options.langs);
+        let reasons = Vec::from_iter(judged.into_iter().map(|it| it.1));
+        for (ListedPair { pair, extra, .. }, reason) in rows.into_iter().zip(reasons) {
+            match reason {
                 Some(reason) => self.dropped.add_one(reason),
                 None => self.ready.push_back(Scored { pair, extra }),
             }
@@ -186,6 +200,16 @@ impl Iterator for Scores<'_> {
     }
 }
 
+fn mask(ListedPair { pair, extra, .. }: &mut ListedPair) {
+    let mask = Mask::of([&*pair.src, &pair.trg]);
+    let urls = pair.origins.iter_mut().flat_map(|it| [&mut it.src_url, &mut it.trg_url]);
+    [&mut pair.src, &mut pair.trg]
+        .into_iter()
+        .chain(urls)
+        .chain(extra)
+        .for_each(|it| mask.apply(it));
+}
+
 fn warn_of_extras(Extras { tags, fields }: Extras, path: &Path, notify: &dyn Fn(Event)) {
     let lost = [(tags, "inline tags"), (fields, "authors, dates, notes and properties")];
     let lost: Vec<_> = lost.iter().filter(|it| it.0).map(|it| it.1).collect();
@@ -205,7 +229,11 @@ pub(crate) fn judge(texts: &[[&str; 2]], pairing: &Pairing) -> Result<Vec<diglot
         let blocks: Vec<_> = chunks.flat_map_iter(|rows| label(rows, options.langs)).collect();
         diglot_align::score(&blocks, options, outside.knowledge())
     });
-    scored.map_err(Error::Outside)
+    let mut scored = scored.map_err(Error::Outside)?;
+    for (scored, texts) in scored.iter_mut().zip(texts) {
+        scored.flags.set(Flags::PERSONAL_DATA, texts.iter().any(|text| personal::is_in(text)));
+    }
+    Ok(scored)
 }
 
 /// The two sides of each row, with their languages.

@@ -26,11 +26,13 @@ pub(crate) enum Layout {
     Jsonl,
     Sent,
     Documents,
+    Context,
     Parquet,
     Xlsx,
+    Dataset,
 }
 
-const LAYOUTS: [(Layout, &str); 9] = [
+const LAYOUTS: [(Layout, &str); 11] = [
     (Layout::Tmx, "tmx"),
     (Layout::Xliff, "xliff"),
     (Layout::Tsv, "tsv"),
@@ -38,8 +40,10 @@ const LAYOUTS: [(Layout, &str); 9] = [
     (Layout::Jsonl, "jsonl"),
     (Layout::Sent, "sent"),
     (Layout::Documents, "documents"),
+    (Layout::Context, "context"),
     (Layout::Parquet, "parquet"),
     (Layout::Xlsx, "xlsx"),
+    (Layout::Dataset, "dataset"),
 ];
 
 /// Extensions that promise a certain format, unlike `.txt` or `.out`.
@@ -63,7 +67,7 @@ impl fmt::Display for ParseFormatError {
         let names = LAYOUTS.map(|(_, name)| name).join(", ");
         write!(
             f,
-            "`{}` is no format; expected one of {names}, of which all but the last two may end in .gz or .zst",
+            "`{}` is no format; expected one of {names}, of which all but the last three may end in .gz or .zst",
             self.0
         )
     }
@@ -76,12 +80,16 @@ impl Format {
     pub const TMX: Self = Self { layout: Layout::Tmx, compression: Compression::None };
     /// Uncompressed TSV.
     pub const TSV: Self = Self { layout: Layout::Tsv, compression: Compression::None };
+    /// A folder of Parquet files with a card. A [`PairWriter`](crate::PairWriter) writes one of the files.
+    pub const DATASET: Self = Self { layout: Layout::Dataset, compression: Compression::None };
 
     /// The format for a file: `chosen`, or else the one that its name ends in, or else TSV. A name
     /// that ends in `.gz` or `.zst` asks for compression in any case.
     pub fn for_file(path: &Path, chosen: Option<Self>) -> Self {
         let name = path.to_string_lossy().to_ascii_lowercase();
         let (stem, compression) = Compression::split(&name);
+        let stem =
+            stem.strip_suffix(".jsonl").filter(|it| it.ends_with(".context")).unwrap_or(stem);
         let named = stem.rsplit_once('.').and_then(|(_, extension)| extension.parse().ok());
         let format = chosen.or(named).unwrap_or(Self::TSV);
         match format.compression {
@@ -97,13 +105,19 @@ impl Format {
                 langs.map(|lang| format!("{lang}{}", self.compression.suffix())).into()
             }
             Layout::Xliff => vec![format!("xlf{}", self.compression.suffix())],
+            Layout::Context => vec![format!("context.jsonl{}", self.compression.suffix())],
             _ => vec![self.to_string()],
         }
     }
 
     /// Whether it holds the texts of page pairs, and not sentence pairs.
     pub fn holds_pages(self) -> bool {
-        self.layout == Layout::Documents
+        matches!(self.layout, Layout::Documents | Layout::Context)
+    }
+
+    /// Whether it holds those as beads.
+    pub fn holds_beads(self) -> bool {
+        self.layout == Layout::Context
     }
 
     /// Whether one unit can hold more than two languages.
@@ -117,7 +131,7 @@ impl Format {
     }
 
     fn is_text(self) -> bool {
-        !matches!(self.layout, Layout::Parquet | Layout::Xlsx)
+        !matches!(self.layout, Layout::Parquet | Layout::Xlsx | Layout::Dataset)
     }
 }
 

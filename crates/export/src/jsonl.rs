@@ -33,6 +33,7 @@ pub(crate) fn write<'a>(
         ("flags", &list(pair.flags.names())),
         ("src_date", src_date),
         ("trg_date", trg_date),
+        ("licence", pair.licence.as_deref().unwrap_or_default()),
     ];
     texts.iter().try_for_each(|(name, text)| row.serialize_entry(name, &clean(text)))?;
     row.serialize_entry("score", &round_score(pair.score))?;

@@ -5,6 +5,7 @@
 
 mod beads;
 mod compression;
+mod context;
 pub mod coverage;
 mod escape;
 mod figures;
@@ -24,6 +25,7 @@ mod xlsx;
 
 pub use beads::write_beads;
 pub use compression::Compressed;
+pub use context::{Context, ContextBead};
 pub use format::{Format, ParseFormatError, promised_format};
 pub use markdown::markdown;
 pub use tsv::{

@@ -90,6 +90,11 @@ fn properties<W: Write>(out: &mut W, indent: &str, pair: &SentencePair) -> io::R
     open(out, br#"<prop type="x-count">"#)?;
     figures::count(out, pair.count)?;
     out.write_all(b"</prop>\n")?;
+    if let Some(licence) = &pair.licence {
+        open(out, br#"<prop type="x-licence">"#)?;
+        escape::xml(out, licence)?;
+        out.write_all(b"</prop>\n")?;
+    }
     pair.flags
         .names()
         .try_for_each(|flag| writeln!(out, r#"{indent}<prop type="x-flag">{flag}</prop>"#))

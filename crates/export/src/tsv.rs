@@ -12,6 +12,8 @@ pub(crate) const COLUMNS: [&str; 9] =
     ["src_url", "trg_url", "src_text", "trg_text", "score", "id", "bead", "flags", "count"];
 /// What Parquet and XLSX add to those.
 pub(crate) const DATE_COLUMNS: [&str; 2] = ["src_date", "trg_date"];
+/// It follows even the columns of the user's own table, so that those keep their places.
+pub(crate) const LAST_COLUMN: &str = "licence";
 /// The columns of Bitextor's `sent`, in which the score is named after the aligner.
 pub(crate) const SENT_COLUMNS: [&str; 8] = [
     "src_url",
@@ -48,14 +50,18 @@ pub(crate) fn write_pair(
     out.write_all(b"\t")?;
     leading_cells(out, &[&list(pair.flags.names())])?;
     figures::count(out, *count)?;
-    for cell in extra {
+    for cell in last_cells(pair, extra) {
         out.write_all(b"\t")?;
         escape::cell(out, cell)?;
     }
     out.write_all(b"\n")
 }
 
-/// The cells of a pair in the [`COLUMNS`], the [`DATE_COLUMNS`] and the extra ones.
+fn last_cells<'a>(pair: &'a SentencePair, extra: &'a [String]) -> impl Iterator<Item = &'a str> {
+    extra.iter().map(String::as_str).chain([pair.licence.as_deref().unwrap_or_default()])
+}
+
+/// The cells of a pair in the [`COLUMNS`], the [`DATE_COLUMNS`], the extra ones and the last.
 pub(crate) fn dated_cells(id: u64, pair: &SentencePair, extra: &[String]) -> Vec<String> {
     let (SentencePair { src, trg, score, bead, count, .. }, [src_url, trg_url]) =
         (pair, pair.urls());
@@ -68,10 +74,7 @@ pub(crate) fn dated_cells(id: u64, pair: &SentencePair, extra: &[String]) -> Vec
     ];
     let dates = pair.dates.iter().map(|date| date.as_deref().unwrap_or_default());
     let texts = [src_url, trg_url, src, trg].into_iter().map(escape::clean);
-    texts
-        .chain(figures)
-        .chain(dates.chain(extra.iter().map(String::as_str)).map(escape::clean))
-        .collect()
+    texts.chain(figures).chain(dates.chain(last_cells(pair, extra)).map(escape::clean)).collect()
 }
 
 pub(crate) fn write_sent(out: &mut impl Write, pair: &SentencePair) -> io::Result<()> {

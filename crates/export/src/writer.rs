@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use diglot_core::{Document, Lang, SentencePair};
 
 use crate::compression::Compressed;
+use crate::context::{self, Context};
 use crate::format::{Format, Layout};
 use crate::parquet::Parquet;
 use crate::xlsx::Xlsx;
@@ -28,18 +29,20 @@ enum Target<W: Write + Send> {
 
 impl<W: Write + Send> PairWriter<W> {
     /// Starts `files`, one for each of the format's [extensions](Format::extensions). Formats that
-    /// have columns get the `extra_columns` after their own.
+    /// have columns get the `extra_columns` among them.
     pub fn new(
         format: Format,
         langs: [Lang; 2],
         extra_columns: &[String],
         mut files: Vec<W>,
     ) -> io::Result<Self> {
-        let extra = || extra_columns.iter().map(String::as_str);
+        let extra = || extra_columns.iter().map(String::as_str).chain([tsv::LAST_COLUMN]);
         let dated =
             || tsv::COLUMNS.into_iter().chain(tsv::DATE_COLUMNS).chain(extra()).collect::<Vec<_>>();
         let target = match format.layout {
-            Layout::Parquet => Target::Parquet(Box::new(Parquet::new(files.remove(0), &dated())?)),
+            Layout::Parquet | Layout::Dataset => {
+                Target::Parquet(Box::new(Parquet::new(files.remove(0), &dated())?))
+            }
             Layout::Xlsx => Target::Xlsx(Box::new(Xlsx::new(files.remove(0), &dated())?)),
             layout => {
                 let files = files.into_iter().map(|file| Compressed::new(file, format.compression));
@@ -92,7 +95,7 @@ impl<W: Write + Send> PairWriter<W> {
                 .iter_mut()
                 .zip([&pair.src, &pair.trg])
                 .try_for_each(|(out, text)| write_row(out, &[text])),
-            Layout::Documents | Layout::Parquet | Layout::Xlsx => Ok(()),
+            _ => Ok(()),
         }
     }
 
@@ -100,6 +103,16 @@ impl<W: Write + Send> PairWriter<W> {
     pub fn write_pages(&mut self, pages: [&Document; 2]) -> io::Result<()> {
         match (&mut self.target, self.layout) {
             (Target::Text(files), Layout::Documents) => tsv::write_documents(&mut files[0], pages),
+            _ => Ok(()),
+        }
+    }
+
+    /// Writes the beads of a page pair, if the format [holds beads](Format::holds_beads).
+    pub fn write_context(&mut self, pages: &Context) -> io::Result<()> {
+        match (&mut self.target, self.layout) {
+            (Target::Text(files), Layout::Context) => {
+                context::write(&mut files[0], &self.langs, pages)
+            }
             _ => Ok(()),
         }
     }

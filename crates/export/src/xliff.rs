@@ -33,7 +33,13 @@ pub(crate) fn write_pair(
     write!(out, "</target>\n <context-group purpose=\"information\">")?;
     let (score, [src_url, trg_url]) = (format!("{:.3}", pair.score), pair.urls());
     let flags = pair.flags.names().collect::<Vec<_>>().join(",");
-    let facts = [("score", &*score), ("flags", &flags), ("src-url", src_url), ("trg-url", trg_url)];
+    let facts = [
+        ("score", &*score),
+        ("flags", &flags),
+        ("src-url", src_url),
+        ("trg-url", trg_url),
+        ("licence", pair.licence.as_deref().unwrap_or_default()),
+    ];
     for (name, value) in facts.into_iter().filter(|(_, value)| !value.is_empty()) {
         write!(out, r#"<context context-type="x-{name}">"#)?;
         escape::xml(out, value)?;

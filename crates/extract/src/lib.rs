@@ -9,6 +9,7 @@ mod format;
 mod html;
 mod inline;
 pub mod langid;
+mod licence;
 mod locale;
 mod markdown;
 mod office;

@@ -31,6 +31,8 @@ pub struct Settings {
     /// Two or more languages. The first is paired with each of the others.
     #[serde(with = "tags")]
     pub langs: Vec<Lang>,
+    /// Whether every two of the languages are paired.
+    pub all_pairs: bool,
     /// The folder for the results and the work folder.
     #[serde(skip_serializing)]
     pub output: PathBuf,
@@ -53,6 +55,13 @@ pub struct Settings {
     /// Files of sentences that no written pair may hold.
     #[serde(serialize_with = "lossy_paths")]
     pub exclude: Vec<PathBuf>,
+    /// Earlier corpora, whose pairs are not written again.
+    #[serde(serialize_with = "lossy_paths")]
+    pub known: Vec<PathBuf>,
+    /// Whether placeholders stand for e-mail addresses, and for telephone and account numbers.
+    pub mask: bool,
+    /// How many pairs are held out of a training set.
+    pub split: Option<Split>,
     /// Files of pairs that a reviewer accepted or rejected.
     #[serde(serialize_with = "lossy_paths")]
     pub decisions: Vec<PathBuf>,
@@ -111,6 +120,27 @@ pub struct SlurmSettings {
     pub sbatch: Vec<String>,
 }
 
+/// The sizes of the sets that are held out of a corpus, in sentence pairs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Split {
+    /// The set for choosing between models.
+    pub dev: usize,
+    /// The set for the final measurement.
+    pub test: usize,
+}
+
+impl FromStr for Split {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let table = text.to_ascii_lowercase().replace(',', "\n");
+        let split = toml::from_str(&table).ok().filter(|split| *split != Self::default());
+        split.ok_or("expected numbers of sentence pairs, such as dev=1000,test=1000")
+    }
+}
+
 /// A kind of evidence that two pages are twins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -137,6 +167,7 @@ impl Default for Settings {
         Self {
             inputs: Vec::new(),
             langs: Vec::new(),
+            all_pairs: false,
             output: PathBuf::from("out"),
             evidence: vec![Match::Url, Match::Links, Match::Content],
             min_page_score: DEFAULT_MIN_PAGE_SCORE,
@@ -144,6 +175,9 @@ impl Default for Settings {
             keep: Vec::new(),
             drop: Vec::new(),
             exclude: Vec::new(),
+            known: Vec::new(),
+            mask: false,
+            split: None,
             decisions: Vec::new(),
             formats: vec![Format::TMX, Format::TSV],
             boilerplate_model: None,
@@ -209,9 +243,11 @@ impl Settings {
         Ok(by_name("--drop", &self.drop, known)?.into_iter().collect())
     }
 
-    /// The two languages of each corpus.
+    /// The two languages of each corpus, those with the first language first.
     pub fn lang_pairs(&self) -> impl Iterator<Item = [Lang; 2]> {
-        self.langs[1..].iter().map(|&trg| [self.langs[0], trg])
+        let sources =
+            self.langs.iter().enumerate().take(if self.all_pairs { usize::MAX } else { 1 });
+        sources.flat_map(|(at, &src)| self.langs[at + 1..].iter().map(move |&trg| [src, trg]))
     }
 }
 

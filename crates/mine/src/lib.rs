@@ -8,6 +8,7 @@ mod queue;
 mod steps;
 mod summary;
 
+pub use diglot_publish::Sizes;
 pub use doubts::{Doubts, Sites};
 pub use steps::{Task, mine, run_task};
 pub use summary::{Changes, Corpus, Summary};

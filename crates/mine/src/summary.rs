@@ -8,6 +8,7 @@ use diglot_crawl::SiteReport;
 use diglot_job::accounts::{Dropped, by_size, counted};
 use diglot_job::{Settings, Step};
 use diglot_measure::recall::Missed;
+use diglot_publish::Sizes;
 use serde::Serialize;
 
 use crate::doubts::Doubts;
@@ -67,6 +68,11 @@ pub struct Corpus {
     pub sentence_pairs: u64,
     /// Those of them that have the flag `opted-out`.
     pub opted_out: u64,
+    /// Those that have each licence.
+    pub licences: BTreeMap<String, u64>,
+    /// How they were dealt into training, dev and test sets, if they were.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub split: Option<Sizes>,
     /// How they differ from those of the last run, if this one was a refresh.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub changes: Option<Changes>,
@@ -80,6 +86,16 @@ pub struct Corpus {
     pub dropped: Dropped,
     /// If there is no sentence pair, the stage that came up empty and why.
     pub why_empty: Option<String>,
+}
+
+impl Corpus {
+    /// The counts of the licences in words, if any pair has one.
+    pub(crate) fn describe_licences(&self) -> Option<String> {
+        let counts = self.licences.iter().map(|(id, &pairs)| (id.as_str(), pairs));
+        let rest = self.sentence_pairs - self.licences.values().sum::<u64>();
+        let counts = counts.chain((rest > 0).then_some(("with none", rest)));
+        (!self.licences.is_empty()).then(|| format!("Pairs by licence: {}", by_size(counts, 6)))
+    }
 }
 
 /// How many sentence pairs a refresh has brought, altered and taken away.
@@ -128,6 +144,8 @@ impl Summary {
                 ""
             };
             format!("Page pairing found no twins. {languages}{hint}")
+        } else if corpus.dropped.count(Reason::Known) > 0 {
+            "Nothing is new: --known has every pair that would be written.".to_owned()
         } else if corpus.best_score.is_some_and(|best| best >= self.settings.min_score) {
             "--drop, --decisions or --exclude left out every sentence pair that scored well enough."
                 .to_owned()
@@ -173,6 +191,8 @@ impl fmt::Display for Summary {
                 writeln!(f, "  Since the last run: {new} new, {changed} changed, {gone} gone")?;
             }
             corpus.dropped.fmt(f)?;
+            corpus.split.iter().try_for_each(|sizes| writeln!(f, "  {sizes}"))?;
+            corpus.describe_licences().iter().try_for_each(|line| writeln!(f, "  {line}"))?;
             if corpus.opted_out > 0 {
                 let pairs = counted(corpus.opted_out, "sentence pair");
                 let advice = "--drop opted-out leaves them out";

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use diglot::coverage::{CoverageSettings, coverage};
 use diglot::fingerprint::{FingerprintSettings, Fingerprinted, fingerprint};
 use diglot::{Error, Event, Extracted, Hooks, Scope, Scored, Settings, Stage, pair_id};
+use diglot_core::personal::Mask;
 use diglot_core::round_score;
 use diglot_job::accounts::Skipped;
 use diglot_job::suggest;
@@ -105,7 +106,11 @@ impl Request {
                     }
                 })?
             }
-            Job::Align([src, trg]) => {
+            Job::Align([mut src, mut trg]) => {
+                if settings.mask {
+                    let mask = Mask::of(src.iter().chain(&trg).map(String::as_str));
+                    src.iter_mut().chain(&mut trg).for_each(|text| mask.apply(text));
+                }
                 diglot::align_sentences(&src, &trg, &settings, &notify)?.beads.into_iter().try_for_each(|bead| {
                     let texts = [src[bead.src.clone()].join(" "), trg[bead.trg.clone()].join(" ")];
                     let (src, trg) = (Vec::from_iter(bead.src), Vec::from_iter(bead.trg));
@@ -168,6 +173,7 @@ fn pair(Scored { pair, extra, .. }: Scored, names: &[String]) -> Value {
         "bead": format!("{}:{}", pair.bead.0, pair.bead.1),
         "flags": pair.flags.names().collect::<Vec<_>>().join(","),
         "count": pair.count,
+        "licence": pair.licence.as_deref().unwrap_or_default(),
     });
     overlay(&mut row, own);
     row

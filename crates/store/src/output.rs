@@ -107,11 +107,11 @@ impl<'a> OutputFolder<'a> {
 
     /// Whether the same command would miss the file. A run's own pairs and words can be fed back.
     fn is_needed(&self, name: &str) -> bool {
-        let Settings { inputs, decisions, exclude, pairs, lexicon, .. } = self.settings;
+        let Settings { inputs, decisions, exclude, known, pairs, lexicon, .. } = self.settings;
         let Ok(path) = self.path().join(name).canonicalize() else { return false };
         let is_same = |given: &PathBuf| given.canonicalize().is_ok_and(|given| given == path);
         let alike = inputs.iter().filter(|input| input.file_name() == path.file_name());
-        alike.chain(decisions).chain(exclude).any(is_same)
+        alike.chain(decisions).chain(exclude).chain(known).any(is_same)
             || (pairs.iter().chain(lexicon).any(is_same)
                 && self.ledger.state(self.path(), name) == State::Edited)
     }

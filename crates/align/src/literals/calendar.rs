@@ -1,6 +1,7 @@
 //! Times of day, dates and years.
 
-use super::digits::{integer, is_digit, split_digits};
+use diglot_core::digits::{integer, is_digit, split_digits};
+
 use super::figures::{Figure, Role};
 use super::notation::{Notation, length};
 use super::value::Value;

@@ -1,6 +1,7 @@
 //! The number at the head of a clause, which two unrelated laws or lists share as well.
 
-use super::digits::{is_digit, split_digits};
+use diglot_core::digits::{is_digit, split_digits};
+
 use super::han;
 use super::words::multiplier;
 

@@ -1,7 +1,8 @@
 //! Figures: numbers in digits, each with what its surroundings allow it to mean.
 
+use diglot_core::digits::{find_digit, integer, is_digit};
+
 use super::calendar::{is_in_date, other_years, time};
-use super::digits::{find_digit, integer, is_digit};
 use super::notation::{Notation, length};
 use super::value::Value;
 use super::words::{IMPERIAL, MINUS, first_word, has, is_spaced_letter, multiplier};

@@ -5,7 +5,6 @@
 mod calendar;
 mod clause;
 mod code;
-mod digits;
 mod figures;
 mod han;
 mod notation;
@@ -19,7 +18,7 @@ mod words;
 
 pub use clause::without_clause_number;
 pub use code::{code, compare_code};
-pub use digits::digit;
+pub use diglot_core::digits::digit;
 pub use numbers::{compare_numbers, numbers};
 
 /// How far the literals of two sides agree. Counts stop at 255.

@@ -1,6 +1,7 @@
 //! Digits and the separators between them: groups, decimals, dates and versions.
 
-use super::digits::{integer, is_digit, split_digits};
+use diglot_core::digits::{integer, is_digit, split_digits};
+
 use super::value::Value;
 use super::words::has;
 

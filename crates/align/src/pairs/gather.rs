@@ -1,6 +1,6 @@
 //! The sentence pairs of the page pairs that are kept.
 
-use diglot_core::{AlignedPages, BeadText, Flags, Loss, Origin, Reason, SentencePair};
+use diglot_core::{AlignedPages, BeadText, Flags, Loss, Origin, Reason, SentencePair, personal};
 use rayon::prelude::*;
 
 /// Everywhere that one unit was found.
@@ -49,14 +49,26 @@ pub fn gather<T: Send>(
     }
     let pair = |position: usize| {
         let (unit, seen) = (&units[position], &seen[position]);
-        let Places { count, score, flags, .. } = *seen;
+        let Places { count, score, mut flags, .. } = *seen;
+        flags.set(Flags::PERSONAL_DATA, unit.texts.iter().any(|text| personal::is_in(text)));
         let origins = seen.pages[..seen.page_count].iter().map(|&page| {
             let pair = &pages[page as usize].pair;
             Origin { src_url: pair.src_url.clone(), trg_url: pair.trg_url.clone() }
         });
         let ([src, trg], origins) = (unit.texts.clone(), origins.collect());
-        let dates = pages[seen.pages[0] as usize].dates.clone();
-        let pair = SentencePair { src, trg, score, bead: unit.bead, flags, count, origins, dates };
+        let best = pages[seen.pages[0] as usize];
+        let (dates, licence) = (best.dates.clone(), best.licence.clone());
+        let pair = SentencePair {
+            src,
+            trg,
+            score,
+            bead: unit.bead,
+            flags,
+            count,
+            origins,
+            dates,
+            licence,
+        };
         finish(position, pair)
     };
     let is_pair = |&position: &usize| seen[position].count > 0 && units[position].broken.is_none();

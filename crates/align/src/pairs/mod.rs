@@ -58,11 +58,12 @@ pub fn harvest<'a>(aligner: &Aligner, documents: Vec<Aligned<'a>>, keep: &[Reaso
             let score = position.map_or(0.0, |position| scores[position]);
             let sides = [SRC, TRG].map(|side| &aligned.lines[side][lines[side].clone()]);
             let evidence = found.map(|found| found.evidence).filter(|_| is_sure);
+            let opens = sides.iter().find_map(|lines| lines.first()).is_some_and(|it| it.opens);
             KeyedBead {
                 key: corpus.key(sides),
                 candidate: BeadLines { sides, evidence },
                 rank: (is_sure, score),
-                sighting: PlacedBead { unit: 0, score, flags },
+                sighting: PlacedBead { unit: 0, score, flags, opens },
             }
         });
         beads.collect::<Vec<_>>()
@@ -85,7 +86,15 @@ pub fn harvest<'a>(aligner: &Aligner, documents: Vec<Aligned<'a>>, keep: &[Reaso
         });
         let (beads, dates) =
             (beads.collect(), aligned.documents.map(|document| document.date.clone()));
-        pages.push(AlignedPages { pair: aligned.pair, dates, beads, apart: aligned.apart });
+        let [licence, other] = aligned.documents.map(|document| &document.licence);
+        let licence = licence.clone().filter(|_| licence == other);
+        pages.push(AlignedPages {
+            pair: aligned.pair,
+            dates,
+            licence,
+            beads,
+            apart: aligned.apart,
+        });
     }
     Harvest { units: judge(corpus, &candidates, keep), pages }
 }

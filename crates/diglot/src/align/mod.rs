@@ -6,11 +6,14 @@ use std::io;
 use std::path::PathBuf;
 
 use diglot_align::{Alignment, Doubt, Segments};
-use diglot_core::{Bead, Document, SentencePair};
+use diglot_core::personal::Mask;
+use diglot_core::{Bead, Document, SentencePair, pair_id, text_id};
+use diglot_export::Context;
 use diglot_job::accounts::Dropped;
 use diglot_job::pairing::Pairing;
 use diglot_job::reader::{Reader, boilerplate_model, ocr};
 use diglot_job::{At, Error, Event, Result, Settings};
+use foldhash::{HashMap, HashSet};
 
 pub use self::sides::FilePair;
 use self::sides::Translations;
@@ -30,6 +33,8 @@ pub struct Aligned {
     /// Why the pairs should be taken with care, if they should.
     pub doubt: Option<Doubt>,
     pub(crate) documents: [Document; 2],
+    /// None if `--drop` leaves out the files as a whole.
+    pub(crate) context: Option<Context>,
     /// Whether either file was empty.
     pub(crate) lacks_text: bool,
 }
@@ -67,6 +72,7 @@ pub fn align(
         documents.push(document);
     }
 
+    mask(&mut documents, settings);
     let segments = if settings.lines { Segments::Lines } else { Segments::Blocks };
     let alignments =
         align_documents(&documents, segments, Translations::read(files)?, pairing, notify)?;
@@ -94,12 +100,20 @@ pub fn align_sentences(
     settings: &Settings,
     notify: &(dyn Fn(Event) + Sync),
 ) -> Result<Aligned> {
-    let documents = [
+    let mut documents = [
         sides::of_lines(src.iter().map(AsRef::as_ref)),
         sides::of_lines(trg.iter().map(AsRef::as_ref)),
     ];
+    mask(&mut documents, settings);
     let pairing = &Pairing::load(settings, notify)?;
     Ok(align_documents(&documents, Segments::Lines, None, pairing, notify)?.remove(0))
+}
+
+fn mask(documents: &mut [Document], settings: &Settings) {
+    if settings.mask {
+        let mask = Mask::over(documents);
+        documents.iter_mut().for_each(|document| mask.apply(&mut document.url));
+    }
 }
 
 /// Aligns the first document with the second, the third with the fourth, and so on.
@@ -121,18 +135,27 @@ fn align_documents(
     let alignments = threads.install(|| diglot_align::align(&pairs, segments, options, knowledge));
 
     let sift = |(alignment, pages): (_, &[&Document; 2])| {
-        let Alignment { beads, mut sentence_pairs, losses, coverage } = alignment;
+        let Alignment { beads, mut sentence_pairs, losses, coverage, harvest } = alignment;
         let mut dropped = Dropped::default();
         losses.iter().for_each(|loss| dropped.add(loss));
         let lacks_text = pages.iter().any(|page| page.blocks.iter().all(|it| it.text.is_empty()));
         let mut documents = pages.map(Document::clone);
         filter.strike_excluded(&mut documents, sentence_pairs.iter(), options.langs);
-        sentence_pairs.retain(|pair| {
-            let reason = filter.rejects(pair, options.langs);
-            reason.inspect(|&reason| dropped.add_one(reason)).is_none()
-        });
+        let mut judged = Vec::from_iter(sentence_pairs.iter_mut().map(|pair| (pair, None)));
+        filter.sift(&mut judged, &mut HashSet::default(), options.langs);
+        let fates: HashMap<u64, _> =
+            judged.iter().map(|it| (pair_id(it.0), (it.0.flags, it.1))).collect();
+        let mut reasons = Vec::from_iter(judged.iter().map(|it| it.1)).into_iter();
+        sentence_pairs
+            .retain(|_| reasons.next().flatten().inspect(|&it| dropped.add_one(it)).is_none());
+        let fate = |unit: usize| {
+            let [src, trg] = &harvest.units[unit].texts;
+            fates.get(&text_id([src, trg])).copied()
+        };
+        let whole = harvest.pages.iter().find(|pages| !filter.drops_pages(pages));
+        let context = whole.map(|it| filter.context(it, &harvest.units, fate, options.langs));
         let (coverage, doubt) = (coverage.shares(), coverage.doubt(options.langs));
-        Aligned { beads, sentence_pairs, dropped, coverage, doubt, documents, lacks_text }
+        Aligned { beads, sentence_pairs, dropped, coverage, doubt, documents, context, lacks_text }
     };
     let all: Vec<_> =
         alignments.map_err(Error::Outside)?.into_iter().zip(&pairs).map(sift).collect();

@@ -3,19 +3,20 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use diglot_export::{PairWriter, write_beads};
+use diglot_export::write_beads;
 use diglot_ingest::table;
 use diglot_job::accounts::counted;
-use diglot_job::pairing::two_langs;
 use diglot_job::{At, Result};
 
+use super::corpus::{Corpus, Place};
 use super::inputs::locate;
 use super::output::{Output, has_content};
 use super::pairing::Pairing;
 use super::progress::Progress;
+use super::publishing::Publishing;
 use super::sources::Sources;
 use super::{corpus, say};
-use crate::{Aligned, Dropped, FilePair, Format, Lang, ParseFormatError, pair_id};
+use crate::{Aligned, Dropped, FilePair, Format, ParseFormatError, Settings};
 
 /// Align the sentences of two documents that translate each other
 #[derive(clap::Args)]
@@ -39,8 +40,8 @@ pub struct Args {
     /// Read the scanned pages of PDFs with an installed Tesseract
     #[arg(long, conflicts_with = "lines")]
     ocr: bool,
-    /// beads, which are sentence numbers such as `[0, 1]:[0]`; tsv, tmx, xliff, moses, jsonl, sent or documents, each
-    /// perhaps with .gz or .zst; parquet; xlsx [default: by the file's name, or tsv]
+    /// beads, which are sentence numbers such as `[0, 1]:[0]`; tsv, tmx, xliff, moses, jsonl, sent, documents or context, each
+    /// perhaps with .gz or .zst; parquet; xlsx; dataset [default: by the file's name, or tsv]
     #[arg(long, value_parser = parse_format)]
     format: Option<Choice>,
     /// Write to this file instead of standard output
@@ -48,6 +49,8 @@ pub struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     pairing: Pairing,
+    #[command(flatten)]
+    publishing: Publishing,
 }
 
 #[derive(Clone, Copy)]
@@ -63,10 +66,10 @@ fn parse_format(name: &str) -> Result<Choice, ParseFormatError> {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let config = args.pairing.config.clone();
     let mut settings = args.pairing.settings()?;
+    args.publishing.overrule(&mut settings);
     let sources = Sources::named_by(&settings).and(config).and(&args.batch);
     settings.lines |= args.lines;
     settings.ocr |= args.ocr;
-    let langs = two_langs(&settings.langs)?;
     let (files, outputs) = match args.batch {
         Some(batch) => read_batch(&batch)?,
         None => {
@@ -79,7 +82,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let choice = args.format.or(corpus::only_format(&settings).map(Choice::Pairs));
     for path in &outputs {
         sources.spare(path)?;
-        choice.is_none().then(|| corpus::format(path, None)).transpose()?;
+        match choice {
+            Some(Choice::Beads) => {}
+            Some(Choice::Pairs(format)) => corpus::check(path, format, &settings)?,
+            None => corpus::check(path, corpus::format(path, None)?, &settings)?,
+        }
     }
     let progress = Progress::default();
     let alignments = crate::align(&files, &settings, &|event| progress.show(event))?;
@@ -88,7 +95,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         if aligned.lacks_text && has_content(path) {
             say(format_args!("warning: {} is left as it is", path.display()));
         } else {
-            write(path, aligned, choice, langs, &sources)?;
+            write(path, aligned, choice, &settings, &sources)?;
         }
         written += aligned.sentence_pairs.len() as u64;
         dropped.extend(&aligned.dropped);
@@ -118,7 +125,7 @@ fn write(
     path: &Path,
     aligned: &Aligned,
     choice: Option<Choice>,
-    langs: [Lang; 2],
+    settings: &Settings,
     sources: &Sources,
 ) -> anyhow::Result<()> {
     let format = match choice {
@@ -130,12 +137,14 @@ fn write(
         Some(Choice::Pairs(format)) => Some(format),
         None => None,
     };
-    let format = Format::for_file(path, format);
     let mut out =
-        PairWriter::new(format, langs, &[], corpus::files(Some(path), format, langs, sources)?)?;
-    aligned.sentence_pairs.iter().try_for_each(|pair| out.write(pair_id(pair), pair, &[]))?;
-    out.write_pages(aligned.documents.each_ref())?;
-    corpus::finish(out, aligned.sentence_pairs.len() as u64, aligned.lacks_text)
+        Corpus::create(Place { path, sources }, Format::for_file(path, format), &[], settings)?;
+    aligned.sentence_pairs.iter().try_for_each(|pair| out.write(pair, &[]))?;
+    if let Some((whole, context)) = out.whole.as_mut().zip(aligned.context.as_ref()) {
+        whole.write_pages(aligned.documents.each_ref())?;
+        whole.write_context(context)?;
+    }
+    out.finish(aligned.lacks_text)
 }
 
 /// The pairs of files that a batch lists, and the output of each.

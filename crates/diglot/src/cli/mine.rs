@@ -8,6 +8,7 @@ use super::crawl::{Crawling, prepare_to_crawl};
 use super::flags::{Flag, overrule, usually};
 use super::inputs::Inputs;
 use super::pairing::Pairing;
+use super::publishing::Publishing;
 use super::say;
 use crate::{Error, Format, Match, Settings};
 
@@ -23,9 +24,12 @@ pub struct Args {
     /// The folder to write to; a second run there reuses the work of the first
     #[arg(short, long, required_unless_present = "config", value_name = "DIR")]
     output: Option<PathBuf>,
-    /// Any of tmx, xliff, tsv, moses, jsonl, sent and documents, each perhaps with .gz or .zst; parquet; xlsx [default: tmx,tsv]
+    /// Any of tmx, xliff, tsv, moses, jsonl, sent, documents and context, each perhaps with .gz or .zst; parquet; xlsx; dataset [default: tmx,tsv]
     #[arg(long = "format", value_delimiter = ',', value_name = "FORMATS")]
     formats: Vec<Format>,
+    /// Pair every two of the languages, and not only the first with each other one
+    #[arg(long)]
+    all_pairs: bool,
     /// Obey the decisions that were saved from report.html; may be repeated
     #[arg(long, value_name = "FILE")]
     decisions: Vec<PathBuf>,
@@ -61,6 +65,8 @@ pub struct Args {
     #[command(flatten)]
     pairing: Pairing,
     #[command(flatten)]
+    publishing: Publishing,
+    #[command(flatten)]
     crawling: Crawling,
     #[command(flatten)]
     cluster: Cluster,
@@ -86,11 +92,13 @@ pub fn run(args: Args, program: &Path) -> anyhow::Result<()> {
     args.inputs.paths()?.overrule(&mut settings.inputs);
     Vec::from_iter(args.sites.iter().map(hosts)).overrule(&mut settings.sites);
     overrule!(settings, args; output, formats, decisions, evidence, ngram, min_page_score, pairs);
-    overrule!(settings, args; boilerplate_model, ocr, shards, memory);
+    overrule!(settings, args; boilerplate_model, ocr, shards, memory, all_pairs);
+    args.publishing.overrule(&mut settings);
     settings.pool &= !args.no_pool;
     args.crawling.overrule(&mut settings.crawl);
-    if settings.output.extension().is_some_and(|it| it.to_string_lossy().parse::<Format>().is_ok())
-        && !settings.output.is_dir()
+    if settings.output.extension().is_some_and(|it| {
+        it.to_string_lossy().parse().is_ok_and(|it: Format| it != Format::DATASET)
+    }) && !settings.output.is_dir()
     {
         let output = settings.output.display();
         Err(Error::Settings(format!(

@@ -22,6 +22,7 @@ mod mine;
 mod output;
 mod pairing;
 mod progress;
+mod publishing;
 mod recall;
 mod score;
 mod skipped;

@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use diglot_export::PairWriter;
 use diglot_job::accounts::counted;
-use diglot_job::pairing::two_langs;
 
+use super::corpus::{Corpus, Place};
 use super::pairing::Pairing;
 use super::progress::Progress;
+use super::publishing::Publishing;
 use super::sources::Sources;
 use super::{corpus, say};
-use crate::{Error, Event, Format, Reason, Scored, Stage, pair_id};
+use crate::{Error, Event, Format, Reason, Scored, Stage};
 
 /// Score the pairs of a table or a TMX file, merge its repeats and leave out the bad ones
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ use crate::{Error, Event, Format, Reason, Scored, Stage, pair_id};
 pub struct Args {
     /// A TSV, CSV, XLSX or TMX file, compressed or not; - is standard input
     pairs: PathBuf,
-    /// tsv, tmx, xliff, moses, jsonl or sent, each perhaps with .gz or .zst; parquet; xlsx [default: by the file's name, or tsv]
+    /// tsv, tmx, xliff, moses, jsonl or sent, each perhaps with .gz or .zst; parquet; xlsx; dataset [default: by the file's name, or tsv]
     #[arg(long)]
     format: Option<Format>,
     /// Write to this file instead of standard output
@@ -27,41 +27,41 @@ pub struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     pairing: Pairing,
+    #[command(flatten)]
+    publishing: Publishing,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let config = args.pairing.config.clone();
-    let settings = args.pairing.settings()?;
+    let mut settings = args.pairing.settings()?;
+    args.publishing.overrule(&mut settings);
     let sources = Sources::named_by(&settings).and(config).and([&args.pairs]);
-    let path = args.output.as_deref();
-    let format = corpus::format(
-        path.unwrap_or("-".as_ref()),
-        args.format.or(corpus::only_format(&settings)),
-    )?;
+    let path = args.output.as_deref().unwrap_or("-".as_ref());
+    let format = corpus::format(path, args.format.or(corpus::only_format(&settings)))?;
+    corpus::check(path, format, &settings)?;
     if format.holds_pages() {
         Err(Error::Settings(format!(
             "--format {format} needs whole pages, which only mine and align have"
         )))?;
     }
-    let langs = two_langs(&settings.langs)?;
     let progress = Progress::default();
     let notify = |event: Event| progress.show(event);
     let mut scores = crate::score(&args.pairs, &settings, &notify)?;
-    let files = corpus::files(path, format, langs, &sources)?;
-    let (mut out, mut written) =
-        (PairWriter::new(format, langs, scores.extra_columns(), files)?, 0);
+    let place = Place { path, sources: &sources };
+    let mut out = Corpus::create(place, format, scores.extra_columns(), &settings)?;
     for scored in &mut scores {
         let Scored { pair, extra } = scored?;
-        out.write(pair_id(&pair), &pair, &extra)?;
-        written += 1;
+        out.write(&pair, &extra)?;
     }
-    let dropped = scores.dropped();
-    corpus::finish(out, written, written + dropped.total(Stage::Pair) == 0)?;
+    let (written, dropped) = (out.written, scores.dropped());
+    out.finish(written + dropped.total(Stage::Pair) == 0)?;
 
     say(format!("{} kept\n{dropped}", counted(written, "sentence pair")).trim_end());
     if dropped.count(Reason::WrongLanguage) > written {
         say("  Check --langs, which for a table must be in the order of its columns.");
-    } else if let (0, Some(best)) = (written, scores.best_score()) {
+    } else if let (0, Some(best)) =
+        (written, scores.best_score().filter(|&it| it < settings.min_score))
+    {
         say(format_args!(
             "  The best score was {best:.3}, and --min-score is {}.",
             settings.min_score

@@ -16,7 +16,10 @@ impl Sources {
 
     /// The files that some settings name, other than the inputs.
     pub fn named_by(settings: &Settings) -> Self {
-        Self::of(&settings.exclude).and(&settings.lexicon).and(&settings.boilerplate_model)
+        Self::of(&settings.exclude)
+            .and(&settings.known)
+            .and(&settings.lexicon)
+            .and(&settings.boilerplate_model)
     }
 
     pub fn and(mut self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Self {

@@ -137,6 +137,9 @@ fn the_tmx_header_is_complete_in_the_c_locale() {
 fn the_tables_have_their_fixed_columns() {
     let folder = Folder::mined(&twins("a.example"), "--langs en,fr");
     let header = |name| folder.output(name).lines().next().unwrap().replace('\t', " ");
-    assert_eq!(header("en-fr.tsv"), "src_url trg_url src_text trg_text score id bead flags count");
+    assert_eq!(
+        header("en-fr.tsv"),
+        "src_url trg_url src_text trg_text score id bead flags count licence"
+    );
     assert_eq!(header("en-fr.pages.tsv"), "src_url trg_url score evidence");
 }

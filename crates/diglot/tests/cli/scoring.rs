@@ -52,7 +52,7 @@ fn repeats_merge_but_doses_do_not_and_other_columns_stay() {
     let input: String = rows.into_iter().enumerate().map(line).collect();
     let printed = score(&input, "");
     assert_eq!(printed.pairs(), doses);
-    assert_eq!(printed.rows()[0][8..], ["2", "0.91"]);
+    assert_eq!(printed.rows()[0][8..], ["2", "0.91", ""]);
     assert!(printed.stderr.contains("1 repeat"));
     assert_eq!(score(&printed.stdout, "").stdout, printed.stdout, "its own table reads back");
     let memory = score(&input, "--format tmx").stdout;

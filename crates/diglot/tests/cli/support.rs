@@ -242,6 +242,10 @@ impl Folder {
             let paired = 2 * rows("pages.tsv") - number(&corpus["bilingual_pages"]);
             assert_eq!(corpus["pages"], paired + pages, "{summary:#}");
             assert_eq!(corpus["aligned"], rows("tsv") + pairs, "{summary:#}");
+            assert!(
+                corpus["split"].is_null() || sum(&corpus["split"]) == rows("tsv"),
+                "{summary:#}"
+            );
             dropped += pages + sentences + pairs;
         }
         let listed = self.rows("losses.tsv").into_iter().map(|row| row[4].parse::<u64>().unwrap());

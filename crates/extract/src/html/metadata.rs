@@ -1,4 +1,4 @@
-//! What a page says beside its text: its language, and what it links to.
+//! What a page says beside its text: its language, its terms, and what it links to.
 
 use diglot_address::language_code;
 use diglot_core::{Document, Lang, Link, LinkKind};
@@ -7,10 +7,14 @@ use super::refresh::Refresh;
 use super::tag::Tag;
 use super::tokenizer::{Token, Tokenizer};
 use super::unescape;
+use crate::licence::Statements;
 use crate::terms;
 
 /// Longer wording than this, in bytes, is not the name of a language.
 const MAX_WORDING: usize = 80;
+
+/// The names of the `<meta>` elements that state a licence.
+const LICENCE_NAMES: [&str; 4] = ["license", "dcterms.license", "dc.license", "dc.rights.license"];
 
 /// The one language that a `lang` attribute or a `Content-Language` names.
 pub fn language(value: &str) -> Option<Lang> {
@@ -31,6 +35,7 @@ pub struct Metadata<'a> {
     has_root_lang: bool,
     /// Whether a `<meta>` has opted out, which no other can take back.
     has_opted_out: bool,
+    statements: Statements,
     /// The open anchor's place among the links, while its wording may yet name a language.
     anchor: Option<usize>,
     wording: String,
@@ -43,6 +48,7 @@ impl<'a> Metadata<'a> {
             document,
             has_root_lang: false,
             has_opted_out: false,
+            statements: Statements::default(),
             anchor: None,
             wording: String::new(),
         }
@@ -87,6 +93,9 @@ impl<'a> Metadata<'a> {
         self.refresh(tokens);
         let Some(name) = tokens.attribute("name") else { return };
         let content = || tokens.attribute("content").unwrap_or_default();
+        if LICENCE_NAMES.iter().any(|it| it.eq_ignore_ascii_case(&name)) {
+            self.state_licence(&content(), true);
+        }
         // What the page says overrules its headers and its host.
         let from_outside = std::mem::replace(&mut self.document.opted_out, self.has_opted_out);
         let is_reservation = name.eq_ignore_ascii_case("tdm-reservation");
@@ -96,6 +105,11 @@ impl<'a> Metadata<'a> {
         self.has_opted_out = self.document.opted_out || (is_reservation && content().trim() == "1");
         let is_released = is_reservation && content().trim() == "0";
         self.document.opted_out = self.has_opted_out || (from_outside && !is_released);
+    }
+
+    fn state_licence(&mut self, statement: &str, is_in_head: bool) {
+        self.statements.add(statement, is_in_head);
+        self.document.licence = self.statements.licence();
     }
 
     fn refresh(&mut self, tokens: &Tokenizer) {
@@ -149,10 +163,14 @@ impl<'a> Metadata<'a> {
     fn start_anchor(&mut self, tokens: &Tokenizer) {
         self.end_anchor();
         let hreflang = tokens.attribute("hreflang").and_then(|value| language(&value));
-        let is_alternate = hreflang.is_some() && has_relation(tokens, "alternate");
+        let relations = tokens.attribute("rel").unwrap_or_default();
+        if has_relation(&relations, "license") {
+            self.state_licence(&tokens.attribute("href").unwrap_or_default(), false);
+        }
+        let is_alternate = hreflang.is_some() && has_relation(&relations, "alternate");
         let kind = match is_alternate {
             true => LinkKind::Alternate,
-            false if has_relation(tokens, "nofollow") => LinkKind::NoFollow,
+            false if has_relation(&relations, "nofollow") => LinkKind::NoFollow,
             false => LinkKind::Anchor,
         };
         let lang = hreflang.or_else(|| named_language(&tokens.attribute("title")?, self.wanted));
@@ -178,9 +196,13 @@ impl<'a> Metadata<'a> {
     }
 
     fn head_link(&mut self, tokens: &Tokenizer) {
-        self.document.machine_translated |= has_relation(tokens, "machine-translated-from");
+        let relations = tokens.attribute("rel").unwrap_or_default();
+        if has_relation(&relations, "license") {
+            self.state_licence(&tokens.attribute("href").unwrap_or_default(), true);
+        }
+        self.document.machine_translated |= has_relation(&relations, "machine-translated-from");
         let lang = tokens.attribute("hreflang").and_then(|value| language(&value));
-        if lang.is_some() && has_relation(tokens, "alternate") {
+        if lang.is_some() && has_relation(&relations, "alternate") {
             self.add(tokens, "href", LinkKind::Alternate, lang);
         }
     }
@@ -219,8 +241,7 @@ fn is_address(value: &str) -> bool {
             .any(|it| path.ends_with(it))
 }
 
-fn has_relation(tokens: &Tokenizer, relation: &str) -> bool {
-    let relations = tokens.attribute("rel").unwrap_or_default();
+fn has_relation(relations: &str, relation: &str) -> bool {
     relations.split_ascii_whitespace().any(|it| it.eq_ignore_ascii_case(relation))
 }
 

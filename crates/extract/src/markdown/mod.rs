@@ -12,7 +12,7 @@ use pulldown_cmark::{BrokenLink, LinkType, Options, Parser, TextMergeStream};
 
 use crate::blocks::Blocks;
 use crate::refusal::Refusal;
-use crate::{html, settings};
+use crate::{html, licence, settings};
 
 /// The fields of front matter that a reader is shown, at whatever depth.
 const SHOWN: [&str; 11] = [
@@ -47,6 +47,7 @@ pub(crate) fn read(
     for (path, value) in &fields {
         match &**path {
             "title" => {}
+            "license" | "licence" => document.licence = licence::identifier(value).map(Into::into),
             "lang" | "language" | "locale" => {
                 document.declared = html::language(value).or(document.declared);
             }

@@ -51,6 +51,10 @@ impl ListedPair {
         self.pair.bead = sizes.unwrap_or((1, 1));
     }
 
+    fn set_licence(&mut self, text: &str) {
+        self.pair.licence = Some(tidy(text)).filter(|it| !it.is_empty());
+    }
+
     fn set_count(&mut self, text: &str) {
         self.pair.count = text.parse().unwrap_or(1);
     }

@@ -15,8 +15,17 @@ pub(crate) const CODES: [&str; 5] = ["bpt", "ept", "it", "ph", "ut"];
 /// The types of the codes that part two words.
 const BREAKS: [&str; 5] = ["lb", "pb", "x-tab", "xlf:lb", "xlf:pb"];
 /// The types of the properties that diglot writes itself.
-const OWN: [&str; 8] =
-    ["x-id", "x-url", "source-document", "x-captured", "x-flag", "x-count", "x-bead", "x-score"];
+const OWN: [&str; 9] = [
+    "x-id",
+    "x-url",
+    "source-document",
+    "x-captured",
+    "x-flag",
+    "x-count",
+    "x-bead",
+    "x-score",
+    "x-licence",
+];
 
 /// A `<tu>`.
 #[derive(Default)]
@@ -56,6 +65,7 @@ impl TranslationUnit {
             match kind.as_str() {
                 "x-flag" => row.pair.flags |= flag(value),
                 "x-count" => row.set_count(value),
+                "x-licence" => row.set_licence(value),
                 "x-bead" if self.variants[0].lang == src.lang => row.set_bead(value),
                 _ => {}
             }

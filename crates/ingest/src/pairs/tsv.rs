@@ -33,6 +33,7 @@ pub(crate) struct Layout {
     bead: Option<usize>,
     flags: Option<usize>,
     count: Option<usize>,
+    licence: Option<usize>,
     /// The other columns, with their names.
     pub extra: Vec<(usize, String)>,
     pub separator: u8,
@@ -169,11 +170,11 @@ impl Layout {
         };
         (layout.separator, layout.is_quoted, layout.width) = (separator, is_quoted, first.len());
         layout.widest = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-        let Self { texts, urls, bead, flags, count, .. } = layout;
+        let Self { texts, urls, bead, flags, count, licence, .. } = layout;
         let known = texts
             .iter()
             .chain(urls.iter().flatten())
-            .chain([&bead, &flags, &count].into_iter().flatten());
+            .chain([&bead, &flags, &count, &licence].into_iter().flatten());
         for column in (0..first.len()).filter(|column| !known.clone().any(|known| known == column))
         {
             if layout.header.is_none() {
@@ -198,6 +199,7 @@ impl Layout {
             bead: find("bead"),
             flags: find("flags"),
             count: find("count"),
+            licence: find("licence"),
             ..Self::default()
         })
     }
@@ -216,6 +218,7 @@ impl Layout {
         row.pair.flags = self.flags.map_or("", cell).split(',').map(flag).collect();
         row.set_bead(self.bead.map_or("", cell));
         row.set_count(self.count.map_or("", cell));
+        row.set_licence(self.licence.map_or("", cell));
         row.extra = self.extra.iter().map(|&(column, _)| cell(column).to_owned()).collect();
         Some(row)
     }

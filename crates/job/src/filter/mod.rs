@@ -1,21 +1,26 @@
 //! The user's own conditions on scored pairs. They apply last, so changing one redoes no mining.
 
 mod decisions;
+mod known;
+pub mod near;
+mod pages;
 mod test_sets;
 
-use diglot_core::{Document, Flags, Lang, Reason, SentencePair};
+use diglot_core::{Flags, Lang, Reason, SentencePair};
 use diglot_export::report::Fate;
 
 pub use self::decisions::Decisions;
+use self::known::Known;
 use self::test_sets::TestSets;
 use crate::accounts::{Dropped, counted};
 use crate::error::Result;
 use crate::event::Event;
 use crate::settings::Settings;
 
-/// `--exclude`, `--drop`, the thresholds and the decisions.
+/// `--exclude`, `--known`, `--drop`, the thresholds and the decisions.
 pub struct Filter {
     excluded: TestSets,
+    known: Known,
     dropped: Flags,
     min_score: f32,
     /// The lowest score of a page pair that is kept.
@@ -27,21 +32,21 @@ pub struct Filter {
 impl Filter {
     /// Reads the files that the settings name.
     pub fn load(settings: &Settings) -> Result<Self> {
-        let excluded = TestSets::read(&settings.exclude, &settings.langs)?;
+        let (excluded, known) = (TestSets::read(settings)?, Known::read(settings)?);
         let Settings { min_score, min_page_score, .. } = *settings;
         let (dropped, decisions) =
             (settings.dropped_flags()?, Decisions::read(&settings.decisions)?);
-        Ok(Self { excluded, dropped, min_score, min_page_score, decisions })
+        Ok(Self { excluded, known, dropped, min_score, min_page_score, decisions })
     }
 
     /// A hash that changes when the filter does.
     pub fn key(&self) -> u128 {
-        let Self { excluded, dropped, min_score, min_page_score, decisions } = self;
-        crate::hash(&(excluded.key(), dropped, min_score, min_page_score, decisions))
+        let Self { excluded, known, dropped, min_score, min_page_score, decisions } = self;
+        crate::hash(&(excluded.key(), known, dropped, min_score, min_page_score, decisions))
     }
 
-    /// What becomes of a pair, which may break a `rule`. Accepting it overrules all but `--exclude`,
-    /// since a test set must stay out of the corpus however right its pairs are.
+    /// What becomes of a pair, which may break a `rule`. Accepting it overrules all but `--known` and
+    /// `--exclude`, since a test set must stay out of the corpus however right its pairs are.
     pub fn fate(
         &self,
         id: u64,
@@ -51,7 +56,8 @@ impl Filter {
     ) -> Fate {
         let undecided = rule.or_else(|| self.rejects(pair, langs));
         let dropped = match self.decisions.on_sentences(id, [&pair.src, &pair.trg]) {
-            Some(true) => self.excluded.exclude(pair, langs).then_some(Reason::Excluded),
+            Some(true) if self.excluded.exclude(pair, langs) => Some(Reason::Excluded),
+            Some(true) => self.known.has(pair).then_some(Reason::Known),
             Some(false) => Some(Reason::Rejected),
             None => undecided,
         };
@@ -64,20 +70,12 @@ impl Filter {
             Some(Reason::Flagged)
         } else if self.excluded.exclude(pair, langs) {
             Some(Reason::Excluded)
+        } else if self.known.has(pair) {
+            Some(Reason::Known)
         } else {
             // Last, so that a pair dropped for its score is one that a lower threshold would keep.
             (pair.score < self.min_score).then_some(Reason::LowScore)
         }
-    }
-
-    /// Takes the test sentences out of whole pages, with their translations among the `pairs`.
-    pub fn strike_excluded<'a>(
-        &self,
-        pages: &mut [Document],
-        pairs: impl Iterator<Item = &'a SentencePair>,
-        langs: [Lang; 2],
-    ) {
-        self.excluded.strike(pages, pairs, langs);
     }
 
     /// Tells the user how many test sentences were read, and how many pairs they removed.

@@ -1,8 +1,8 @@
 //! The sentences that `--exclude` keeps out.
 
 use std::io;
-use std::path::PathBuf;
 
+use diglot_core::personal::Mask;
 use diglot_core::{Document, Lang, SentencePair, is_letter, split_sentences};
 use diglot_ingest::test_set::{self, Reading};
 use diglot_measure::recall::Bare;
@@ -10,6 +10,7 @@ use foldhash::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::{At, Result};
+use crate::settings::Settings;
 
 #[derive(Default)]
 pub(super) struct TestSets {
@@ -20,11 +21,12 @@ pub(super) struct TestSets {
 }
 
 impl TestSets {
-    pub fn read(paths: &[PathBuf], langs: &[Lang]) -> Result<Self> {
+    pub fn read(Settings { exclude, langs, mask, .. }: &Settings) -> Result<Self> {
         let mut sets = Self::default();
-        for path in paths {
+        for path in exclude {
             let before = sets.count;
             let add = &mut |text: &str, reading| {
+                let text = &*if *mask { Mask::default().masked(text) } else { text.into() };
                 if reading == Reading::Stretch {
                     return sets.keys.extend(key(text));
                 }
@@ -47,8 +49,12 @@ impl TestSets {
 
     /// Whether either side of a pair holds one of them.
     pub fn exclude(&self, pair: &SentencePair, langs: [Lang; 2]) -> bool {
+        self.are_in([&pair.src, &pair.trg], langs)
+    }
+
+    pub fn are_in(&self, [src, trg]: [&str; 2], langs: [Lang; 2]) -> bool {
         let is_listed = |text, lang| keys(text, lang).any(|key| self.keys.contains(&key));
-        !self.keys.is_empty() && (is_listed(&pair.src, langs[0]) || is_listed(&pair.trg, langs[1]))
+        !self.keys.is_empty() && (is_listed(src, langs[0]) || is_listed(trg, langs[1]))
     }
 
     /// Takes them out of some pages, and with them whatever `pairs` show to be their translations.

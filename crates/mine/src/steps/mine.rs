@@ -4,7 +4,8 @@
 use std::sync::Arc;
 
 use diglot_align::{Knowledge, Lexicon, Mined};
-use diglot_core::{Contender, Document, Lang, Loss, text_id};
+use diglot_core::personal::Mask;
+use diglot_core::{BeadText, Contender, Document, Lang, Loss, Reason, likeness_id, text_id};
 use diglot_job::filter::Filter;
 use diglot_job::{Error, Event, Result};
 use diglot_store::record::{contenders_chunk, lexicon_chunk, read_contenders, read_lexicon};
@@ -23,11 +24,13 @@ use super::{Run, split};
 enum Stored {
     Yield,
     Ids,
+    Likenesses,
     Lexicon,
     Contenders,
 }
 
-const CHUNKS: usize = 4;
+/// After those of all its corpora, a piece has one for its mask.
+const CHUNKS: usize = 5;
 
 fn step<'a>(run: &'a Run, plan: &'a Plan) -> SiteStep<'a> {
     let depends_on = plan.is_pooled(run).then(|| learn::pool_file(run, plan).key);
@@ -83,7 +86,7 @@ fn mine_piece(
     store: Store,
 ) -> Result<Vec<Span>> {
     let mut spans = Vec::new();
-    for_each_corpus(run, site, documents, |corpus, documents, options| {
+    let mask = for_each_corpus(run, site, documents, |corpus, documents, options| {
         let own = pool.map(|(_, lessons)| lessons.of(site.name(), corpus)).transpose()?;
         let pool = pool.zip(own.as_ref()).map(|((pool, _), own)| (&pool.0[corpus], own));
         let Mined { harvest, contenders, recapture, losses, lexicon } =
@@ -93,13 +96,11 @@ fn mine_piece(
         let (large, small) = rayon::join(
             || Chunk::new(&found),
             || {
-                let ids = found
-                    .harvest
-                    .units
-                    .iter()
-                    .map(|unit| text_id([&unit.texts[0], &unit.texts[1]]));
+                let units = &found.harvest.units;
+                let ids = units.iter().map(|unit| text_id([&unit.texts[0], &unit.texts[1]]));
                 [
                     Chunk::new(&Vec::from_iter(ids)),
+                    Chunk::new(&Vec::from_iter(units.iter().map(likeness))),
                     lexicon_chunk(&lexicon),
                     contenders_chunk(&contenders),
                 ]
@@ -110,7 +111,13 @@ fn mine_piece(
         }
         Ok(())
     })?;
+    spans.push(store(Chunk::new(&mask))?);
     Ok(spans)
+}
+
+/// None for a sentence without a counterpart, which is no pair.
+fn likeness(BeadText { texts: [src, trg], broken, .. }: &BeadText) -> Option<u64> {
+    (*broken != Some(Reason::Unmatched)).then(|| likeness_id([src, trg]))
 }
 
 /// A mined site, or one piece of a site that was split.
@@ -152,18 +159,20 @@ impl Piece<'_> {
     }
 
     pub fn settle(&self, corpus: usize, filter: &Filter, langs: [Lang; 2]) -> Result<Settled> {
-        Ok(Settled::new(
-            self.file.get(self.span(corpus, Stored::Yield))?,
-            self.ids(corpus)?,
-            filter,
-            langs,
-        ))
+        let mut found: Yield = self.file.get(self.span(corpus, Stored::Yield))?;
+        self.mask()?.inspect(|mask| found.mask_addresses(mask));
+        Ok(Settled::new(found, self.file.get(self.span(corpus, Stored::Ids))?, filter, langs))
     }
 
-    /// The ids of the units, in their order. They stand apart, so that repeats can be found without
-    /// loading any text.
-    pub fn ids(&self, corpus: usize) -> Result<Vec<u64>> {
-        self.file.get(self.span(corpus, Stored::Ids))
+    /// The likenesses of the units, in their order. They stand apart, so that repeats and
+    /// near-duplicates can be found without loading any text.
+    pub fn likenesses(&self, corpus: usize) -> Result<Vec<Option<u64>>> {
+        self.file.get(self.span(corpus, Stored::Likenesses))
+    }
+
+    /// What hid the personal data in its texts. Its addresses were needed whole until now.
+    fn mask(&self) -> Result<Option<Mask>> {
+        self.file.get(self.spans[self.spans.len() - 1])
     }
 
     pub fn lexicon(&self, corpus: usize) -> Result<Lexicon> {
@@ -171,7 +180,10 @@ impl Piece<'_> {
     }
 
     pub fn contenders(&self, corpus: usize) -> Result<Vec<Contender>> {
-        read_contenders(self.file, self.span(corpus, Stored::Contenders))
+        let mut all = read_contenders(self.file, self.span(corpus, Stored::Contenders))?;
+        let urls = all.iter_mut().flat_map(|it| [&mut it.src_url, &mut it.trg_url]);
+        self.mask()?.inspect(|mask| urls.for_each(|url| mask.apply(url)));
+        Ok(all)
     }
 
     /// Its contenders and its lexicon, as the record holds them.
@@ -182,11 +194,21 @@ impl Piece<'_> {
 
     /// The site's documents at the addresses that are wanted.
     pub fn documents(&self, is_wanted: impl Fn(&str) -> bool + Sync) -> Result<Vec<Document>> {
-        self.site.documents(self.work, |page| is_wanted(&page.url).then_some(page))
+        let mask = self.mask()?;
+        self.site.documents(self.work, |mut page| {
+            if let Some(mask) = &mask {
+                mask.apply(&mut page.url);
+                mask.apply_to_page(&mut page);
+            }
+            is_wanted(&page.url).then_some(page)
+        })
     }
 
     /// The site's records that are not pages, which go with its first piece.
     pub fn dropped_records(&self) -> Result<Vec<Loss>> {
-        if self.number.0 == 0 { self.site.dropped_records(self.work) } else { Ok(Vec::new()) }
+        let mut all =
+            if self.number.0 == 0 { self.site.dropped_records(self.work)? } else { Vec::new() };
+        self.mask()?.inspect(|mask| all.iter_mut().for_each(|loss| mask.apply_to_loss(loss)));
+        Ok(all)
     }
 }

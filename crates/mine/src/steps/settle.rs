@@ -1,5 +1,6 @@
 //! What a site gave, with the user's thresholds and decisions applied.
 
+use diglot_core::personal::Mask;
 use diglot_core::{
     AlignedPages, Evidence, Flags, Harvest, Lang, Loss, Reason, Recapture, SentencePair,
 };
@@ -16,6 +17,16 @@ pub(super) struct Yield {
     pub recapture: Recapture,
     /// The pages that are in no pair of the harvest.
     pub losses: Vec<Loss>,
+}
+
+impl Yield {
+    pub fn mask_addresses(&mut self, mask: &Mask) {
+        self.losses.iter_mut().for_each(|loss| mask.apply_to_loss(loss));
+        for AlignedPages { pair, apart, .. } in &mut self.harvest.pages {
+            [&mut pair.src_url, &mut pair.trg_url].into_iter().for_each(|url| mask.apply(url));
+            apart.iter_mut().for_each(|loss| mask.apply_to_loss(loss));
+        }
+    }
 }
 
 /// One site's part of one corpus.

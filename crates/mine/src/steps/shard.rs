@@ -3,8 +3,9 @@
 use std::sync::{Mutex, PoisonError};
 
 use diglot_align::Options;
+use diglot_core::personal::Mask;
 use diglot_core::{Document, Lang};
-use diglot_job::{Event, Result, hash, pairing};
+use diglot_job::{Event, Result, Settings, hash, pairing};
 use diglot_store::{Chunk, ChunkFile, Span, StepFile, Writer};
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -45,7 +46,8 @@ pub(super) struct SiteStep<'a> {
 impl SiteStep<'_> {
     fn key(&self, subject: &impl Serialize) -> u128 {
         let Run { settings, outside, .. } = self.run;
-        let choices = (&settings.langs, &settings.evidence, settings.ngram, &settings.keep);
+        let Settings { langs, all_pairs, evidence, ngram, keep, mask, .. } = settings;
+        let choices = (langs, all_pairs, evidence, ngram, keep, mask);
         hash(&(self.name, choices, outside.key, self.depends_on, subject))
     }
 
@@ -142,14 +144,16 @@ pub(super) fn entries(files: &[StepFile]) -> Result<Vec<(usize, Entry)>> {
     Ok(entries)
 }
 
-/// Runs `job` on the position, the documents and the options of each pair of languages.
+/// Runs `job` on the position, the documents and the options of each pair of languages. Personal data
+/// is masked first, so that no lexicon or translator comes by it, and the mask is returned.
 pub(super) fn for_each_corpus(
     run: &Run,
     site: &Site,
     mut documents: Vec<Document>,
     mut job: impl FnMut(usize, &[Document], &Options) -> Result<()>,
-) -> Result<()> {
+) -> Result<Option<Mask>> {
     compare_pages(&mut documents);
+    let mask = run.settings.mask.then(|| Mask::over(&mut documents));
     for (corpus, langs) in run.settings.lang_pairs().enumerate() {
         // A page in another of the run's languages is that corpus's business, and no loss to this.
         let is_in = |langs: &[Lang], page: &Document| langs.iter().any(|l| l.accepts(page.lang));
@@ -163,5 +167,5 @@ pub(super) fn for_each_corpus(
             Options { given: site.given.clone(), ..pairing::options(run.settings, langs)? };
         job(corpus, own, &options)?;
     }
-    Ok(())
+    Ok(mask)
 }

@@ -87,6 +87,7 @@ impl<'a> Sections<'a> {
             }
             Ok(())
         })
+        .map(drop)
     }
 }
 

@@ -23,6 +23,8 @@ struct PageRecord<'a> {
     lang: Tag,
     machine_translated: bool,
     opted_out: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    licence: Option<Cow<'a, str>>,
     texts: Vec<Cow<'a, str>>,
     /// A letter for the kind of each block, or the level of a heading.
     kinds: String,
@@ -90,6 +92,7 @@ impl<'a> PageRecord<'a> {
             lang: Tag(page.lang),
             machine_translated: page.machine_translated,
             opted_out: page.opted_out,
+            licence: page.licence.as_ref().map(Cow::from),
             texts: page.blocks.iter().map(|block| Cow::from(&block.text)).collect(),
             kinds: page.blocks.iter().map(|block| letter(&BLOCK_KINDS, block.kind)).collect(),
             langs: runs.map(|run| (Tag(run[0].lang), run.len())).collect(),
@@ -125,6 +128,7 @@ impl<'a> PageRecord<'a> {
             lang: self.lang.0,
             machine_translated: self.machine_translated,
             opted_out: self.opted_out,
+            licence: self.licence.map(String::from),
             // Only a crawl asks, and it reads the archive.
             nofollow: false,
             blocks: self.texts.into_iter().map(block).collect(),

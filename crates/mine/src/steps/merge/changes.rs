@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use diglot_core::Lang;
-use diglot_store::record::{Outcomes, RunRecord};
+use diglot_core::{Lang, Reason};
+use diglot_store::record::{BeadRecord, Outcomes, RunRecord};
 use foldhash::{HashMap, HashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -18,7 +18,9 @@ pub(super) struct Comparison {
 }
 
 fn pairs<'a>(outcomes: &'a Outcomes) -> impl Iterator<Item = Pair> + 'a {
-    let written = outcomes.beads.iter().filter(|it| it.score.is_some() && it.dropped.is_none());
+    // A pair that an earlier corpus has is still on the site.
+    let is_there = |it: &&BeadRecord| matches!(it.dropped, None | Some(Reason::Known));
+    let written = outcomes.beads.iter().filter(|it| it.score.is_some()).filter(is_there);
     written.map(|bead| {
         let side = |side: usize| bead.texts[side].replace(char::is_numeric, "");
         let sides = [0, 1].map(|it| xxh3_64(side(it).as_bytes()));

@@ -5,13 +5,15 @@ use std::io;
 
 use diglot_align::{Coverage, Doubt};
 use diglot_core::{
-    Contender, Document, Draft, Evidence, Flags, Harvest, Lang, Loss, PagePair, Stage, round_score,
+    AlignedPages, Contender, Document, Draft, Evidence, Flags, Harvest, Lang, Loss, PagePair,
+    Stage, round_score,
 };
 use diglot_export::report::CorpusReport;
 use diglot_export::{Format, PAGE_COLUMNS, PairWriter, write_loss, write_page_pair, write_row};
 use diglot_job::accounts::corpus_name;
 use diglot_job::{At, Result};
 use diglot_measure::recall::MissedTally;
+use diglot_publish::Spool;
 use diglot_store::{OutputFolder, Sorter};
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
@@ -34,7 +36,9 @@ pub(super) struct CorpusFiles {
     pub langs: [Lang; 2],
     /// Only a refresh has one.
     pub comparison: Option<Comparison>,
-    accounts: Corpus,
+    /// Only a run that splits its corpora or makes a data set has one.
+    pub spool: Option<Spool>,
+    pub accounts: Corpus,
     missed: MissedTally,
     coverage: Coverage,
     report: CorpusReport,
@@ -49,23 +53,30 @@ pub(super) struct CorpusFiles {
 }
 
 /// Starts the files of one format, whose names begin with `stem`.
+pub(super) fn drafts(
+    output: &mut OutputFolder,
+    stem: &str,
+    format: Format,
+    langs: [Lang; 2],
+) -> Result<Vec<Draft>> {
+    format.extensions(langs).iter().map(|it| output.draft(&format!("{stem}.{it}"))).collect()
+}
+
 pub(super) fn writer(
     output: &mut OutputFolder,
     stem: &str,
     format: Format,
     langs: [Lang; 2],
 ) -> Result<PairWriter<Draft>> {
-    let files =
-        format.extensions(langs).into_iter().map(|it| output.draft(&format!("{stem}.{it}")));
-    PairWriter::new(format, langs, &[], files.collect::<Result<_>>()?).at(output.path())
+    PairWriter::new(format, langs, &[], drafts(output, stem, format, langs)?).at(output.path())
 }
 
 impl CorpusFiles {
     pub fn create(merge: &Merge, position: usize, output: &mut OutputFolder) -> Result<Self> {
         let (settings, langs) = (merge.run.settings, merge.langs(position));
         let name = corpus_name(langs);
-        let writers =
-            settings.formats.iter().map(|&it| Ok((it, writer(output, &name, it, langs)?)));
+        let formats = settings.formats.iter().filter(|&&it| it != Format::DATASET);
+        let writers = formats.map(|&it| Ok((it, writer(output, &name, it, langs)?)));
         let writers = writers.collect::<Result<_>>()?;
         let mut table = |kind: &str| {
             let mut file = output.draft(&format!("{name}.{kind}.tsv"))?;
@@ -77,6 +88,7 @@ impl CorpusFiles {
             comparison: (settings.crawl.refresh)
                 .then(|| Comparison::with_last_run(&settings.output, langs))
                 .flatten(),
+            spool: Spool::new(settings, langs, &[], merge.run.work.folder()),
             writers,
             pages: table("pages")?,
             cosines: settings.ngram.map(|_| table("cosines")).transpose()?,
@@ -86,12 +98,7 @@ impl CorpusFiles {
             repeats: Repeats::find(merge, position)?,
             missed: MissedTally::default(),
             coverage: Coverage::default(),
-            report: CorpusReport::new(
-                name.clone(),
-                langs,
-                settings.min_score,
-                settings.langs.len() - 1,
-            ),
+            report: CorpusReport::new(name.clone(), langs, settings.min_score, merge.corpora.len()),
             accounts: Corpus { name, ..Corpus::default() },
         })
     }
@@ -112,17 +119,31 @@ impl CorpusFiles {
                 .at(folder)?;
         }
 
-        let site = &merge.pieces[site];
-        let wants_pages = self.writers.iter().any(|(format, _)| format.holds_pages());
+        if let Some(spool) = &mut self.spool {
+            settled.written().try_for_each(|it| spool.add(it.id, &it.pair, &[]))?;
+        }
+
+        let (site, filter) = (&merge.pieces[site], &merge.run.filter);
+        let wants_texts = self.writers.iter().any(|(it, _)| it.holds_pages() && !it.holds_beads());
         let mut documents =
-            if wants_pages { paired_documents(site, &settled)? } else { Vec::new() };
+            if wants_texts { paired_documents(site, &settled)? } else { Vec::new() };
         let pairs = settled.pairs.iter().map(|found| &found.pair);
-        merge.run.filter.strike_excluded(&mut documents, pairs, self.langs);
+        filter.strike_excluded(&mut documents, pairs, self.langs);
         let Self { writers, lists, report, accounts, langs, .. } = self;
-        let write = |(format, writer): &mut (Format, PairWriter<Draft>)| match format.holds_pages()
-        {
-            true => write_pages(writer, &settled, &documents, *langs),
-            false => settled.written().try_for_each(|it| writer.write(it.id, &it.pair, &[])),
+        let write = |(format, writer): &mut (Format, PairWriter<Draft>)| {
+            let pages = settled.kept().filter(|pages| !filter.drops_pages(pages));
+            if format.holds_beads() {
+                let fate = |unit| {
+                    settled.found(unit).map(JudgedPair::verdict).map(|it| (it.flags, it.dropped))
+                };
+                let mut contexts =
+                    pages.map(|it| filter.context(it, &settled.harvest.units, fate, *langs));
+                contexts.try_for_each(|context| writer.write_context(&context))
+            } else if format.holds_pages() {
+                write_pages(writer, pages, &documents, *langs)
+            } else {
+                settled.written().try_for_each(|it| writer.write(it.id, &it.pair, &[]))
+            }
         };
         let mut account = || {
             report::add_site(report, &site.name(), &settled);
@@ -151,6 +172,9 @@ impl CorpusFiles {
         accounts.sentence_pairs += site.written().count() as u64;
         let opted_out = site.written().filter(|it| it.pair.flags.contains(Flags::OPTED_OUT));
         accounts.opted_out += opted_out.count() as u64;
+        for licence in site.written().filter_map(|it| it.pair.licence.clone()) {
+            *accounts.licences.entry(licence).or_default() += 1;
+        }
         accounts.aligned = accounts.sentence_pairs + accounts.dropped.total(Stage::Pair);
         let scores = site.pairs.iter().map(|found| found.pair.score);
         accounts.best_score = scores.chain(accounts.best_score).reduce(f32::max);
@@ -231,15 +255,15 @@ fn paired_documents(piece: &Piece, settled: &Settled) -> Result<Vec<Document>> {
     piece.documents(|url| urls.contains(url))
 }
 
-fn write_pages(
+fn write_pages<'a>(
     writer: &mut PairWriter<Draft>,
-    site: &Settled,
+    mut pairs: impl Iterator<Item = &'a AlignedPages>,
     documents: &[Document],
     langs: [Lang; 2],
 ) -> io::Result<()> {
     let mut by_url: HashMap<&str, Vec<&Document>> = HashMap::default();
     documents.iter().for_each(|page| by_url.entry(&page.url).or_default().push(page));
-    site.kept().try_for_each(|pages| {
+    pairs.try_for_each(|pages| {
         // One address may have been captured at several times, or in several languages.
         let capture = |side: usize| {
             let captures = by_url.get(&**[&pages.pair.src_url, &pages.pair.trg_url][side])?.iter();

@@ -6,6 +6,7 @@
 mod changes;
 mod corpus;
 mod lists;
+mod parts;
 mod record;
 mod repeats;
 mod report;
@@ -37,9 +38,10 @@ pub(super) fn all(
     output: &mut OutputFolder,
     summary: &mut Summary,
 ) -> Result<Vec<Draft>> {
-    let (merge, settings, folder) = (&Merge { run, pieces }, run.settings, &run.settings.output);
+    let (settings, folder) = (run.settings, &run.settings.output);
+    let merge = &Merge { run, pieces, corpora: settings.lang_pairs().collect() };
     let mut page = output.draft("report.html")?;
-    let corpora = (0..settings.langs.len() - 1).map(|it| CorpusFiles::create(merge, it, output));
+    let corpora = (0..merge.corpora.len()).map(|it| CorpusFiles::create(merge, it, output));
     let mut corpora = corpora.collect::<Result<Vec<_>>>()?;
     let multilingual =
         settings.formats.iter().filter(|it| it.is_multilingual() && corpora.len() > 1);
@@ -49,8 +51,7 @@ pub(super) fn all(
     let (mut losses, mut records) = (output.draft(LOSSES)?, Losses::default());
     write_row(&mut losses, &LOSS_COLUMNS).at(folder)?;
 
-    let mut record =
-        RecordWriter::create(folder, &Vec::from_iter(settings.lang_pairs()), &settings.keep)?;
+    let mut record = RecordWriter::create(folder, &merge.corpora, &settings.keep)?;
 
     let mut unpaired = given::Unpaired::new(&run.given);
     let mut unused = run.filter.decisions.clone();
@@ -75,13 +76,14 @@ pub(super) fn all(
             corpus.comparison.iter_mut().for_each(|comparison| comparison.add(&outcomes));
             unpaired.strike(part.kept().map(|it| &it.pair));
             unused.strike(&part.ids, &part.harvest);
-            parts.push((corpus.langs[1], part));
+            parts.extend((corpus.langs[0] == settings.langs[0]).then_some((corpus.langs[1], part)));
         }
         memories.iter_mut().try_for_each(|memory| write_together(memory, &parts)).at(folder)?;
         (run.notify)(Event::Advanced(if site.number.0 == 0 { site.site.pages() } else { 0 }));
     }
 
     let mut drafts = vec![losses];
+    drafts.extend(parts::write(run, &mut corpora, output, summary)?);
     let reports = corpora.into_iter().map(|corpus| corpus.finish(merge, summary, &mut drafts));
     let reports = reports.collect::<Result<_>>()?;
     for memory in memories {

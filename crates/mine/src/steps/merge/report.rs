@@ -34,7 +34,7 @@ pub(super) fn add_site(report: &mut CorpusReport, name: &str, site: &Settled) {
     report.add_pages(site.harvest.pages.iter().map(sureness), |position| {
         let AlignedPages { pair, beads, .. } = &site.harvest.pages[position];
         let verdict = site.verdicts[position];
-        let bead = |&PlacedBead { unit, score, flags }: &PlacedBead| {
+        let bead = |&PlacedBead { unit, score, flags, .. }: &PlacedBead| {
             let unit = unit as usize;
             BeadView {
                 id: site.ids[unit],
@@ -53,7 +53,7 @@ fn broken_pairs(site: &Settled) -> Vec<JudgedPair> {
     let mut is_seen = vec![false; site.harvest.units.len()];
     let sightings =
         site.kept().flat_map(|pages| pages.beads.iter().map(move |bead| (&pages.pair, bead)));
-    let broken = sightings.filter_map(|(pages, &PlacedBead { unit, score, flags })| {
+    let broken = sightings.filter_map(|(pages, &PlacedBead { unit, score, flags, .. })| {
         let unit = unit as usize;
         let BeadText { texts, broken, .. } = &site.harvest.units[unit];
         broken

@@ -11,11 +11,13 @@ pub(super) struct Merge<'a> {
     pub run: &'a Run<'a>,
     /// Each is a whole site, unless that was too big.
     pub pieces: &'a [Piece<'a>],
+    /// The languages of each corpus.
+    pub corpora: Vec<[Lang; 2]>,
 }
 
 impl Merge<'_> {
     pub fn langs(&self, corpus: usize) -> [Lang; 2] {
-        [self.run.settings.langs[0], self.run.settings.langs[corpus + 1]]
+        self.corpora[corpus]
     }
 
     pub fn settle(&self, site: usize, corpus: usize) -> Result<Settled> {

@@ -24,6 +24,7 @@ pub fn digit(c: char) -> Option<u32> {
     }
 }
 
+/// Whether it is a decimal digit of any script.
 pub fn is_digit(c: char) -> bool {
     digit(c).is_some()
 }

@@ -1,0 +1,106 @@
+//! E-mail addresses, telephone numbers and account numbers in text. Names are not found.
+
+mod addresses;
+mod cues;
+mod iban;
+mod numbers;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Cause, Document, Loss};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum Kind {
+    Email,
+    Phone,
+    Account,
+}
+
+/// For each [`Kind`].
+const PLACEHOLDERS: [&str; 3] = ["[EMAIL]", "[PHONE]", "[ACCOUNT]"];
+
+type Found = (Range<usize>, Kind);
+
+/// Whether a text holds personal data, or a placeholder for some.
+pub fn is_in(text: &str) -> bool {
+    let is_masked = text.contains('[') && PLACEHOLDERS.iter().any(|it| text.contains(it));
+    is_masked || !Mask::default().find(text).is_empty()
+}
+
+/// Replaces personal data by placeholders.
+///
+/// One language may show that a number is a telephone's where the other does not. So a mask first
+/// learns the numbers of all the texts, and then hides them wherever they stand.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Mask {
+    /// By their last digits, which stay the same with or without a country's code.
+    known: BTreeMap<u32, Kind>,
+}
+
+impl Mask {
+    /// A mask for these texts.
+    pub fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
+        let (mut known, by_shape) = (BTreeMap::new(), Self::default());
+        for text in texts {
+            let found = by_shape.find(text).into_iter().filter(|it| it.1 != Kind::Email);
+            known.extend(found.map(|(range, kind)| (numbers::ending(&text[range]), kind)));
+        }
+        Self { known }
+    }
+
+    /// Masks the text of some pages, and returns the mask.
+    pub fn over(pages: &mut [Document]) -> Self {
+        let mask = Self::of(pages.iter().flat_map(|page| &page.blocks).map(|it| &*it.text));
+        pages.iter_mut().for_each(|page| mask.apply_to_page(page));
+        mask
+    }
+
+    /// Masks the text of a page.
+    pub fn apply_to_page(&self, page: &mut Document) {
+        page.blocks.iter_mut().for_each(|block| self.apply(&mut block.text));
+    }
+
+    /// Masks the addresses and the words of a loss.
+    pub fn apply_to_loss(&self, Loss { place, detail, cause, .. }: &mut Loss) {
+        let other =
+            if let Cause::MovedTo(url) | Cause::SameAs(url) = cause { Some(url) } else { None };
+        [place, detail].into_iter().chain(other).for_each(|text| self.apply(text));
+    }
+
+    /// Masks a text or an address.
+    pub fn apply(&self, text: &mut String) {
+        if let Cow::Owned(masked) = self.masked(text) {
+            *text = masked;
+        }
+    }
+
+    /// A text or an address, masked.
+    pub fn masked<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        let (mut masked, mut copied) = (String::new(), 0);
+        for (range, kind) in self.find(text) {
+            masked.extend([&text[copied..range.start], PLACEHOLDERS[kind as usize]]);
+            copied = range.end;
+        }
+        if copied == 0 { text.into() } else { (masked + &text[copied..]).into() }
+    }
+
+    /// In order, and with no overlap.
+    fn find(&self, text: &str) -> Vec<Found> {
+        let mut found = Vec::from_iter(addresses::find(text).map(|it| (it, Kind::Email)));
+        if numbers::may_be_in(text) {
+            found.extend(iban::find(text).map(|it| (it, Kind::Account)));
+            numbers::find(text, &self.known, &mut found);
+        }
+        found.sort_by_key(|it| it.0.start);
+        found.dedup_by(|later, first| {
+            let overlaps = later.0.start < first.0.end;
+            first.0.end = first.0.end.max(if overlaps { later.0.end } else { 0 });
+            overlaps
+        });
+        found
+    }
+}
