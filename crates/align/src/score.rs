@@ -1,9 +1,10 @@
 //! Scoring pairs that something else aligned.
 
 use diglot_core::{BeadText, Block, Flags, Reason};
+use rayon::prelude::*;
 
 use crate::Options;
-use crate::beads::WeighedBead;
+use crate::beads::{Aligner, WeighedBead};
 use crate::knowledge::Knowledge;
 use crate::lexicon::Example;
 use crate::odds::probability;
@@ -12,6 +13,7 @@ use crate::pairs::{BeadLines, judge};
 use crate::rows::Rows;
 use crate::text::{Corpus, Cuts, Passage, SRC, TRG};
 use crate::training::{Learner, inform};
+use crate::wording;
 
 /// Rounds of learning from the pairs that look right.
 const ROUNDS: usize = 2;
@@ -44,12 +46,19 @@ pub fn score(
     let mut learner = Learner::new(&corpus, knowledge);
     let whole_row = WeighedBead { lines: [0..1, 0..1], ..WeighedBead::default() };
     let mut beads = vec![vec![whole_row]; rows.len()];
-    learner.aligner.read(&rows, &mut beads);
+    let literals: Vec<_> =
+        rows.par_iter().map(|&sides| wording::literals(&corpus, sides)).collect();
+    let read = |Aligner { table, models, model, .. }: &Aligner, beads: &mut [Vec<WeighedBead>]| {
+        let ratio = model.lengths.ratio();
+        let read = wording::read(&corpus, table, models, ratio, &rows, Some(&literals));
+        beads.iter_mut().flatten().zip(read).for_each(|(row, read)| row.wording = read);
+    };
+    read(&learner.aligner, &mut beads);
     for _ in 0..ROUNDS {
         // Only the plainly wrong are left out, since at first little may be known.
         beads.iter_mut().flatten().for_each(|row| row.margin = row.wording.log_odds + 1.5);
         learner.learn(&rows, &beads);
-        learner.aligner.read(&rows, &mut beads);
+        read(&learner.aligner, &mut beads);
     }
     let candidate = |(&sides, row): (_, &WeighedBead)| {
         let evidence = row.wording.log_odds + learner.encoder_evidence(sides);

@@ -78,7 +78,14 @@ impl Aligner<'_> {
 
     /// The wording of each of some beads.
     pub fn wording(&self, beads: &[Example]) -> Vec<Wording> {
-        wording::read(self.corpus, &self.table, self.models, self.model.lengths.ratio(), beads)
+        wording::read(
+            self.corpus,
+            &self.table,
+            self.models,
+            self.model.lengths.ratio(),
+            beads,
+            None,
+        )
     }
 
     fn each<'o, T: Send>(

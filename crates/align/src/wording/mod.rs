@@ -33,14 +33,26 @@ pub struct Wording {
     pub flags: Flags,
 }
 
+/// How the numbers of a pair agree, and how its code does. No learning changes that.
+pub type Literals = [Agreement; 2];
+
+/// Those of a pair.
+pub fn literals(corpus: &Corpus, sides: Example) -> Literals {
+    let texts = sides.map(|lines| corpus.text(lines));
+    let texts = [&*texts[SRC], &*texts[TRG]];
+    let numbers = [SRC, TRG].map(|side| numbers(texts[side], corpus.langs[side].language()));
+    [compare_numbers(numbers.each_ref()), compare_code(texts.map(code).each_ref())]
+}
+
 /// The wording of each pair, given the usual `ratio` of their lengths. One that comes many times,
-/// as a menu does, is read once.
+/// as a menu does, is read once. Whoever reads the same pairs again may know their literals.
 pub fn read(
     corpus: &Corpus,
     table: &Table,
     models: &Models,
     ratio: f32,
     pairs: &[Example],
+    literals: Option<&[Literals]>,
 ) -> Vec<Wording> {
     let (mut known, mut distinct) = (HashMap::default(), Vec::new());
     let mut number = |&sides: &Example<'_>, position: usize| {
@@ -60,7 +72,9 @@ pub fn read(
         features: Vec::new(),
     };
     let distinct = distinct.into_par_iter().with_min_len(1024);
-    let read: Vec<Wording> = distinct.map_init(reader, |it, at| it.read(pairs[at])).collect();
+    let read: Vec<Wording> = distinct
+        .map_init(reader, |it, at| it.read(pairs[at], literals.map(|all| all[at])))
+        .collect();
     numbers.into_iter().map(|number| read[number]).collect()
 }
 
@@ -76,16 +90,14 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn read(&mut self, sides: Example) -> Wording {
+    fn read(&mut self, sides: Example, known: Option<Literals>) -> Wording {
         let corpus = self.corpus;
         let texts = sides.map(|lines| corpus.text(lines));
         let texts = [&*texts[SRC], &*texts[TRG]];
         if texts[SRC] == texts[TRG] {
             return Wording { log_odds: COPY, flags: Flags::empty() };
         }
-        let numbers = [SRC, TRG].map(|side| numbers(texts[side], corpus.langs[side].language()));
-        let literals @ [numbers, code] =
-            [compare_numbers(numbers.each_ref()), compare_code(texts.map(code).each_ref())];
+        let literals @ [numbers, code] = known.unwrap_or_else(|| literals(corpus, sides));
         let log_odds = self.weigh(sides, texts, literals, true);
         let mut flags = Flags::empty();
         flags.set(Flags::NUMBERS_DIFFER, numbers.differs);
@@ -100,13 +112,7 @@ impl Reader<'_> {
     }
 
     /// The log odds by the published words, and by a translator's as far as those tell more.
-    fn weigh(
-        &mut self,
-        sides: Example,
-        texts: [&str; 2],
-        literals: [Agreement; 2],
-        real: bool,
-    ) -> f32 {
+    fn weigh(&mut self, sides: Example, texts: [&str; 2], literals: Literals, real: bool) -> f32 {
         let (corpus, models) = (self.corpus, self.models);
         let network = &models.networks[Question::Wording as usize];
         self.describe(sides, texts, literals, None);
@@ -128,7 +134,7 @@ impl Reader<'_> {
         &mut self,
         sides: Example,
         texts: [&str; 2],
-        [numbers, code]: [Agreement; 2],
+        [numbers, code]: Literals,
         translated: Option<usize>,
     ) {
         let corpus = self.corpus;
