@@ -201,3 +201,12 @@ def test_terms_are_those_of_the_command(diglot, tmp_path):
     table.write_text("".join(f"{en}\t{fr}\n" for en, fr in PAIRS))
     found = package.terms(table, "en,fr", look_up=["gardens", "zeppelin"])
     assert [row["trg_term"] for row in found] == ["jardin", ""]
+
+
+def test_inline_tags_are_a_setting(tmp_path):
+    for lang, texts in [("en", EN), ("fr", FR)]:
+        page = tmp_path / "site" / lang / "a.html"
+        page.parent.mkdir(parents=True)
+        page.write_text("<meta charset=utf-8><p>" + "<p>".join(texts).replace("12", "<b>12</b>"))
+    package.mine(tmp_path / "site", "en,fr", tmp_path / "out", inline_tags=True)
+    assert (tmp_path / "out/en-fr.tmx").read_text().count('type="bold"') == 2

@@ -74,6 +74,7 @@ class Mining(Pairing, total=False):
     decisions: Sequence[Path]
     boilerplate_model: Path | None
     ocr: bool
+    inline_tags: bool
     pairs: Path | None
     sites: Sequence[Sequence[str]]
     crawl: Crawling

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::Lang;
+use crate::{BlockKey, Lang, Markup};
 
 /// The text and links of one page or file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,6 +28,8 @@ pub struct Document {
     pub nofollow: bool,
     /// Its text in reading order, the title first.
     pub blocks: Vec<Block>,
+    /// The inline tags of its blocks, if those were asked for.
+    pub markup: Markup,
     /// The `<base href>` that its links are relative to, if any.
     pub base: Option<String>,
     /// What it points at.
@@ -99,6 +101,11 @@ impl Block {
         xxh3_64(self.text.as_bytes())
     }
 
+    /// What its document's [`Markup`] knows it by.
+    pub fn markup_key(&self) -> BlockKey {
+        (self.text_hash(), self.kind)
+    }
+
     /// Whether it is at least as likely to be furniture as content.
     pub fn is_boilerplate(&self) -> bool {
         self.boilerplate >= 0.5
@@ -106,7 +113,9 @@ impl Block {
 }
 
 /// The role of a block. Translations tend to keep it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub enum BlockKind {
     /// The document's title.
     Title,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Flags, Loss, PagePair, Reason};
+use crate::{Flags, Loss, PagePair, PairTags, Reason};
 
 /// The alignments of some page pairs. A text that many pages share is held once.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -22,6 +22,8 @@ pub struct BeadText {
     pub bead: (u8, u8),
     /// The rule that it breaks, or that it is unmatched.
     pub broken: Option<Reason>,
+    /// The inline tags that it has where it scores best.
+    pub tags: PairTags,
 }
 
 /// Two pages and their beads.

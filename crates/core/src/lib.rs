@@ -25,6 +25,7 @@ mod scan;
 mod score;
 mod sentences;
 mod subtags;
+mod tags;
 mod thai;
 mod words;
 
@@ -45,4 +46,5 @@ pub use pair::{Bead, Contender, Evidence, Flags, Origin, PagePair, Recapture, Se
 pub use scan::{find_byte, find_byte_or_spaces, find_char};
 pub use score::round_score;
 pub use sentences::{ends_sentence, has_stops, split_at_doubts, split_sentences};
+pub use tags::{BlockKey, InlineSpan, InlineTag, Markup, PairTags};
 pub use words::{for_each_word, is_letter, is_mark, is_unspaced};

@@ -5,6 +5,8 @@ use std::ops::Range;
 use bitflags::bitflags;
 use serde::{Deserialize, Serialize};
 
+use crate::{InlineSpan, PairTags};
+
 bitflags! {
     /// What speaks for a pair of pages.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -139,11 +141,18 @@ pub struct SentencePair {
     pub dates: [Option<String>; 2],
     /// The SPDX identifier of the licence that both of those pages state.
     pub licence: Option<String>,
+    /// Its inline tags, if those were asked for.
+    pub tags: PairTags,
 }
 
 impl SentencePair {
     /// A menu item stands on every page of a site, so its addresses cannot all be listed.
     pub const MAX_ORIGINS: usize = 5;
+
+    /// The inline tags of each side, with their numbers.
+    pub fn spans(&self) -> [&[(usize, InlineSpan)]; 2] {
+        self.tags.of([&self.src, &self.trg])
+    }
 
     /// The addresses of the best-scored place, which are empty if it has none.
     pub fn urls(&self) -> [&str; 2] {

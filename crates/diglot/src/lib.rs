@@ -24,7 +24,8 @@ pub use crawl::{crawl, discover};
 pub use diglot_align::{Doubt, Encoder, OutsideError, Translator};
 pub use diglot_audit::discover::Prospect;
 pub use diglot_core::{
-    Bead, Cause, Flags, Lang, Loss, Origin, ParseLangError, Reason, SentencePair, Stage, pair_id,
+    Bead, Cause, Flags, InlineSpan, InlineTag, Lang, Loss, Origin, PairTags, ParseLangError,
+    Reason, SentencePair, Stage, pair_id,
 };
 pub use diglot_crawl::{CrawlSettings, Ending, SiteReport};
 pub use diglot_export::{Format, ParseFormatError};

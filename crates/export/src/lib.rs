@@ -4,6 +4,7 @@
 //! row or the XML: line breaks and tabs become spaces, and other control characters are left out.
 
 mod beads;
+mod codes;
 mod compression;
 mod context;
 pub mod coverage;

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use diglot_core::{Lang, SentencePair};
+use diglot_core::{InlineSpan, Lang, SentencePair};
 
+use crate::codes::{self, Dialect};
 use crate::{escape, figures};
 
 pub(crate) const FOOTER: &[u8] = b"</body>\n</tmx>\n";
@@ -32,7 +33,7 @@ pub(crate) fn write_pair(
     properties(out, " ", pair)?;
     for (side, lang) in langs.iter().enumerate() {
         open_variant(out, lang)?;
-        close_variant(out, side, pair)?;
+        close_variant(out, side, pair, pair.spans()[side])?;
     }
     out.write_all(b"</tu>\n")
 }
@@ -46,12 +47,14 @@ pub(crate) fn write_together(
     let Some(&(_, _, first)) = pairs.first() else { return Ok(()) };
     open_unit(out, pairs.iter().fold(0, |sum, (_, id, _)| sum.wrapping_add(*id)), first)?;
     open_variant(out, src_lang)?;
-    close_variant(out, 0, first)?;
+    close_variant(out, 0, first, first.spans()[0])?;
     for (lang, id, pair) in pairs {
         open_variant(out, &lang.to_string())?;
         writeln!(out, r#"  <prop type="x-id">{id:016x}</prop>"#)?;
         properties(out, "  ", pair)?;
-        close_variant(out, 1, pair)?;
+        // Tags that were matched with those of another page mean nothing here.
+        let [own, spans] = pair.spans();
+        close_variant(out, 1, pair, if own == first.spans()[0] { spans } else { &[] })?;
     }
     out.write_all(b"</tu>\n")
 }
@@ -106,7 +109,12 @@ fn open_variant(out: &mut impl Write, lang: &str) -> io::Result<()> {
         .try_for_each(|part| out.write_all(part))
 }
 
-fn close_variant(out: &mut impl Write, side: usize, pair: &SentencePair) -> io::Result<()> {
+fn close_variant(
+    out: &mut impl Write,
+    side: usize,
+    pair: &SentencePair,
+    spans: &[(usize, InlineSpan)],
+) -> io::Result<()> {
     let mut element = |start: &[u8], text: &str, end: &[u8]| {
         out.write_all(start)?;
         escape::xml(out, text)?;
@@ -122,7 +130,9 @@ fn close_variant(out: &mut impl Write, side: usize, pair: &SentencePair) -> io::
     if let Some(date) = &pair.dates[side] {
         element(br#"  <prop type="x-captured">"#, date, b"</prop>\n")?;
     }
-    element(b"  <seg>", [&pair.src, &pair.trg][side], b"</seg>\n </tuv>\n")
+    out.write_all(b"  <seg>")?;
+    codes::write(out, Dialect::Tmx, [&pair.src, &pair.trg][side], spans)?;
+    out.write_all(b"</seg>\n </tuv>\n")
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use diglot_core::{Lang, SentencePair};
 
+use crate::codes::{self, Dialect};
 use crate::escape;
 
 pub(crate) const FOOTER: &[u8] = b"</body>\n</file>\n</xliff>\n";
@@ -26,10 +27,11 @@ pub(crate) fn write_pair(
     id: u64,
     pair: &SentencePair,
 ) -> io::Result<()> {
+    let spans = pair.spans();
     write!(out, "<trans-unit id=\"{number}\" resname=\"{id:016x}\">\n <source>")?;
-    escape::xml(out, &pair.src)?;
+    codes::write(out, Dialect::Xliff, &pair.src, spans[0])?;
     write!(out, "</source>\n <target state=\"translated\">")?;
-    escape::xml(out, &pair.trg)?;
+    codes::write(out, Dialect::Xliff, &pair.trg, spans[1])?;
     write!(out, "</target>\n <context-group purpose=\"information\">")?;
     let (score, [src_url, trg_url]) = (format!("{:.3}", pair.score), pair.urls());
     let flags = pair.flags.names().collect::<Vec<_>>().join(",");

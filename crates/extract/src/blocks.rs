@@ -9,6 +9,7 @@ use diglot_core::{
 use foldhash::HashSet;
 
 use crate::content::layout::Place;
+use crate::inline::tags::{Nest, Piece, Tagger};
 use crate::inline::wrapping::{is_east_asian, runs_together};
 use crate::inline::{self, Level, Style};
 
@@ -35,6 +36,8 @@ pub(crate) struct Blocks {
     style: Style,
     /// Texts that stand outside the flow of the page, such as those of its pictures.
     asides: Vec<String>,
+    /// None unless inline tags are wanted.
+    pub tagger: Option<Box<Tagger>>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -100,6 +103,7 @@ impl Blocks {
             self.text.pop();
             let end = self.text.len();
             self.styles.iter_mut().rev().take_while(|it| it.0 > end).for_each(|it| it.0 = end);
+            self.tagger.iter_mut().for_each(|tagger| tagger.shorten(end));
         }
     }
 
@@ -109,6 +113,21 @@ impl Blocks {
         if style != self.style {
             self.style = style;
             self.styles.push((self.text.len(), style));
+        }
+    }
+
+    /// Sets the tags around what is pushed next.
+    #[inline]
+    pub fn set_nest(&mut self, nest: Nest) {
+        if let Some(tagger) = &mut self.tagger {
+            tagger.set(self.text.len(), nest);
+        }
+    }
+
+    /// Finds the tags of all but the first `kept` blocks, which were made of these `pieces`.
+    pub fn tag_from<'a>(&mut self, kept: usize, mut pieces: impl Iterator<Item = Piece<'a>>) {
+        if let Some(tagger) = &mut self.tagger {
+            self.done[kept..].iter().for_each(|block| tagger.find(block, &mut pieces));
         }
     }
 
@@ -149,6 +168,7 @@ impl Blocks {
 
     /// Ends the current block.
     pub fn end(&mut self) {
+        let before = self.done.len();
         let mut add = |text: &str, lang| {
             let text = text.trim_matches(is_blank);
             if !text.is_empty() && self.done.len() <= MAX_BLOCKS {
@@ -163,9 +183,12 @@ impl Blocks {
             for (text, lang) in inline::settle(&self.text, &self.styles) {
                 add(&text, if lang == Lang::UND { self.lang } else { lang });
             }
-            self.styles.clear();
             self.style = Style::default();
         }
+        if let Some(tagger) = &mut self.tagger {
+            tagger.end(&self.text, &self.styles, &self.done[before..]);
+        }
+        self.styles.clear();
         (self.place, self.lang) = Default::default();
         self.text.clear();
         (self.line_break, self.gap) = (None, Gap::Plain);
@@ -271,6 +294,6 @@ fn clean_prefix(bytes: &[u8]) -> usize {
     find_byte_or_spaces(bytes, &SUSPECTS).unwrap_or(bytes.len())
 }
 
-fn is_blank(c: char) -> bool {
+pub(crate) fn is_blank(c: char) -> bool {
     c.is_whitespace() || c == '\u{200b}'
 }

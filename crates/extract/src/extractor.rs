@@ -54,6 +54,12 @@ impl Extractor {
         Self { ocr, ..self }
     }
 
+    /// Has it find the inline tags of HTML, Markdown and DOCX, or not.
+    pub fn with_inline_tags(mut self, inline_tags: bool) -> Self {
+        self.blocks.tagger = inline_tags.then(Box::default);
+        self
+    }
+
     /// The text, links and languages of a capture. A page without text has no blocks.
     pub fn extract(&mut self, capture: &Capture) -> Result<Document, Loss> {
         let mut document = Document {
@@ -66,6 +72,7 @@ impl Extractor {
         capture.robots_headers.iter().for_each(|header| terms::apply(header, &mut document));
         self.blocks.add_asides();
         document.blocks = self.blocks.take();
+        self.blocks.tagger.iter_mut().for_each(|tagger| document.markup.extend(tagger.take()));
         let outcome = outcome.and(Refusal::if_over(MAX_BLOCKS, document.blocks.len(), "blocks"));
         outcome.map_err(|refusal| refusal.at(&capture.url))?;
         if document.blocks.iter().any(|block| block.text.len() > MAX_BLOCK) {

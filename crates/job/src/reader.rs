@@ -75,6 +75,8 @@ pub struct Reader<'a> {
     pub naming: Naming,
     /// The addresses that [`Self::read`] does not extract.
     pub skip: Globs,
+    /// Whether documents get their inline tags.
+    pub inline_tags: bool,
     model: Option<Arc<Model>>,
     ocr: Option<Arc<Ocr>>,
     notify: &'a (dyn Fn(Event) + Sync),
@@ -97,6 +99,7 @@ impl<'a> Reader<'a> {
             model,
             naming,
             skip: Globs::default(),
+            inline_tags: false,
             ocr: None,
             notify: &|_| {},
             extractors,
@@ -181,7 +184,10 @@ impl<'a> Reader<'a> {
         let idle = || self.extractors.lock().unwrap_or_else(PoisonError::into_inner);
         let extractor = idle().pop();
         let mut extractor = extractor.unwrap_or_else(|| {
-            Extractor::new(self.wanted).with_model(self.model.clone()).with_ocr(self.ocr.clone())
+            Extractor::new(self.wanted)
+                .with_model(self.model.clone())
+                .with_ocr(self.ocr.clone())
+                .with_inline_tags(self.inline_tags)
         });
         let result = work(&mut extractor);
         idle().push(extractor);

@@ -69,6 +69,8 @@ pub struct Settings {
     pub boilerplate_model: Option<PathBuf>,
     /// Whether Tesseract reads the scanned pages of PDFs.
     pub ocr: bool,
+    /// Whether TMX and XLIFF carry bold, links and the like.
+    pub inline_tags: bool,
     /// A file of word translations.
     pub lexicon: Option<PathBuf>,
     /// A command that translates each line of its input.
@@ -182,6 +184,7 @@ impl Default for Settings {
             formats: vec![Format::TMX, Format::TSV],
             boilerplate_model: None,
             ocr: false,
+            inline_tags: false,
             lexicon: None,
             translate: None,
             translate_timeout: 600,

@@ -68,6 +68,7 @@ pub fn gather<T: Send>(
             origins,
             dates,
             licence,
+            tags: unit.tags.clone(),
         };
         finish(position, pair)
     };

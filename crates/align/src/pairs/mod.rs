@@ -7,8 +7,9 @@ mod gather;
 mod place;
 mod rivals;
 mod rules;
+mod tags;
 
-use diglot_core::{AlignedPages, BeadText, Flags, Harvest, PlacedBead, Reason};
+use diglot_core::{AlignedPages, BeadText, Flags, Harvest, PairTags, PlacedBead, Reason};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
@@ -73,14 +74,15 @@ pub fn harvest<'a>(aligner: &Aligner, documents: Vec<Aligned<'a>>, keep: &[Reaso
     let mut numbers: HashMap<[u64; 2], u32> = HashMap::default();
     numbers.reserve(sightings.iter().map(Vec::len).sum::<usize>() / 2);
     let (mut candidates, mut ranks, mut pages) = (Vec::new(), Vec::new(), Vec::new());
-    for (aligned, sightings) in documents.into_iter().zip(sightings) {
+    let holders: Vec<_> = documents.iter().map(|aligned| aligned.documents).collect();
+    for (page, (aligned, sightings)) in (0_u32..).zip(documents.into_iter().zip(sightings)) {
         let beads = sightings.into_iter().map(|KeyedBead { key, candidate, rank, sighting }| {
             let unit = *numbers.entry(key).or_insert(candidates.len() as u32);
             if unit as usize == candidates.len() {
                 candidates.push(candidate);
-                ranks.push(rank);
-            } else if rank > ranks[unit as usize] {
-                (candidates[unit as usize], ranks[unit as usize]) = (candidate, rank);
+                ranks.push((rank, page));
+            } else if rank > ranks[unit as usize].0 {
+                (candidates[unit as usize], ranks[unit as usize]) = (candidate, (rank, page));
             }
             PlacedBead { unit, ..sighting }
         });
@@ -96,7 +98,17 @@ pub fn harvest<'a>(aligner: &Aligner, documents: Vec<Aligned<'a>>, keep: &[Reaso
             apart: aligned.apart,
         });
     }
-    Harvest { units: judge(corpus, &candidates, keep), pages }
+    let mut units = judge(corpus, &candidates, keep);
+    if holders.iter().flatten().any(|document| !document.markup.is_empty()) {
+        let found = units.par_iter_mut().zip(&candidates).zip(&ranks);
+        found.filter(|it| it.0.0.broken != Some(Reason::Unmatched)).for_each(
+            |((unit, bead), (_, page))| {
+                let texts = unit.texts.each_ref().map(String::as_str);
+                unit.tags = tags::tags(corpus, bead.sides, holders[*page as usize], texts);
+            },
+        );
+    }
+    Harvest { units, pages }
 }
 
 /// Each candidate's texts, and the rule that it breaks.
@@ -109,7 +121,7 @@ pub fn judge(corpus: &Corpus, candidates: &[BeadLines], keep: &[Reason]) -> Vec<
             false => rules::broken(corpus, sides, [src, trg], keep),
         };
         let bead = (sides[SRC].len() as u8, sides[TRG].len() as u8);
-        BeadText { texts, bead, broken }
+        BeadText { texts, bead, broken, tags: PairTags::default() }
     };
     let mut judged: Vec<_> = candidates.par_iter().map(spell).collect();
     if !keep.contains(&Reason::Outscored) {

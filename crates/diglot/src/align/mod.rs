@@ -50,13 +50,14 @@ pub fn align(
 ) -> Result<Vec<Aligned>> {
     let pairing = &Pairing::load(settings, notify)?;
     let paths: Vec<PathBuf> = files.iter().flat_map(|f| [f.src.clone(), f.trg.clone()]).collect();
-    let reader = Reader::new(
+    let mut reader = Reader::new(
         &pairing.threads,
         &pairing.options.langs,
         &paths,
         Some(boilerplate_model(None)?),
     )
     .with_ocr(ocr(settings, &diglot_job::cache_folder())?, notify);
+    reader.inline_tags = settings.inline_tags;
     let mut documents = Vec::new();
     for path in &paths {
         let document = match settings.lines {

@@ -50,7 +50,7 @@ pub(super) fn document(
     notify: &dyn Fn(Event),
 ) -> Result<Document> {
     let mut whole = Document { url: path.display().to_string(), ..Document::default() };
-    let mut losses = Vec::new();
+    let (mut losses, mut markup) = (Vec::new(), Vec::new());
     let take = |batch: Vec<Outcome>| {
         for outcome in batch {
             match outcome {
@@ -58,6 +58,7 @@ pub(super) fn document(
                     whole.machine_translated |= page.machine_translated;
                     whole.opted_out |= page.opted_out;
                     whole.blocks.extend(page.blocks);
+                    markup.extend(page.markup);
                 }
                 Outcome::Loss(loss) | Outcome::Sitemap(loss, _) => losses.push(loss),
                 Outcome::Warning(warning) => notify(Event::Warning(&warning)),
@@ -66,6 +67,7 @@ pub(super) fn document(
         ControlFlow::<()>::Continue(())
     };
     let _ = reader.read(path, |batch| batch, take)?;
+    whole.markup.extend(markup);
     if let (Some(loss), true) = (losses.first(), whole.blocks.is_empty()) {
         let cause = format!("{} ({})", loss.reason.meaning(), loss.detail);
         return Err(io::Error::other(cause)).at(path);

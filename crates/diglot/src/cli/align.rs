@@ -40,6 +40,9 @@ pub struct Args {
     /// Read the scanned pages of PDFs with an installed Tesseract
     #[arg(long, conflicts_with = "lines")]
     ocr: bool,
+    /// Carry bold, links and the like into TMX and XLIFF
+    #[arg(long, conflicts_with = "lines")]
+    inline_tags: bool,
     /// beads, which are sentence numbers such as `[0, 1]:[0]`; tsv, tmx, xliff, moses, jsonl, sent, documents or context, each
     /// perhaps with .gz or .zst; parquet; xlsx; dataset [default: by the file's name, or tsv]
     #[arg(long, value_parser = parse_format)]
@@ -70,6 +73,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let sources = Sources::named_by(&settings).and(config).and(&args.batch);
     settings.lines |= args.lines;
     settings.ocr |= args.ocr;
+    settings.inline_tags |= args.inline_tags;
     let (files, outputs) = match args.batch {
         Some(batch) => read_batch(&batch)?,
         None => {

@@ -50,6 +50,9 @@ pub struct Args {
     /// Read the scanned pages of PDFs with an installed Tesseract
     #[arg(long)]
     ocr: bool,
+    /// Carry bold, links and the like into TMX and XLIFF
+    #[arg(long)]
+    inline_tags: bool,
     /// Hosts that are one site; repeat the flag for each such site
     #[arg(long = "site", value_name = "A,B")]
     sites: Vec<String>,
@@ -89,6 +92,7 @@ fn megabytes(text: &str) -> Result<u64, &'static str> {
 pub fn run(args: Args, program: &Path) -> anyhow::Result<()> {
     let hosts = |site: &String| site.split(',').map(|host| host.trim().to_owned()).collect();
     let mut settings = args.pairing.settings()?;
+    settings.inline_tags |= args.inline_tags;
     args.inputs.paths()?.overrule(&mut settings.inputs);
     Vec::from_iter(args.sites.iter().map(hosts)).overrule(&mut settings.sites);
     overrule!(settings, args; output, formats, decisions, evidence, ngram, min_page_score, pairs);

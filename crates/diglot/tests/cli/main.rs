@@ -22,6 +22,7 @@ mod example;
 mod exclusion;
 mod filters;
 mod fingerprint;
+mod inline_tags;
 mod inputs;
 mod inspect;
 mod keeping;

@@ -10,6 +10,7 @@ use diglot_core::{BlockKind, Lang};
 use super::tag::{BLOCK, ENDS_P, HTML_ONLY, SCOPE, SPECIAL, Tag, UNSEEN, VOID};
 use crate::content::layout::NodeId;
 use crate::inline::Style;
+use crate::inline::tags::Nest;
 
 /// A position in the stack. The root is 0, which also stands for none.
 type Depth = u32;
@@ -26,6 +27,7 @@ pub struct Element {
     /// The language that it or a block around it states.
     pub lang: Lang,
     pub style: Style,
+    pub nest: Nest,
     /// Whether it is, or is within, a link to a place on the same page.
     pub leads_within: bool,
     /// Its number in the layout, or until it is given one, its parent's.
@@ -58,6 +60,7 @@ impl Elements {
             foreign: false,
             lang: Lang::UND,
             style: Style::default(),
+            nest: Nest::default(),
             leads_within: false,
             node: 0,
             tag: Tag::HTML,

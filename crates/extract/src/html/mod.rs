@@ -26,6 +26,7 @@ use self::tag::{RAW, UNSEEN, VOID};
 pub(crate) use self::tokenizer::{Token, Tokenizer};
 use crate::blocks::Blocks;
 use crate::content::layout::Layout;
+use crate::inline::tags::Nest;
 use crate::inline::{Level, Sight, Style};
 use crate::refusal::Refusal;
 
@@ -171,6 +172,13 @@ impl<'h> Parser<'h, '_> {
         if self_closing && !element.is_block {
             return;
         }
+        if let Some(tagger) = &mut self.blocks.tagger {
+            let (name, href) = (self.tokens.name(), self.tokens.attribute("href"));
+            element.nest = match element.is_block {
+                true => Nest::default(),
+                false => tagger.within(element.nest, name, href.as_deref()),
+            };
+        }
         let was_shown = element.style.sight == Sight::Shown;
         style::apply(element, tag, &self.tokens, self.wanted);
         if was_shown
@@ -239,6 +247,7 @@ impl<'h> Parser<'h, '_> {
             self.seams.part(text, &self.layout.nodes[current.node as usize], self.blocks);
             self.blocks.lang = current.lang;
             self.blocks.set_style(style);
+            self.blocks.set_nest(current.nest);
             self.blocks.place.note(&self.layout, current.node, text);
             return self.blocks.push(text, current.kind);
         }

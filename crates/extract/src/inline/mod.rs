@@ -5,6 +5,7 @@
 
 mod languages;
 pub mod shifted;
+pub mod tags;
 pub mod wrapping;
 
 use diglot_core::{Lang, ends_sentence};

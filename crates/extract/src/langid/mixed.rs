@@ -25,6 +25,7 @@ impl Labeller {
         let Some(longest) = longest else { return };
         let is_mixed = self.runs(longest).len() > 1;
         let own = [Some(document.lang), document.declared];
+        let mut markup = Vec::new();
         for block in std::mem::take(&mut document.blocks) {
             let is_foreign = own.iter().flatten().any(|lang| !lang.same_language(block.lang));
             let runs = if is_prose(&block) && (is_mixed || is_foreign) {
@@ -37,12 +38,19 @@ impl Labeller {
                 continue;
             }
             let ends = runs[1..].iter().map(|&(start, _)| start).chain([block.text.len()]);
-            document.blocks.extend(runs.iter().zip(ends).map(|(&(start, lang), end)| Block {
-                text: block.text[start..end].trim_end().to_owned(),
-                lang,
-                ..block
-            }));
+            let spans = document.markup.of(block.markup_key());
+            for (&(start, lang), end) in runs.iter().zip(ends) {
+                let part =
+                    Block { text: block.text[start..end].trim_end().to_owned(), lang, ..block };
+                let own =
+                    spans.iter().filter_map(|span| span.within(start..start + part.text.len()));
+                markup.extend(
+                    Some((part.markup_key(), Vec::from_iter(own))).filter(|it| !it.1.is_empty()),
+                );
+                document.blocks.push(part);
+            }
         }
+        document.markup.extend(markup);
     }
 
     /// Where each language begins. A sentence that could be in either goes with the one before it.

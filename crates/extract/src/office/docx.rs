@@ -5,8 +5,10 @@
 
 use diglot_core::BlockKind;
 
+use super::emphasis::{linked_by, with_anchor};
 use super::package::Package;
 use super::paragraphs::{self, Role};
+use super::relationships::Relationships;
 use super::style::{Style, Styles};
 use super::symbols::Font;
 use super::xml::{Element, each_element};
@@ -20,13 +22,13 @@ pub fn body(package: &Package) -> Option<String> {
 
 pub fn read(package: &mut Package, body: &str, blocks: &mut Blocks) -> Result<(), Refusal> {
     let styles = styles(&package.text("word/styles.xml")?)?;
-    let role = |element: &Element| match element.name() {
+    let named = |element: &Element| styles.get(&element.attribute("val").unwrap_or_default());
+    let role = |element: &Element, links: &Relationships| match element.name() {
         "p" => Role::Paragraph(Style::default()),
         "tc" => Role::Styles(Style::of_kind(BlockKind::Cell), 0),
         "numPr" => Role::Styles(Style::of_kind(BlockKind::ListItem), 2),
-        "pStyle" | "rStyle" => {
-            Role::Styles(styles.get(&element.attribute("val").unwrap_or_default()), 2)
-        }
+        "pStyle" => Role::Styles(named(element).without_emphasis(), 2),
+        "rStyle" => Role::Styles(named(element), 2),
         "rPr" => Role::Properties,
         "t" => Role::Run,
         "sym" => symbol(element).map_or(Role::Other, Role::Character),
@@ -38,6 +40,15 @@ pub fn read(package: &mut Package, body: &str, blocks: &mut Blocks) -> Result<()
         {
             Role::Styles(Style::contents(), 1)
         }
+        "hyperlink" => {
+            let address = links.address(element).unwrap_or_default();
+            Role::Link(with_anchor(address, element.attribute("anchor").as_deref()))
+        }
+        "fldSimple" => {
+            element.attribute("instr").and_then(|it| linked_by(&it)).map_or(Role::Other, Role::Link)
+        }
+        "instrText" => Role::Instruction,
+        "fldChar" => Role::Field(element.has("fldCharType", "separate")),
         "tab" if element.has("leader", "dot") => Role::Styles(Style::contents(), 3),
         "tab" | "ptab" => Role::Character('\t'),
         "br" | "cr" => Role::Character('\n'),
@@ -56,14 +67,20 @@ pub fn read(package: &mut Package, body: &str, blocks: &mut Blocks) -> Result<()
         "pPrChange" | "rPrChange" | "Fallback" | "rt" => Role::Hidden,
         _ => property(element).map_or(Role::Other, |style| Role::Styles(style, 2)),
     };
+    let mut read = |part: &str, blocks: &mut Blocks| {
+        // Links that cannot be read cost their addresses, and not the text.
+        let links = blocks.tagger.as_ref().and_then(|_| Relationships::of(package, part).ok());
+        let links = links.unwrap_or_default();
+        paragraphs::read(&package.text(part)?, blocks, |element| role(element, &links))
+    };
     for part in [body, "word/footnotes.xml", "word/endnotes.xml"] {
-        paragraphs::read(&package.text(part)?, blocks, role)?;
+        read(part, blocks)?;
     }
     let margins = blocks.len();
     // A section has at most three of each: for odd pages, even pages and the first.
     for part in (1..=3).flat_map(|n| ["header", "footer"].map(|name| format!("word/{name}{n}.xml")))
     {
-        paragraphs::read(&package.text(&part)?, blocks, role)?;
+        read(&part, blocks)?;
     }
     blocks.mark_boilerplate_from(margins);
     Ok(())
@@ -79,6 +96,8 @@ fn property(element: &Element) -> Option<Style> {
         }
         "strike" | "dstrike" if element.flag("val") != Some(false) => Style::struck(true),
         "strike" => Style::struck(false),
+        name @ ("b" | "i") => Style::emphasised(name, element.flag("val") != Some(false)),
+        "u" => Style::emphasised("u", !element.has("val", "none")),
         "rFonts" => Style::in_font(element.attribute("ascii").or(element.attribute("asciiTheme"))),
         _ => return None,
     })

@@ -2,6 +2,7 @@
 
 mod docx;
 mod drawing;
+mod emphasis;
 mod epub;
 mod opendocument;
 mod package;

@@ -1,7 +1,10 @@
 //! The paragraphs of an office program's XML, given what each of its elements means.
 
+use std::rc::Rc;
+
 use diglot_core::BlockKind;
 
+use super::emphasis::{Look, Looks, linked_by};
 use super::style::Style;
 use super::symbols::is_code;
 use super::xml::{Element, Node, walk};
@@ -31,6 +34,12 @@ pub enum Role {
     Term(&'static str),
     /// A part of a formula that is shown in brackets.
     Brackets,
+    /// What is in it leads to this address.
+    Link(Rc<str>),
+    /// The characters in it are the instruction of a field, which may make a link.
+    Instruction,
+    /// It parts that from the field's text if it is true, and else begins or ends a field.
+    Field(bool),
     /// Nothing in it is text.
     Hidden,
     Other,
@@ -40,6 +49,7 @@ pub enum Role {
 pub struct Paragraph {
     pub text: String,
     style: Style,
+    looks: Looks,
     /// Whether its mark was deleted, so that the next paragraph carries it on.
     runs_on: bool,
 }
@@ -53,6 +63,8 @@ struct Open {
     is_skipped: bool,
     is_paragraph: bool,
     is_properties: bool,
+    is_instruction: bool,
+    is_link: bool,
     /// Where its text starts if it is part of a formula, and whether it always has brackets.
     term: Option<(usize, bool)>,
 }
@@ -65,6 +77,9 @@ struct Reader {
     unfinished: Vec<usize>,
     /// A paragraph that runs on, and its depth.
     carried: Option<(Paragraph, usize)>,
+    /// That of the last field, and where the text now leads.
+    instruction: String,
+    link: Option<Rc<str>>,
 }
 
 /// Writes the paragraphs of `xml` to `blocks`.
@@ -110,21 +125,35 @@ impl Reader {
         self.paragraphs.get_mut(*self.unfinished.last()?)
     }
 
+    /// The text of the current paragraph, for more that looks as the open elements say.
+    fn shown(&mut self) -> Option<&mut String> {
+        let look = Look { emphasis: self.parent().style.emphasis, link: self.link.clone() };
+        let Paragraph { text, looks, .. } = self.current()?;
+        looks.set(text.len(), look);
+        Some(text)
+    }
+
     fn start(&mut self, role: Role) {
         let parent = self.parent();
-        let mut this = Open { is_paragraph: false, is_properties: false, term: None, ..parent };
+        let mut this = Open {
+            is_paragraph: false,
+            is_properties: false,
+            is_link: false,
+            term: None,
+            ..parent
+        };
         match role {
             Role::Paragraph(style) => {
                 // A note takes nothing from the run that holds its mark.
                 let around = Style { level: None, font: None, symbol_font: None, ..parent.style };
-                (this.style, this.is_paragraph) = (style.over(around), true);
-                let mut text = String::new();
+                (this.style, this.is_paragraph) = (style.over(around.without_emphasis()), true);
+                let mut start = Paragraph::default();
                 match self.carried.take() {
-                    Some((carried, depth)) if depth == self.open.len() => text = carried.text,
+                    Some((carried, depth)) if depth == self.open.len() => start = carried,
                     other => self.paragraphs.extend(other.map(|(paragraph, _)| paragraph)),
                 }
                 self.unfinished.push(self.paragraphs.len());
-                self.paragraphs.push(Paragraph { text, ..Paragraph::default() });
+                self.paragraphs.push(Paragraph { runs_on: false, ..start });
             }
             Role::Styles(style, levels) => {
                 for open in self.open.iter_mut().rev().take(levels).chain([&mut this]) {
@@ -134,7 +163,7 @@ impl Reader {
             Role::Run => this.is_text = true,
             Role::Lines => (this.is_text, this.has_lines) = (true, true),
             Role::Character(c) if parent.style.counts() => {
-                self.current().into_iter().for_each(|paragraph| paragraph.text.push(c));
+                self.shown().into_iter().for_each(|text| text.push(c));
             }
             Role::Properties => this.is_properties = true,
             Role::Deleted => {
@@ -153,6 +182,12 @@ impl Reader {
                 });
             }
             Role::Brackets => this.term = self.current().map(|it| (it.text.len(), true)),
+            Role::Link(address) => (self.link, this.is_link) = (Some(address), true),
+            Role::Instruction => this.is_instruction = true,
+            Role::Field(has_text) => {
+                let instruction = std::mem::take(&mut self.instruction);
+                self.link = linked_by(&instruction).filter(|_| has_text);
+            }
             Role::Hidden => this.is_skipped = true,
             Role::Character(_) | Role::Other => {}
         }
@@ -160,9 +195,12 @@ impl Reader {
     }
 
     fn text(&mut self, piece: &str) {
-        let Open { style, is_text, has_lines, is_skipped, .. } = self.parent();
+        let Open { style, is_text, has_lines, is_skipped, is_instruction, .. } = self.parent();
+        if is_instruction && !is_skipped {
+            self.instruction.push_str(piece);
+        }
         let is_shown = is_text && !is_skipped && style.counts();
-        let Some(Paragraph { text, .. }) = self.current().filter(|_| is_shown) else { return };
+        let Some(text) = is_shown.then(|| self.shown()).flatten() else { return };
         let font = style.font.unwrap_or_default();
         let drawn = |c| match c {
             '\n' if !has_lines => Some(' '),
@@ -180,12 +218,15 @@ impl Reader {
 
     fn end(&mut self) {
         let Some(closed) = self.open.pop() else { return };
-        if let Some(((start, is_shown), Paragraph { text, .. })) = closed.term.zip(self.current())
+        self.link.take_if(|_| closed.is_link);
+        if let Some(((start, is_shown), Paragraph { text, looks, .. })) =
+            closed.term.zip(self.current())
             && text
                 .get(start..)
                 .is_some_and(|term| is_shown || !term.chars().all(char::is_alphanumeric))
         {
             text.insert(start, '(');
+            looks.insert(start);
             text.push(')');
         }
         let depth = self.open.len();
@@ -211,6 +252,7 @@ impl Paragraph {
             if kind == BlockKind::Code { blocks.end() } else { blocks.line_break() }
         }
         blocks.end();
+        self.looks.tag(&self.text, blocks, before);
         if self.style.is_furniture {
             blocks.mark_boilerplate_from(before);
         }

@@ -1,4 +1,4 @@
-//! How the parts of a PPTX or XLSX file point at each other.
+//! How the parts of a DOCX, PPTX or XLSX file point at each other.
 
 use diglot_core::Reason;
 use foldhash::HashMap;
@@ -8,6 +8,7 @@ use super::xml::{Element, each_element};
 use crate::refusal::Refusal;
 
 /// The kind and the name of each part that one points at, by id.
+#[derive(Default)]
 pub struct Relationships(HashMap<String, (String, String)>);
 
 impl Relationships {
@@ -15,12 +16,19 @@ impl Relationships {
         let (folder, name) = part.rsplit_once('/').unwrap_or_default();
         let entry = |element: &Element| {
             let kind = element.attribute("Type")?.rsplit('/').next()?.to_owned();
-            Some((element.attribute("Id")?, (kind, part_name(part, &element.attribute("Target")?))))
+            let target = element.attribute("Target")?;
+            let target = if kind == "hyperlink" { target } else { part_name(part, &target) };
+            Some((element.attribute("Id")?, (kind, target)))
         };
         let mut all = HashMap::default();
         let xml = package.text(&format!("{folder}/_rels/{name}.rels"))?;
         each_element(&xml, |element| all.extend(entry(&element)))?;
         Ok(Self(all))
+    }
+
+    /// Where an element leads, if it names a link.
+    pub fn address(&self, element: &Element) -> Option<&str> {
+        self.0.get(&element.relationship()?).map(|it| it.1.as_str())
     }
 
     /// The parts of a kind. Their order in the file changes whenever it is saved, so they are sorted.

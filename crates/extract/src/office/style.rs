@@ -3,6 +3,7 @@
 use diglot_core::BlockKind;
 use foldhash::HashMap;
 
+use super::emphasis::Emphasis;
 use super::symbols::Font;
 use crate::inline::Level;
 
@@ -19,6 +20,7 @@ pub struct Style {
     pub symbol_font: Option<Font>,
     pub is_hidden: Option<bool>,
     pub is_struck: Option<bool>,
+    pub emphasis: Emphasis,
     /// Whether a number after the paragraph's last tab is that of a page.
     pub is_contents: bool,
     pub is_furniture: bool,
@@ -52,6 +54,15 @@ impl Style {
 
     pub fn struck(is_struck: bool) -> Self {
         Self { is_struck: Some(is_struck), ..Self::default() }
+    }
+
+    pub fn emphasised(name: &str, is_on: bool) -> Self {
+        Self { emphasis: Emphasis::of(name, is_on), ..Self::default() }
+    }
+
+    /// This style for a whole paragraph, whose bold, as a heading's, is no inline tag.
+    pub fn without_emphasis(self) -> Self {
+        Self { emphasis: Emphasis::default(), ..self }
     }
 
     /// Whether its text is part of what the document says.
@@ -99,6 +110,7 @@ impl Style {
             symbol_font: self.symbol_font.or(base.symbol_font),
             is_hidden: self.is_hidden.or(base.is_hidden),
             is_struck: self.is_struck.or(base.is_struck),
+            emphasis: self.emphasis.over(base.emphasis),
             is_contents: self.is_contents || base.is_contents,
             is_furniture: self.is_furniture || base.is_furniture,
         }

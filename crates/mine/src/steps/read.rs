@@ -39,14 +39,15 @@ struct Spiller<'a> {
 
 impl<'a> Spiller<'a> {
     fn new(run: &'a Run) -> Result<Self> {
-        let Settings { langs, crawl, boilerplate_model: chosen, .. } = run.settings;
+        let Settings { langs, crawl, boilerplate_model: chosen, inline_tags, .. } = run.settings;
         let model = boilerplate_model(chosen.as_deref())?;
         let checksum = chosen.as_ref().map(|_| model.checksum());
         let mut reader = Reader::new(&run.threads, langs, &run.files, Some(model))
             .with_ocr(run.ocr.clone(), run.notify);
-        reader.skip = run.skip.clone();
+        (reader.skip, reader.inline_tags) = (run.skip.clone(), *inline_tags);
         let ocr = run.ocr.as_ref().map(|ocr| ocr.stamp);
-        let choices = hash(&(langs, checksum, ocr, &crawl.skip, format!("{:?}", reader.naming)));
+        let choices =
+            hash(&(langs, checksum, ocr, inline_tags, &crawl.skip, format!("{:?}", reader.naming)));
         Ok(Self { run, choices, reader, strays: fetch::strays(run)? })
     }
 

@@ -58,6 +58,7 @@ pub(super) struct Part<C> {
 /// A measure of a page, to which the memory that mining it takes is in proportion.
 pub(super) fn weight(page: &Document) -> u64 {
     PAGE_WEIGHT
+        + page.markup.size() as u64
         + page.blocks.iter().map(|block| BLOCK_WEIGHT + block.text.len() as u64).sum::<u64>()
 }
 

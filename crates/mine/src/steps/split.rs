@@ -108,6 +108,7 @@ fn abridge(mut page: Document, mut room: usize) -> Document {
         is_kept
     });
     page.blocks.shrink_to_fit();
+    page.markup = Default::default();
     page
 }
 

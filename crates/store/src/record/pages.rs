@@ -6,7 +6,9 @@
 use std::borrow::Cow;
 use std::num::NonZeroU32;
 
-use diglot_core::{Block, BlockKind, Document, Link, LinkKind, Time};
+use diglot_core::{
+    Block, BlockKind, Document, InlineSpan, InlineTag, Link, LinkKind, Markup, Time,
+};
 use diglot_job::Result;
 use serde::{Deserialize, Serialize};
 
@@ -37,8 +39,21 @@ struct PageRecord<'a> {
     /// The same for subtitles: when each block starts and ends, in milliseconds.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     times: Vec<[u32; 2]>,
+    /// Only if they were asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    inline_tags: Vec<SpanRecord<'a>>,
     base: Option<Cow<'a, str>>,
     links: Vec<LinkRecord<'a>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SpanRecord<'a> {
+    /// The position of its block.
+    block: usize,
+    bytes: [usize; 2],
+    name: Cow<'a, str>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    href: Option<Cow<'a, str>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -76,6 +91,31 @@ fn kind<K: Copy>(table: &[(char, K)], letter: char) -> K {
     table.iter().find(|entry| entry.0 == letter).unwrap_or(&table[0]).1
 }
 
+fn span_records(page: &Document) -> Vec<SpanRecord<'_>> {
+    let blocks = if page.markup.is_empty() { &[] } else { &page.blocks[..] };
+    let records = blocks.iter().enumerate().flat_map(|(position, block)| {
+        page.markup.of(block.markup_key()).iter().map(move |span| SpanRecord {
+            block: position,
+            bytes: [span.bytes.start, span.bytes.end],
+            name: Cow::from(&span.tag.name),
+            href: span.tag.href.as_ref().map(Cow::from),
+        })
+    });
+    records.collect()
+}
+
+fn markup(records: &[SpanRecord], blocks: &[Block]) -> Markup {
+    let span = |SpanRecord { bytes: [start, end], name, href, .. }: &SpanRecord| InlineSpan {
+        tag: InlineTag { name: name.to_string(), href: href.as_deref().map(String::from) },
+        bytes: *start..*end,
+    };
+    let mut markup = Markup::default();
+    markup.extend(records.chunk_by(|a, b| a.block == b.block).filter_map(|own| {
+        Some((blocks.get(own[0].block)?.markup_key(), own.iter().map(span).collect()))
+    }));
+    markup
+}
+
 impl<'a> PageRecord<'a> {
     fn new(page: &'a Document) -> Self {
         let runs = page.blocks.chunk_by(|a, b| a.lang == b.lang);
@@ -99,6 +139,7 @@ impl<'a> PageRecord<'a> {
             boilerplate: page.blocks.iter().map(|block| block.boilerplate).collect(),
             keys: page.blocks.iter().map_while(|block| block.key).collect(),
             times: times.map(|time| [time.start(), time.end()]).collect(),
+            inline_tags: span_records(page),
             base: page.base.as_ref().map(Cow::from),
             links: page.links.iter().map(link).collect(),
         }
@@ -121,6 +162,7 @@ impl<'a> PageRecord<'a> {
             kind: kind(&LINK_KINDS, link.kind),
             lang: link.lang.map(|tag| tag.0),
         };
+        let blocks: Vec<Block> = self.texts.into_iter().map(block).collect();
         Document {
             url: self.url.into(),
             date: self.date.map(String::from),
@@ -131,7 +173,8 @@ impl<'a> PageRecord<'a> {
             licence: self.licence.map(String::from),
             // Only a crawl asks, and it reads the archive.
             nofollow: false,
-            blocks: self.texts.into_iter().map(block).collect(),
+            markup: markup(&self.inline_tags, &blocks),
+            blocks,
             base: self.base.map(String::from),
             links: self.links.into_iter().map(link).collect(),
         }

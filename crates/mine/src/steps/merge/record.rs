@@ -22,7 +22,7 @@ pub(super) fn outcomes(site: &Settled) -> Outcomes<'_> {
     }
 }
 
-fn bead(BeadText { texts, bead, broken }: &BeadText) -> BeadRecord<'_> {
+fn bead(BeadText { texts, bead, broken, .. }: &BeadText) -> BeadRecord<'_> {
     let texts = texts.each_ref().map(Cow::from);
     BeadRecord { texts, sizes: *bead, dropped: *broken, ..BeadRecord::default() }
 }
