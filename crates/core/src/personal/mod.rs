@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Cause, Document, Loss};
+use crate::{Cause, Document, InlineSpan, InlineTag, Loss};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum Kind {
@@ -22,6 +22,8 @@ enum Kind {
 
 /// For each [`Kind`].
 const PLACEHOLDERS: [&str; 3] = ["[EMAIL]", "[PHONE]", "[ACCOUNT]"];
+/// The schemes of links to a telephone.
+const DIALLED: [&str; 4] = ["tel", "sms", "fax", "callto"];
 
 type Found = (Range<usize>, Kind);
 
@@ -59,9 +61,39 @@ impl Mask {
         mask
     }
 
-    /// Masks the text of a page.
+    /// Masks the text of a page, and the addresses of its inline links.
     pub fn apply_to_page(&self, page: &mut Document) {
-        page.blocks.iter_mut().for_each(|block| self.apply(&mut block.text));
+        let (markup, mut masked) = (std::mem::take(&mut page.markup), Vec::new());
+        for block in &mut page.blocks {
+            let spans = if markup.is_empty() { &[] } else { markup.of(block.markup_key()) };
+            let spans = (!spans.is_empty()).then(|| self.masked_spans(spans, &block.text));
+            self.apply(&mut block.text);
+            masked.extend(spans.map(|spans| (block.markup_key(), spans)));
+        }
+        page.markup.extend(masked);
+    }
+
+    /// The spans that a text has once it is masked. None begins or ends within a placeholder.
+    fn masked_spans(&self, spans: &[InlineSpan], text: &str) -> Vec<InlineSpan> {
+        let found = self.find(text);
+        let moved = |at: usize| {
+            let passed = found.iter().take_while(|(range, _)| range.start < at);
+            let (old, new) = passed.fold((0, 0), |(old, new), (range, kind)| {
+                (range.end, new + range.start - old + PLACEHOLDERS[*kind as usize].len())
+            });
+            new + at.saturating_sub(old)
+        };
+        let hidden = |href: &str| match href.split_once(':') {
+            Some((scheme, _)) if DIALLED.iter().any(|it| it.eq_ignore_ascii_case(scheme)) => {
+                format!("{scheme}:{}", PLACEHOLDERS[Kind::Phone as usize])
+            }
+            _ => self.masked(href).into_owned(),
+        };
+        let spans = spans.iter().map(|InlineSpan { tag, bytes }| InlineSpan {
+            tag: InlineTag { name: tag.name.clone(), href: tag.href.as_deref().map(hidden) },
+            bytes: moved(bytes.start)..moved(bytes.end),
+        });
+        spans.filter(|span| !span.bytes.is_empty()).collect()
     }
 
     /// Masks the addresses and the words of a loss.

@@ -202,3 +202,25 @@ fn a_run_gains_tags_from_its_settings_and_keeps_no_secret() {
     let again = folder.run("score out/en-fr.tmx --langs en,fr").pairs();
     assert_eq!(again, folder.sentence_pairs("en-fr"));
 }
+
+#[test]
+fn a_mask_covers_links_and_leaves_tags_on_their_words() {
+    let (mail, phone) = ("<a href=mailto:ann@a.example>ann@a.example</a>", "<a href=tel:5550100>");
+    let folder = Folder::with(&[
+        twin(
+            "a.example",
+            "en",
+            &[EN[0], &format!("Write to {mail} or {phone}call the museum</a>.")],
+        ),
+        twin(
+            "a.example",
+            "fr",
+            &[FR[0], &format!("Écrivez à {mail} ou {phone}appelez le musée</a>.")],
+        ),
+    ]);
+    folder.mine("in.jsonl --langs en,fr --inline-tags --mask");
+    assert_eq!(
+        segments(&folder.output("en-fr.tmx"))[2],
+        r#"Write to [1 <a href="mailto:[EMAIL]">|[EMAIL]|1] or [2 <a href="tel:[PHONE]">|call the museum|2]."#
+    );
+}
