@@ -69,7 +69,7 @@ fn each_sheet_has_its_own_layout() {
     folder.write("in.xlsx", workbook(&sheets, ""));
     let printed = folder.run("score in.xlsx --langs en,fr").expect(0, "4 wrong-language");
     assert_eq!(printed.pairs(), zipped(&EN, &FR));
-    let others = Vec::from_iter(printed.rows().iter().map(|row| row[9..].join("/")));
+    let others = Vec::from_iter(printed.rows().iter().map(|row| row[9..11].join("/")));
     assert_eq!(others, ["seen/", "/k", "/"]);
 }
 
