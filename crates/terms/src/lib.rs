@@ -4,6 +4,7 @@
 //! terms, and each is given the target phrases that its words link to.
 
 mod candidates;
+mod completion;
 mod grammar;
 mod links;
 mod side;
@@ -68,7 +69,7 @@ impl<'a> Bitext<'a> {
     pub fn glossary(&self) -> Vec<Term> {
         let (termhoods, uses): (Vec<f32>, Vec<_>) = candidates::best(&self.sides[0]).unzip();
         let ranked =
-            translate(self, &uses).into_iter().zip(termhoods).filter_map(|(rows, hood)| {
+            translate(self, &uses, &[]).into_iter().zip(termhoods).filter_map(|(rows, hood)| {
                 let first = rows.first().filter(|first| first.score >= MIN_SCORE)?;
                 let is_same = first.src.to_lowercase() == first.trg.to_lowercase();
                 let sureness = rows.iter().map(|row| row.score).sum::<f32>().sqrt();
@@ -81,7 +82,7 @@ impl<'a> Bitext<'a> {
 
     /// The translations of each of the `terms`, in their order. Every term has at least one row.
     pub fn look_up(&self, terms: &[String]) -> Vec<Term> {
-        let found = translate(self, &self.sides[0].find(terms)).into_iter().zip(terms);
+        let found = translate(self, &self.sides[0].find(terms), terms).into_iter().zip(terms);
         let rows = found.flat_map(|(mut rows, term)| {
             rows.resize(rows.len().max(1), Term::default());
             rows.into_iter().map(|row| Term { src: term.clone(), ..row })

@@ -6,11 +6,12 @@ use std::ops::Range;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use crate::completion::complete;
 use crate::grammar::Role;
 use crate::side::{Side, Use, Word};
 use crate::{Bitext, Term};
 
-const MAX_LENGTH: usize = 8;
+pub const MAX_LENGTH: usize = 8;
 /// The target phrases that are weighed for each use.
 const RIVALS: usize = 6;
 /// A phrase that fits worse is no translation.
@@ -24,8 +25,8 @@ const EXAMPLE_WORDS: usize = 12;
 
 /// A use of a term, and a phrase across from it.
 #[derive(Clone, Copy)]
-struct Match {
-    uses: [Use; 2],
+pub struct Match {
+    pub uses: [Use; 2],
     key: u64,
     fit: f32,
 }
@@ -41,8 +42,9 @@ struct Ties {
     claimed: f32,
 }
 
-/// For the uses of each term, its translations, best first.
-pub fn translate(bitext: &Bitext, terms: &[Vec<Use>]) -> Vec<Vec<Term>> {
+/// For the uses of each term, its translations, best first. They agree with the form in which a
+/// term was `asked` for, if it was.
+pub fn translate(bitext: &Bitext, terms: &[Vec<Use>], asked: &[String]) -> Vec<Vec<Term>> {
     let matches = |uses: &Vec<Use>| Vec::from_iter(uses.iter().map(|&at| matches(bitext, at)));
     let matches: Vec<_> = terms.par_iter().map(matches).collect();
     let mut counts: HashMap<_, _> =
@@ -51,7 +53,10 @@ pub fn translate(bitext: &Bitext, terms: &[Vec<Use>]) -> Vec<Vec<Term>> {
     for at in (0..trg.sentences.len()).flat_map(|sentence| trg.phrases(sentence, MAX_LENGTH)) {
         counts.entry(trg.key(trg.words(at))).and_modify(|count| *count += 1);
     }
-    matches.par_iter().map(|matches| choose(&bitext.sides, matches, &counts)).collect()
+    let choose = |(at, matches): (usize, &Vec<_>)| {
+        choose(bitext, matches, asked.get(at).map(String::as_str), &counts)
+    };
+    matches.par_iter().enumerate().map(choose).collect()
 }
 
 /// The phrases that fit one use best: those that hold its words' links, and few others.
@@ -119,7 +124,13 @@ fn matches(bitext: &Bitext, at: Use) -> Vec<Match> {
 }
 
 /// Lets each use of a term vote for the phrase that fits both it and the term's other uses.
-fn choose(sides: &[Side; 2], uses: &[Vec<Match>], counts: &HashMap<u64, u32>) -> Vec<Term> {
+fn choose(
+    bitext: &Bitext,
+    uses: &[Vec<Match>],
+    asked: Option<&str>,
+    counts: &HashMap<u64, u32>,
+) -> Vec<Term> {
+    let sides = &bitext.sides;
     let mut sums = HashMap::<u64, (f32, f32)>::default();
     for it in uses.iter().flatten() {
         let (fit, together) = sums.entry(it.key).or_default();
@@ -142,12 +153,19 @@ fn choose(sides: &[Side; 2], uses: &[Vec<Match>], counts: &HashMap<u64, u32>) ->
     let mut ranked: Vec<_> = votes.into_values().collect();
     ranked.sort_by_key(|votes| (votes[0].uses[0].sentence, votes[0].uses[0].start));
     // A label is translated as a term, where running text may say it in other words.
-    let weight = |it: &Match| it.fit * if sides[0].is_label(it.uses[0]) { 2.0 } else { 1.0 };
+    let asked = asked.map(str::to_lowercase);
+    let is_asked = |it: &Match| asked.as_ref() == Some(&sides[0].text(it.uses[0]).to_lowercase());
+    let weight = |it: &Match| {
+        let label = if sides[0].is_label(it.uses[0]) { 2.0 } else { 1.0 };
+        it.fit * label * if is_asked(it) { 4.0 } else { 1.0 }
+    };
     let support = |votes: &[Match]| votes.iter().map(weight).sum::<f32>();
     ranked.sort_by(|a, b| support(b).total_cmp(&support(a)));
     let Some(first) = ranked.first() else { return Vec::new() };
 
-    let src = usual(&sides[0], &Vec::from_iter(first.iter().map(|it| it.uses[0])));
+    let has_asked = first.iter().any(is_asked);
+    let forms = first.iter().filter(|it| !has_asked || is_asked(it)).map(|it| it.uses[0]);
+    let src = usual(&sides[0], &Vec::from_iter(forms));
     let mut rows = Vec::<Term>::new();
     for votes in &ranked {
         let count = votes.chunk_by(|a, b| a.uses[0].sentence == b.uses[0].sentence).count();
@@ -156,7 +174,7 @@ fn choose(sides: &[Side; 2], uses: &[Vec<Match>], counts: &HashMap<u64, u32>) ->
             && fit(votes) >= VARIANT.2 * votes.len() as f32
             && votes.len() as u32 * MAX_DILUTION >= counts[&votes[0].key];
         if rows.is_empty() || is_variant {
-            let row = row(sides, src, votes);
+            let row = row(sides, src, &complete(bitext, votes.clone()));
             // A longer or shorter cut of a translation is no other, and nor is the term left as it was.
             let is_cut = |it: &Term| {
                 let [a, b] = [&it.trg, &row.trg].map(|text| text.to_lowercase());

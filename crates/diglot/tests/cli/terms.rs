@@ -58,7 +58,7 @@ fn the_users_terms_are_looked_up_in_their_order_and_none_vanishes() {
     folder.write("t.txt", "\u{feff}Layer Masks\r\n\r\nzeppelin\r\n?\r\nbrush\tnote\r\nbrush\r\n");
     let printed = folder.run("terms m.tsv --langs en,fr --for t.txt").expect(0, "found for 2");
     let found: Vec<_> = printed.rows().iter().map(|row| row[..2].join("=")).collect();
-    assert_eq!(found, ["Layer Masks=masque de calque", "zeppelin=", "?=", "brush=pinceau"]);
+    assert_eq!(found, ["Layer Masks=masques de calque", "zeppelin=", "?=", "brush=pinceau"]);
 }
 
 #[test]
@@ -89,6 +89,19 @@ fn a_term_is_not_pooled_with_its_negation() {
     folder.write("m.tsv", format!("{MANUAL}{}{negated}", rows.concat()));
     let rows = folder.run("terms m.tsv --langs en,fr").rows();
     assert_eq!(of(&rows, "restricted function"), ["fonction restreinte 3"]);
+}
+
+#[test]
+fn a_translation_is_whole_and_agrees_with_the_form_that_was_asked_for() {
+    let folder = Folder::new();
+    let frames =
+        [("Open the", "Ouvrez le"), ("Delete this", "Supprimez ce"), ("Choose a", "Choisissez un")];
+    let rows = frames.map(|(en, fr)| format!("{en} footer.\t{fr} pied de page.\n"));
+    folder.write("m.tsv", format!("{MANUAL}{}", rows.concat()));
+    folder.write("t.txt", "footer\nlayer masks\nlayer mask\n");
+    let rows = folder.run("terms m.tsv --langs en,fr --for t.txt").rows();
+    let found = Vec::from_iter(rows.iter().map(|row| &row[1]));
+    assert_eq!(found, ["pied de page", "masques de calque", "masque de calque"]);
 }
 
 #[test]
