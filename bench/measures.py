@@ -381,10 +381,25 @@ def books(bench: Bench, check: Check) -> Figures:
     return {"right": sum(hits) / size, "cpu_seconds": seconds, "peak_mb": peak}
 
 
+def outdated(bench: Bench, check: Check) -> Figures:
+    """The list of lagging translations, against what the source's history says of each page."""
+    with tarfile.open(bench.path(f"{check['site']}.tar.xz")) as archive:
+        archive.extractall(bench.scratch / "site", filter="data")
+    run(*bench.mine_command(check, *(bench.scratch / "site").iterdir()))
+    pair, folder = check["pair"], f"/{check['pair'].partition('-')[2]}/"
+    table = bench.path(f"{check['site']}.outdated.tsv").read_text().splitlines()
+    labels = {path: label for own, path, label in (it.split("\t") for it in table) if own == pair}
+    rows = (bench.scratch / f"out/lists/{pair}.outdated.tsv").read_text().splitlines()[1:]
+    listed = [labels.get(row.split("\t")[1].split(folder, 1)[-1]) for row in rows]
+    right, judged = listed.count("outdated"), len(listed) - listed.count("unclear")
+    lagging = list(labels.values()).count("outdated")
+    return {"precision": right / max(judged, 1), "recall": right / lagging}
+
+
 KINDS: dict[str, Callable[[Bench, Check], Figures]] = {
     measure.__name__: measure
     for measure in (
         *(site, collection, addresses, articles, beads, extraction, boilernet),
-        *(langid, archives, pdf, pdf_speed, clean_speed, rcapture, crawl, speed, books),
+        *(langid, archives, pdf, pdf_speed, clean_speed, rcapture, crawl, speed, books, outdated),
     )
 }

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+pytest_plugins = ["browsing"]
+
 ROOT = Path(__file__).parent.parent
 BINARY = Path(os.environ.get("DIGLOT", ROOT / "target/release/diglot")).resolve()
 EXAMPLE = ROOT / "examples/site"

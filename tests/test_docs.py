@@ -1,8 +1,8 @@
 """Runs the commands and programs in the README and the manual, a page at a time.
 
 The files that they name are made here, and https://example.org is the example site on loopback.
-Left out are the lines that build, install or benchmark diglot, and those that need Slurm or a
-downloaded model, all of which other checks run.
+Left out are the lines that build, install or benchmark diglot, and those that need Slurm, a
+browser or a downloaded model, all of which other checks run.
 """
 
 import functools
@@ -20,7 +20,7 @@ import pytest
 from conftest import BINARY, EN, EXAMPLE, FR, ROOT, write_pdf
 
 SITE = EXAMPLE / "lighthouse.example"
-LEFT_OUT = re.compile(r"^(cargo|pip|bench/|export|qemu) ?|--encoder")
+LEFT_OUT = re.compile(r"^(cargo|pip|bench/|export|qemu|diglot review) ?|--encoder")
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 

@@ -8,6 +8,7 @@ import sys
 import threading
 import tomllib
 import typing
+import urllib.request
 from pathlib import Path
 
 import datasets
@@ -210,3 +211,17 @@ def test_inline_tags_are_a_setting(tmp_path):
         page.write_text("<meta charset=utf-8><p>" + "<p>".join(texts).replace("12", "<b>12</b>"))
     package.mine(tmp_path / "site", "en,fr", tmp_path / "out", inline_tags=True)
     assert (tmp_path / "out/en-fr.tmx").read_text().count('type="bold"') == 2
+
+
+def test_a_review_is_served_until_it_is_closed(tmp_path):
+    files = [tmp_path / "en.txt", tmp_path / "fr.txt"]
+    for file, lines in zip(files, [EN, FR], strict=True):
+        file.write_text("\n\n".join(lines))
+    run = package.mine(files, "en,fr", tmp_path / "out", twins=True)
+    fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+    with package.review(run, browser=False) as review, fetch(f"{review.url}en-fr.tsv") as answer:
+        assert FR[0] in answer.read().decode()
+    with pytest.raises(OSError):
+        fetch(review.url)
+    with pytest.raises(package.FileError, match="holds no finished run"):
+        package.review(tmp_path, browser=False)

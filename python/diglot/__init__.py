@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _command, _jobs, _native, types
 from ._native import __version__
+from ._review import Review
 from ._run import Run
 from .errors import (
     BusyError,
@@ -37,6 +38,7 @@ __all__ = [
     "FileError",
     "ModelError",
     "RecordError",
+    "Review",
     "Run",
     "SettingsError",
     "__version__",
@@ -47,6 +49,7 @@ __all__ = [
     "fingerprint",
     "identify",
     "mine",
+    "review",
     "score",
     "terms",
     "types",
@@ -70,6 +73,14 @@ def mine(
     given = {name: value for name, value in named.items() if value is not None}
     [done] = _jobs.run("mine", {**settings, **given})
     return Run.open(done["output"])
+
+
+def review(run: Run | types.Path, *, browser: bool = True, port: int = 0) -> Review:
+    """Serves a finished run to be judged and corrected, and returns at once.
+
+    For two documents, review the run of `mine([src, trg], langs, output, twins=True)`.
+    """
+    return Review(run.folder if isinstance(run, Run) else run, browser, port)
 
 
 def extract(

@@ -81,6 +81,7 @@ class Mining(Pairing, total=False):
     shards: int
     memory: int | None
     pool: bool
+    twins: bool
 
 
 class Fingerprinting(Reading, total=False):

@@ -18,8 +18,8 @@ pub struct Document {
     pub declared: Option<Lang>,
     /// The language of most of its text.
     pub lang: Lang,
-    /// Whether it says that a machine translated it.
-    pub machine_translated: bool,
+    /// The markup by which it says that a machine translated it, if it does.
+    pub machine_translated: Option<String>,
     /// Whether it is reserved against text mining, by TDMRep or `noai`.
     pub opted_out: bool,
     /// The SPDX identifier of the licence that it states.

@@ -51,6 +51,21 @@ impl Evidence {
 }
 
 impl Flags {
+    /// What a single flag says of a pair, in a few plain words.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::MOVED => "the two sides stand at different places in their pages",
+            Self::NUMBERS_DIFFER => "the two sides hold different numbers",
+            Self::MACHINE_TRANSLATED => "a page's markup says that a machine translated it",
+            Self::BOILERPLATE => "comes from menus, footers or other furniture",
+            Self::CODE_DIFFERS => "the two sides hold different code, options or placeholders",
+            Self::OPTED_OUT => "a page is reserved against text mining",
+            Self::NEAR_DUPLICATE => "a better pair differs only in digits, case or punctuation",
+            Self::PERSONAL_DATA => "holds an e-mail address, a telephone or an account number",
+            _ => "",
+        }
+    }
+
     /// The names that output uses, such as `numbers-differ`.
     pub fn names(self) -> impl Iterator<Item = String> {
         self.iter_names().map(|(name, _)| kebab_case(name))

@@ -8,6 +8,7 @@ mod codes;
 mod compression;
 mod context;
 pub mod coverage;
+pub mod decisions;
 mod escape;
 mod figures;
 mod format;

@@ -26,6 +26,14 @@ pub fn shown(input: &Path) -> PathBuf {
     address.map_or_else(|| input.to_owned(), |address| redact(address).into_owned().into())
 }
 
+/// Some inputs in a few words.
+pub fn subject(inputs: &[PathBuf]) -> String {
+    let (named, others) = inputs.split_at(inputs.len().min(3));
+    let named = named.iter().map(|input| shown(input).display().to_string());
+    let more = (!others.is_empty()).then(|| format!("and {} more", others.len()));
+    Vec::from_iter(named.chain(more)).join(", ")
+}
+
 /// Whether an input can be read only once.
 pub fn is_stream(input: &Path) -> bool {
     input == "-" || fs::metadata(input).is_ok_and(|file| !file.is_file() && !file.is_dir())

@@ -62,7 +62,7 @@ pub struct Settings {
     pub mask: bool,
     /// How many pairs are held out of a training set.
     pub split: Option<Split>,
-    /// Files of pairs that a reviewer accepted or rejected.
+    /// Files of what a reviewer decided.
     #[serde(serialize_with = "lossy_paths")]
     pub decisions: Vec<PathBuf>,
     /// A model that tells boilerplate from content, in place of the built-in one.
@@ -83,6 +83,8 @@ pub struct Settings {
     pub deep: bool,
     /// Whether `align` takes each line of a file for a sentence.
     pub lines: bool,
+    /// Whether the inputs are one document and its translation, as `diglot review SRC TRG` has them.
+    pub twins: bool,
     /// A table of page pairs that are already known: source address, tab, target address.
     pub pairs: Option<PathBuf>,
     /// Groups of hosts, each of which is one site.
@@ -192,6 +194,7 @@ impl Default for Settings {
             encoder: None,
             deep: false,
             lines: false,
+            twins: false,
             pairs: None,
             sites: Vec::new(),
             crawl: CrawlSettings::default(),
@@ -235,6 +238,12 @@ impl Settings {
         let table =
             toml::to_string(self).unwrap_or_else(|error| format!("# not recorded: {error}\n"));
         format!("# diglot {}\n{table}", env!("CARGO_PKG_VERSION"))
+    }
+
+    /// The same for a report, which is sent on. No rule finds every secret in a command.
+    pub fn to_show(&self) -> String {
+        let translate = self.translate.as_ref().map(|_| "(a command)".to_owned());
+        Self { translate, ..self.without_secrets() }.to_toml()
     }
 
     pub(crate) fn kept_rules(&self) -> Result<Vec<Reason>> {

@@ -10,5 +10,5 @@ mod summary;
 
 pub use diglot_publish::Sizes;
 pub use doubts::{Doubts, Sites};
-pub use steps::{Task, mine, run_task};
+pub use steps::{FinishedRun, Task, mine, run_task};
 pub use summary::{Changes, Corpus, Summary};

@@ -135,6 +135,8 @@ impl Summary {
                     .all(|it| it.extension().is_some_and(|it| it == "txt"));
             let hint = if is_list { " A list of inputs goes after --inputs." } else { "" };
             format!("Language identification found no page in {lang}. {languages}{hint}")
+        } else if corpus.page_pairs == 0 && corpus.dropped.count(Reason::RejectedTwin) > 0 {
+            "Every page pair that scored well enough was rejected in review.".to_owned()
         } else if corpus.page_pairs == 0 {
             let hint = if corpus.dropped.count(Reason::WeakTwin) > 0 {
                 " A lower --min-page-score keeps the weak ones."

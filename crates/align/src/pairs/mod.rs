@@ -44,7 +44,7 @@ pub fn harvest<'a>(aligner: &Aligner, documents: Vec<Aligned<'a>>, keep: &[Reaso
     let sightings = |aligned: &Aligned<'a>| {
         let scores = place::scores(aligner, &site, aligned);
         let is_sure = aligned.pair.score >= DEFAULT_MIN_PAGE_SCORE;
-        let by_machine = aligned.documents.iter().any(|document| document.machine_translated);
+        let by_machine = aligned.documents.iter().any(|it| it.machine_translated.is_some());
         let is_opted_out = aligned.documents.iter().any(|document| document.opted_out);
         let beads = aligned.all_beads().into_iter().map(|(lines, position)| {
             let found = position.map(|position| &aligned.beads[position]);

@@ -55,7 +55,8 @@ pub(super) fn document(
         for outcome in batch {
             match outcome {
                 Outcome::Page(page, _) => {
-                    whole.machine_translated |= page.machine_translated;
+                    whole.machine_translated =
+                        page.machine_translated.or(whole.machine_translated.take());
                     whole.opted_out |= page.opted_out;
                     whole.blocks.extend(page.blocks);
                     markup.extend(page.markup);

@@ -24,6 +24,7 @@ mod pairing;
 mod progress;
 mod publishing;
 mod recall;
+mod review;
 mod score;
 mod skipped;
 mod sources;
@@ -45,6 +46,7 @@ pub use self::clean::clean_files;
 #[command(after_help = "Example:\n  diglot mine https://example.org --langs en,fr -o out")]
 enum Command {
     Mine(Box<mine::Args>),
+    Review(Box<review::Args>),
     Crawl(crawl::Args),
     Discover(discover::Args),
     Align(align::Args),
@@ -76,6 +78,7 @@ pub fn main(program: PathBuf, args: Vec<OsString>) -> u8 {
     crate::set_pdf_worker(&program);
     let result = match Command::parse_from(args) {
         Command::Mine(args) => mine::run(*args, &program),
+        Command::Review(args) => review::run(*args),
         Command::Crawl(args) => crawl::run(args),
         Command::Discover(args) => discover::run(args),
         Command::Align(args) => align::run(args),

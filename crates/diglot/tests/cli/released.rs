@@ -7,7 +7,7 @@ use crate::server::Server;
 use crate::support::{Folder, example_site};
 
 /// A copy of what one release stored, with the example site that its run was made of.
-fn stored(release: &str) -> Folder {
+pub fn stored(release: &str) -> Folder {
     let folder = Folder::new();
     let released = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").join(release);
     for (from, to) in [(released, folder.path("")), (example_site(), folder.path("site"))] {

@@ -1,5 +1,4 @@
-//! Decisions, settings files, formats and the owner's lists. `tests/` at the root has the browser
-//! and the outside readers.
+//! Decisions, settings files and formats. `tests/` at the root has the browser and the outside readers.
 
 use serde_json::json;
 
@@ -78,8 +77,10 @@ fn a_spreadsheet_may_save_decisions_but_not_spoil_them() {
     assert_eq!(folder.lost("rejected-twin").len(), 2);
     for (text, cause) in [
         (format!("{HEADER}reject\tsentence\t1.23E+15\n"), "d.csv: line 3: `1.23E+15` is not an id"),
-        (format!("{HEADER}maybe\tsentence\t{id}\n"), "must be accept or reject"),
-        (HEADER.replace('1', "2"), "format 2 need a newer diglot"),
+        (format!("{HEADER}maybe\tsentence\t{id}\n"), "must be one of accept, reject"),
+        (format!("{HEADER}merge\tsentence\t{id}\ta\tb\n"), "`merge` needs two ids"),
+        (format!("{HEADER}edit\tsentence\t{id}\ta\n"), "`edit` needs a source and a target"),
+        (HEADER.replace('1', "3"), "format 3 need a newer diglot"),
     ] {
         folder.write("d.csv", text);
         let printed = folder.run("mine in.jsonl --langs en,fr -o out --decisions d.csv");
@@ -141,34 +142,4 @@ fn a_format_that_is_no_longer_asked_for_is_said_to_be_stale() {
     let stderr = folder.mine("in.jsonl --langs en,fr --format tsv,moses");
     assert!(stderr.contains("as an earlier run wrote them: en-fr.tmx\n"), "{stderr}");
     assert_eq!(folder.output("en-fr.fr"), FR.join("\n") + "\n");
-}
-
-#[test]
-fn the_owners_lists_name_what_is_wrong_with_the_site() {
-    let at = |lang: &str, name: &str, text: &[&str]| {
-        page(&format!("http://a.example/{lang}/{name}"), lang, "", text)
-    };
-    let other_way = "Les enfants de moins de 12 ans entrent sans payer de billet.";
-    let wrong_year = FR[2].replace("1874", "1847");
-    let left = ["Nobody has yet translated this page about the old harbour and its boats."];
-    let records = [
-        at("en", "a", &EN),
-        at("fr", "a", &[FR[0], FR[1], &wrong_year]),
-        at("en", "b", &EN[..2]),
-        at("fr", "b", &[FR[0], other_way]),
-        at("en", "c", &left),
-        at("fr", "c", &left),
-        at("de", "a", &crate::support::DE),
-        at("de", "d", &["The German part has a page about the ferry, which is still in English."]),
-    ];
-    let folder = Folder::mined(&records, "--langs en,fr --min-score 0.1");
-    let column = |list: &str, at: usize| {
-        Vec::from_iter(
-            folder.rows(&format!("lists/en-fr.{list}.tsv")).into_iter().map(|row| row[at].clone()),
-        )
-    };
-    assert_eq!(column("no-translation", 0), ["http://a.example/en/c"]);
-    assert_eq!(column("untranslated", 0), ["http://a.example/fr/c"]);
-    assert_eq!(column("figures", 1), [wrong_year]);
-    assert_eq!(column("two-ways", 1), [FR[1], other_way]);
 }

@@ -8,15 +8,29 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 /// Nothing may be fetched, even if a fault let some markup through.
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+/// Whom a page may ask for data: no one, or the server that it came from.
+pub(crate) const ALONE: &str = "'none'";
+pub(crate) const SERVED: &str = "'self'";
 
 /// A whole document. `style` is added to the shared style sheet.
 pub(crate) fn page(title: &str, subtitle: &str, style: &'static str, body: Markup) -> String {
+    page_under(ALONE, title, subtitle, style, body)
+}
+
+/// The same, if it may ask these `sources` for data.
+pub(crate) fn page_under(
+    sources: &str,
+    title: &str,
+    subtitle: &str,
+    style: &'static str,
+    body: Markup,
+) -> String {
     let document = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                meta http-equiv="Content-Security-Policy" content={ (POLICY) "; connect-src " (sources) };
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta name="referrer" content="no-referrer";
                 link rel="icon" href="data:,";

@@ -1,22 +1,24 @@
 //! What the report keeps of a run: every count, and a sample of everything else.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use diglot_core::{Evidence, Flags, Lang, Loss, PagePair, Reason, SentencePair};
+use diglot_core::{Evidence, Lang, Loss, Reason};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::lists::List;
 use super::sample::Sample;
+use super::views::{PageHead, Row};
 
-// How many of each thing a report shows. The corpora of a run share the last three.
+// How much of each thing a report shows.
 const EXAMPLES: usize = 12;
 const SITES: usize = 50;
-const LIST_ROWS: usize = 300;
-const PAGE_PAIRS: usize = 200;
-const SENTENCE_PAIRS: usize = 15_000;
-/// Of one page pair.
-const BEADS: usize = 200;
-/// Of one text or address.
-const TEXT_BYTES: usize = 1500;
+const PAIR_BYTES: usize = 4_000_000;
+const PAGE_BYTES: usize = 6_000_000;
+/// So many corpora have that much each while they are merged, since some may turn out empty.
+const FULL_CORPORA: usize = 8;
+/// Of one text or address that is only shown, and not judged.
+pub(super) const TEXT_BYTES: usize = 1500;
 
 pub(super) const BINS: usize = 20;
 
@@ -38,7 +40,12 @@ impl Losses {
             self.0.entry(loss.reason).or_insert_with(|| (0, Sample::new(EXAMPLES)));
         *total += u64::from(loss.count);
         let key = xxh3_64_with_seed(loss.detail.as_bytes(), xxh3_64(loss.place.as_bytes()));
-        examples.offer(key, || loss.clone());
+        examples.offer(key, 1, || loss.clone());
+    }
+
+    /// States how many a reason has in all, where only examples are added.
+    pub fn set_total(&mut self, reason: Reason, total: u64) {
+        self.0.entry(reason).or_insert_with(|| (0, Sample::new(EXAMPLES))).0 = total;
     }
 
     pub(super) fn settle(&mut self) {
@@ -55,72 +62,12 @@ pub struct Fate {
     pub undecided: Option<Reason>,
 }
 
-pub(super) struct PairView {
-    pub id: u64,
-    pub texts: [String; 2],
-    pub urls: [String; 2],
-    pub score: f32,
-    pub flags: Flags,
-    pub fate: Fate,
-}
-
-/// A page pair, side by side.
-pub struct PageView {
-    /// The pages.
-    pub pair: PagePair,
-    /// Why they are not kept as a pair, if they are not.
-    pub dropped: Option<Reason>,
-    /// Their beads, in the order of the source.
-    pub beads: Vec<BeadView>,
-}
-
-/// A row of a [`PageView`].
-pub struct BeadView {
-    /// The id of its texts.
-    pub id: u64,
-    /// The texts, of which one is empty if it is unmatched.
-    pub texts: [String; 2],
-    /// The probability that they translate each other.
-    pub score: f32,
-    /// What to know before relying on it.
-    pub flags: Flags,
-    /// Why it was not written, if it was not.
-    pub dropped: Option<Reason>,
-}
-
 /// What one site gave.
 pub struct SiteYield {
     /// Its name.
     pub name: String,
     /// The pages that were considered, the page pairs and the sentence pairs written.
     pub counts: [u64; 3],
-}
-
-/// Something that a site's owner may want to mend.
-pub struct List {
-    pub(super) title: &'static str,
-    pub(super) meaning: &'static str,
-    pub(super) file: String,
-    pub(super) columns: &'static [&'static str],
-    pub(super) rows: Sample<Vec<String>>,
-}
-
-impl List {
-    /// An empty list, all of which will be in `file`.
-    pub fn new(
-        title: &'static str,
-        meaning: &'static str,
-        file: String,
-        columns: &'static [&'static str],
-    ) -> Self {
-        Self { title, meaning, file, columns, rows: Sample::new(LIST_ROWS) }
-    }
-
-    /// Adds a row. Rows that have the same first cell are shown together.
-    pub fn add(&mut self, cells: &[&str]) {
-        self.rows
-            .offer(xxh3_64(cells[0].as_bytes()), || cells.iter().map(|cell| cut(cell)).collect());
-    }
 }
 
 /// What the report says of one pair of languages.
@@ -138,14 +85,16 @@ pub struct CorpusReport {
     pub lists: Vec<List>,
     /// The sums of the sites' counts.
     pub(super) totals: [u64; 3],
-    pub(super) source_words: u64,
+    /// Words, or characters where no spaces part the words.
+    pub(super) source_length: u64,
     pub(super) sites: Sample<SiteYield>,
     pub(super) evidence: BTreeMap<u8, (Evidence, u64)>,
     /// The pairs that only their score can keep out, in equal steps of score.
     pub(super) histogram: [u64; BINS],
-    pub(super) pairs: Sample<PairView>,
-    /// Each with the number of beads that it had before it was cut.
-    pub(super) pages: Sample<(PageView, usize)>,
+    /// Drawn at random, each with a page pair that has it.
+    pub(super) pairs: Sample<(Row<'static>, Arc<PageHead>)>,
+    /// The most doubtful, whole.
+    pub(super) pages: Sample<(PageHead, Vec<Row<'static>>)>,
 }
 
 impl CorpusReport {
@@ -160,65 +109,67 @@ impl CorpusReport {
             losses: Losses::default(),
             lists: Vec::new(),
             totals: [0; 3],
-            source_words: 0,
+            source_length: 0,
             sites: Sample::new(SITES),
             evidence: BTreeMap::new(),
             histogram: [0; BINS],
-            pairs: Sample::new(SENTENCE_PAIRS / corpora),
-            pages: Sample::new(PAGE_PAIRS / corpora),
+            pairs: Sample::new(PAIR_BYTES / corpora.div_ceil(FULL_CORPORA)),
+            pages: Sample::new(PAGE_BYTES / corpora.div_ceil(FULL_CORPORA)),
         }
     }
 
-    /// Adds a site, with the page pairs that are kept.
-    pub fn add_site<'a>(
-        &mut self,
-        site: SiteYield,
-        page_pairs: impl Iterator<Item = &'a PagePair>,
-    ) {
+    /// Adds a site, with the evidence of each page pair that is kept.
+    pub fn add_site(&mut self, site: SiteYield, page_pairs: impl Iterator<Item = Evidence>) {
         self.totals.iter_mut().zip(site.counts).for_each(|(total, count)| *total += count);
         let [pages, _, pairs] = site.counts;
-        self.sites.offer(u64::MAX - 1 - (pairs << 24 | pages.min(0xff_ffff)), || site);
-        for &PagePair { evidence, .. } in page_pairs {
+        self.sites.offer(u64::MAX - 1 - (pairs << 24 | pages.min(0xff_ffff)), 1, || site);
+        for evidence in page_pairs {
             self.evidence.entry(evidence.bits()).or_insert((evidence, 0)).1 += 1;
         }
     }
 
-    /// Adds sentence pairs, each with its id.
-    pub fn add_pairs<'a>(&mut self, pairs: impl Iterator<Item = (u64, &'a SentencePair, Fate)>) {
-        let count = |(id, pair, fate): (u64, &'a SentencePair, Fate)| {
-            if fate.dropped.is_none() {
-                self.source_words += words(&pair.src);
-            }
-            if matches!(fate.undecided, None | Some(Reason::LowScore)) {
-                let bin = (1..BINS).filter(|&bin| pair.score >= bin as f32 / BINS as f32).count();
-                self.histogram[bin] += 1;
-            }
-            (id, (id, pair, fate))
+    /// Counts a sentence pair that has this source text.
+    pub fn count_pair(&mut self, src: &str, score: f32, fate: Fate) {
+        if fate.dropped.is_none() {
+            self.source_length +=
+                if self.counts_characters() { characters(src) } else { words(src) };
+        }
+        if matches!(fate.undecided, None | Some(Reason::LowScore)) {
+            let bin = (1..BINS).filter(|&bin| score >= bin as f32 / BINS as f32).count();
+            self.histogram[bin] += 1;
+        }
+    }
+
+    /// Translators measure these languages in characters.
+    pub(super) fn counts_characters(&self) -> bool {
+        ["zh", "yue", "ja", "th", "lo", "km", "my", "bo", "dz"].contains(&self.langs[0].language())
+    }
+
+    /// Offers distinct rows to the random sample, each with a page pair that has it. Strays, copies and
+    /// rows without words show only within their pages.
+    pub fn add_pairs<'a>(&mut self, rows: impl Iterator<Item = (Row<'a>, &'a PageHead)>) {
+        let is_pair = |row: &Row| {
+            !matches!(row.dropped, Some(Reason::Unmatched | Reason::Copy | Reason::NoWords))
         };
-        let sources = pairs.map(count).collect();
-        self.pairs.offer_all(sources, |(id, pair, fate)| {
-            let (texts, urls) = ([cut(&pair.src), cut(&pair.trg)], pair.urls().map(cut));
-            PairView { id, texts, urls, score: pair.score, flags: pair.flags, fate }
+        let sources = rows.filter(|it| is_pair(&it.0)).map(|it| (it.0.id, it.0.weight(), it));
+        let mut heads = BTreeMap::new();
+        self.pairs.offer_all(sources.collect(), |(row, head)| {
+            let head = heads.entry(&head.urls).or_insert_with(|| Arc::new(head.clone()));
+            (row.into_owned(), head.clone())
         });
     }
 
-    /// Adds page pairs, each with how sure the run is of it, from 0 to 1. The least sure are viewed.
-    pub fn add_pages(
+    /// Offers page pairs, whose `rows` are asked for by position.
+    pub fn add_pages<'a, R: Iterator<Item = Row<'a>>>(
         &mut self,
-        sureness: impl Iterator<Item = f32>,
-        view: impl Fn(usize) -> PageView,
+        heads: &[PageHead],
+        rows: impl Fn(usize) -> R,
     ) {
-        let keys = sureness.map(|sureness| (f64::from(sureness) * 1e9) as u64);
-        self.pages.offer_all(keys.zip(0..).collect(), |position| {
-            let mut view = view(position);
-            let count = view.beads.len();
-            view.beads.truncate(BEADS);
-            view.beads.iter_mut().flat_map(|bead| &mut bead.texts).for_each(|text| {
-                if text.len() > TEXT_BYTES {
-                    *text = cut(text);
-                }
-            });
-            (view, count)
+        let source = |(position, head): (usize, &PageHead)| {
+            (head.sureness().into(), rows(position).map(|row| row.weight()).sum(), position)
+        };
+        self.pages.offer_all(heads.iter().enumerate().map(source).collect(), |position| {
+            (heads[position].clone(), rows(position).map(Row::into_owned).collect())
         });
     }
 
@@ -230,12 +181,17 @@ impl CorpusReport {
         self.pages.settle();
     }
 
-    pub(super) fn shrink(&mut self) {
-        self.losses.0.values_mut().for_each(|(_, examples)| examples.shrink());
-        self.lists.iter_mut().for_each(|list| list.rows.shrink());
-        self.pairs.shrink();
-        self.pages.shrink();
+    /// Keeps this share of every sample.
+    pub(super) fn shrink(&mut self, share: f64) {
+        self.losses.0.values_mut().for_each(|(_, examples)| examples.shrink(share.sqrt()));
+        self.lists.iter_mut().for_each(|list| list.rows.shrink(share));
+        self.pairs.shrink(share);
+        self.pages.shrink(share);
     }
+}
+
+fn characters(text: &str) -> u64 {
+    text.chars().filter(|c| !c.is_whitespace()).count() as u64
 }
 
 /// Words between spaces. Texts are trimmed and have no runs of them, so the spaces can be counted.

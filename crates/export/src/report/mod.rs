@@ -1,22 +1,62 @@
 //! `report.html`: what a run found and lost, and a way to review it.
 //!
 //! `findings` collects counts and samples in bounded memory. `overview` turns them into markup, and
-//! `data` into the JSON from which `review.js` builds the lists that can be searched and judged.
+//! `data` into the JSON from which the scripts in `front/` build what can be searched and judged.
+//! `diglot review` serves the same page without samples, and answers the scripts' questions itself.
 
 mod data;
 mod findings;
+mod frames;
+mod lists;
 mod overview;
 mod sample;
+mod views;
 
-use maud::{Markup, PreEscaped, html};
+use maud::{PreEscaped, html};
+use serde::Serialize;
 
-pub use self::findings::{BeadView, CorpusReport, Fate, List, Losses, PageView, SiteYield};
+pub use self::findings::{CorpusReport, Fate, Losses, SiteYield};
+pub use self::lists::{List, Topic};
+pub use self::views::{PageHead, Row, State};
+use crate::decisions::Decision;
 use crate::html;
 
 /// With some room below ten million.
 const MAX_BYTES: usize = 9_500_000;
 /// Enough to bring any sample down to nothing.
 const MAX_SHRINKS: usize = 40;
+
+/// One script, each part of which needs only those before it.
+const SCRIPT: &str = concat!(
+    "\"use strict\";\n",
+    include_str!("front/basics.js"),
+    include_str!("front/search.js"),
+    include_str!("front/decisions.js"),
+    include_str!("front/embedded.js"),
+    include_str!("front/served.js"),
+    include_str!("front/items.js"),
+    include_str!("front/list.js"),
+    include_str!("front/editors.js"),
+    include_str!("front/owner.js"),
+    include_str!("front/views.js"),
+    include_str!("front/commands.js"),
+);
+
+/// What `diglot review` tells the script of a run.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Served {
+    /// The name of every corpus. The page is of one.
+    pub corpora: Vec<String>,
+    /// The names of that one's sites.
+    pub sites: Vec<String>,
+    /// The flags that its rows have.
+    pub flags: Vec<String>,
+    /// The reasons for which they are dropped.
+    pub reasons: Vec<&'static str>,
+    /// Whether it is one page pair, as two documents are.
+    pub is_single: bool,
+}
 
 /// All that the report says.
 #[derive(Default)]
@@ -36,111 +76,55 @@ pub struct Report {
     /// One for each pair of languages.
     pub corpora: Vec<CorpusReport>,
     /// The decisions that the run obeyed, as rows of their file. None if they are too many to show.
-    pub decisions: Option<Vec<[String; 5]>>,
+    pub decisions: Option<Vec<Decision>>,
     /// The files written.
     pub files: Vec<String>,
     /// The settings, as TOML.
     pub settings: String,
 }
 
-const TABS: [(&str, &str); 5] = [
-    ("overview", "Overview"),
-    ("pages", "Page pairs"),
-    ("sentences", "Sentence pairs"),
-    ("precision", "Precision"),
-    ("owner", "For the site's owner"),
-];
-
 impl Report {
     /// The whole page. Its samples shrink until it is under 10 MB.
     pub fn html(mut self) -> String {
-        self.records.settle();
-        self.corpora.iter_mut().for_each(CorpusReport::settle);
-        let mut page = self.render();
+        let mut page = self.render(None);
         for _ in 0..MAX_SHRINKS {
             if page.len() <= MAX_BYTES {
                 break;
             }
-            self.corpora.iter_mut().for_each(CorpusReport::shrink);
-            page = self.render();
+            let share = 0.9 * MAX_BYTES as f64 / page.len() as f64;
+            self.corpora.iter_mut().for_each(|corpus| corpus.shrink(share));
+            page = self.render(None);
         }
         page
     }
 
-    fn render(&self) -> String {
-        let each = |part: fn(&Self, &CorpusReport) -> Markup| {
-            html! {
-                @for (number, corpus) in self.corpora.iter().enumerate() {
-                    div data-corpus=(number) hidden[number > 0] { (part(self, corpus)) }
-                }
-            }
-        };
+    /// The page that `diglot review` serves.
+    pub fn served(mut self, served: &Served) -> String {
+        self.render(Some(served))
+    }
+
+    fn render(&mut self, served: Option<&Served>) -> String {
+        self.records.settle();
+        self.corpora.iter_mut().for_each(CorpusReport::settle);
         let body = html! {
-            nav {
-                div role="tablist" {
-                    @for (number, (name, label)) in TABS.iter().enumerate() {
-                        button role="tab" data-tab=(name) aria-controls=(name) title={ "Key " (number + 1) } { (label) }
-                    }
-                }
-                select #corpus aria-label="Corpus" hidden[self.corpora.len() < 2] {
-                    @for corpus in &self.corpora { option { (corpus.name) } }
-                }
-                button #save title="Key S" hidden { "Save decisions" }
-            }
+            (frames::navigation())
             noscript { p.notice { "The overview needs no script. Searching and reviewing do." } }
-            p #saved .notice role="status" hidden {}
-            div #overview role="tabpanel" { (each(overview::corpus)) (overview::run(self)) }
-            (review_panels())
-            div #owner role="tabpanel" hidden { (each(overview::lists)) }
-            script #data type="application/json" { (PreEscaped(data::json(self))) }
-            script { (PreEscaped(include_str!("review.js"))) }
+            div #overview role="tabpanel" {
+                @for (number, corpus) in self.corpora.iter().enumerate() {
+                    div data-corpus=(corpus.name) hidden[number > 0] { (overview::corpus(self, corpus)) }
+                }
+                (overview::run(self))
+            }
+            (frames::panels())
+            script #data type="application/json" { (PreEscaped(data::json(self, served))) }
+            script { (PreEscaped(SCRIPT)) }
         };
         let names: Vec<&str> = self.corpora.iter().map(|corpus| &*corpus.name).collect();
         let title = match names[..] {
             [_, _, _, _, ..] => format!("{} corpora", names.len()),
             _ => names.join(", "),
         };
-        html::page(&title, &self.subject, include_str!("report.css"), body)
-    }
-}
-
-/// The frames that the script fills.
-fn review_panels() -> Markup {
-    let keys = |more: Markup| {
-        html! {
-            p.keys.muted {
-                kbd { "J" } kbd { "K" } " move " kbd { "A" } " accept " kbd { "R" } " reject "
-                kbd { "U" } " undo " (more) kbd { "S" } " save"
-            }
-        }
-    };
-    let searchable = |id: &str, label: &str, orders: &[&str], more: Markup| {
-        html! {
-            div #(id) role="tabpanel" hidden { section {
-                div.tools {
-                    input type="search" aria-label=(label) placeholder=(label) dir="auto";
-                    select aria-label="Which, and in what order" { @for order in orders { option { (order) } } }
-                }
-                p.about.muted role="status" {}
-                (keys(html! { (more) kbd { "/" } " search " }))
-                div.list {}
-                button.more { "Show more" }
-            } }
-        }
-    };
-    html! {
-        (searchable("pages", "Search addresses and text", &["Doubtful first", "Kept", "Not kept"], html! { kbd { "Enter" } " open " }))
-        (searchable("sentences", "Search either language", &["Doubtful first", "Written, at random", "Not written", "Flagged"], html! {}))
-        div #precision role="tabpanel" hidden { section {
-            h2 { "How many of the pairs are right?" }
-            p.about.lead role="status" {}
-            p.muted {
-                "These pairs were drawn at random from those that the run would write without your decisions. "
-                "Judge them in order: the figure counts up to the first that you skip, so that picking cannot bias it."
-            }
-            (keys(html! {}))
-            div.list {}
-            button.more { "Show more" }
-        } }
+        let policy = if served.is_some() { html::SERVED } else { html::ALONE };
+        html::page_under(policy, &title, &self.subject, include_str!("front/report.css"), body)
     }
 }

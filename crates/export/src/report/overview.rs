@@ -6,7 +6,7 @@ use diglot_core::{Cause, Evidence, Loss, Stage};
 use maud::{Markup, html};
 
 use super::findings::{BINS, cut};
-use super::{CorpusReport, List, Losses, Report};
+use super::{CorpusReport, Losses, Report};
 use crate::html::{self, Tone, count, percent, share};
 
 const LANGUAGES: usize = 10;
@@ -15,11 +15,12 @@ const NOTICES: usize = 8;
 /// What one corpus found, and where the rest went.
 pub(super) fn corpus(report: &Report, corpus: &CorpusReport) -> Markup {
     let [pages, page_pairs, pairs] = corpus.totals;
-    let paired = pages - lost(&corpus.losses, Stage::Page);
-    let words = format!("words in {}", corpus.langs[0]);
+    let paired = pages.saturating_sub(lost(&corpus.losses, Stage::Page));
+    let unit = if corpus.counts_characters() { "characters" } else { "words" };
+    let length = format!("{unit} in {}", corpus.langs[0]);
     let tiles = [
         (count(pairs), "sentence pairs"),
-        (count(corpus.source_words), &*words),
+        (count(corpus.source_length), &*length),
         (count(page_pairs), "page pairs"),
         (percent(share(paired, pages)), "of pages paired"),
         (count(report.sites), if report.sites == 1 { "site" } else { "sites" }),
@@ -80,7 +81,10 @@ fn losses(things: &str, fate: &str, kept: u64, losses: &Losses, stages: &[Stage]
             details {
                 summary { (counted_row(html! { (reason.name()) " " small.muted { (reason.meaning()) } }, *total, whole, Tone::Lost)) }
 
-                ul.examples { @for loss in examples.iter() { (example(loss)) } }
+                ul.examples {
+                    @for loss in examples.iter() { (example(loss)) }
+                    @if examples.offered == 0 { li.muted { "See losses.tsv." } }
+                }
             }
         }
     }
@@ -176,26 +180,5 @@ fn histogram(corpus: &CorpusReport) -> Markup {
         div.axis.muted { span { "0" } span { "0.5" } span { "1" } }
         p.muted { "This run's threshold is " (corpus.min_score) ". Heights go by the square root, so that the few low scores show." }
         (html::table(&headings, 1, rows))
-    }
-}
-
-/// What a site's owner may want to mend.
-pub(super) fn lists(_: &Report, corpus: &CorpusReport) -> Markup {
-    html! { @for list in &corpus.lists { (owners_list(list)) } }
-}
-
-fn owners_list(list: &List) -> Markup {
-    let cell = |(column, text): (&&str, &String)| match column.ends_with("url") {
-        true => html::address(text),
-        false => html! { div dir="auto" { (text) } },
-    };
-    let rows = list.rows.iter().map(|row| list.columns.iter().zip(row).map(cell).collect());
-    let (shown, total) = (rows.len() as u64, list.rows.offered);
-    html! {
-        section { details.list {
-            summary { h2 { (list.title) " " span.muted { (count(total)) } } p.muted { (list.meaning) } }
-            p { @if shown < total { "A random " (count(shown)) " are shown. " } "All are in " a href={ "./" (list.file) } { (list.file) } "." }
-            @if shown > 0 { (html::table(list.columns, list.columns.len(), rows)) }
-        } }
     }
 }

@@ -1,10 +1,12 @@
 //! The few that are shown of the many that a run finds.
 
-/// The items with the lowest keys of all that were offered. With hashes for keys, it is a random
-/// sample that does not depend on their order.
+/// The items with the lowest keys of all that were offered, up to some weight. With hashes for keys,
+/// it is a random sample that does not depend on their order.
 pub(super) struct Sample<T> {
-    items: Vec<(u64, T)>,
+    /// Each after its key and its weight.
+    items: Vec<(u64, usize, T)>,
     capacity: usize,
+    weight: usize,
     /// No item with this key or a higher one can be among the lowest.
     cutoff: u64,
     /// How many were offered.
@@ -13,49 +15,60 @@ pub(super) struct Sample<T> {
 
 impl<T> Sample<T> {
     pub fn new(capacity: usize) -> Self {
-        Self { items: Vec::new(), capacity: capacity.max(1), cutoff: u64::MAX, offered: 0 }
+        Self { items: Vec::new(), capacity, weight: 0, cutoff: u64::MAX, offered: 0 }
     }
 
-    /// Offers an item, which is made only if it may be kept.
-    pub fn offer(&mut self, key: u64, make: impl FnOnce() -> T) {
+    /// Offers an item, which is made only if it may be kept. One that outweighs the whole is not.
+    pub fn offer(&mut self, key: u64, weight: usize, make: impl FnOnce() -> T) {
         self.offered += 1;
-        if key < self.cutoff {
-            self.items.push((key, make()));
-            if self.items.len() == 2 * self.capacity {
+        if key < self.cutoff && weight <= self.capacity {
+            self.items.push((key, weight, make()));
+            self.weight += weight;
+            if self.weight >= 2 * self.capacity {
                 self.settle();
             }
         }
     }
 
-    /// Offers many, and makes no more of them than can be kept.
-    pub fn offer_all<S>(&mut self, mut sources: Vec<(u64, S)>, mut make: impl FnMut(S) -> T) {
-        let mut order: Vec<(u64, usize)> = sources.iter().map(|source| source.0).zip(0..).collect();
-        if order.len() > self.capacity {
-            let (_, &mut first_left_out, _) = order.select_nth_unstable(self.capacity);
-            let mut positions = 0..;
-            sources.retain(|&(key, _)| (key, positions.next().unwrap_or(0)) < first_left_out);
-            self.offered += (order.len() - self.capacity) as u64;
-        }
-        sources.into_iter().for_each(|(key, source)| self.offer(key, || make(source)));
+    /// Offers many, each after its key and its weight, and makes no more of them than can be kept.
+    pub fn offer_all<S>(
+        &mut self,
+        mut sources: Vec<(u64, usize, S)>,
+        mut make: impl FnMut(S) -> T,
+    ) {
+        let (capacity, all) = (self.capacity, sources.len());
+        sources.retain(|&(key, weight, _)| key < self.cutoff && weight <= capacity);
+        let mut order = Vec::from_iter(sources.iter().map(|&(key, weight, _)| (key, weight)));
+        order.sort_unstable();
+        let mut sum = 0;
+        let last = order.iter().find(|(_, weight)| {
+            sum += weight;
+            sum > capacity
+        });
+        // The first that does not fit is offered too, so that it sets the cutoff.
+        sources.retain(|(key, ..)| last.is_none_or(|last| *key <= last.0));
+        self.offered += (all - sources.len()) as u64;
+        sources.into_iter().for_each(|(key, weight, it)| self.offer(key, weight, || make(it)));
     }
 
     /// Puts the items in order, and drops those that are too many.
     pub fn settle(&mut self) {
-        self.items.sort_by_cached_key(|&(key, _)| key);
-        if let Some(&(key, _)) = self.items.get(self.capacity) {
-            self.cutoff = key;
-            self.items.truncate(self.capacity);
+        self.items.sort_by_cached_key(|&(key, ..)| key);
+        while self.weight > self.capacity
+            && let Some((key, weight, _)) = self.items.pop()
+        {
+            (self.cutoff, self.weight) = (key, self.weight - weight);
         }
     }
 
-    /// Settles on three quarters of the items.
-    pub fn shrink(&mut self) {
-        self.capacity = self.items.len().min(self.capacity) * 3 / 4;
+    /// Settles on this share of what it holds.
+    pub fn shrink(&mut self, share: f64) {
+        self.capacity = (self.weight.min(self.capacity) as f64 * share) as usize;
         self.settle();
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &T> + Clone {
-        self.items.iter().map(|(_, item)| item)
+        self.items.iter().map(|(.., item)| item)
     }
 }
 
@@ -65,13 +78,10 @@ mod tests {
 
     #[test]
     fn the_lowest_keys_are_kept_however_they_come() {
-        let mut sample = Sample::new(3);
-        (0..100).map(|n| n * 37 % 100 + 1).for_each(|key| sample.offer(key, || key));
-        sample.offer_all(vec![(9, 9), (0, 0), (8, 8), (7, 7)], |item| item);
+        let mut sample = Sample::new(4);
+        (0..100).map(|n| n * 37 % 100 + 2).for_each(|key| sample.offer(key, 1, || key));
+        sample.offer_all(vec![(9, 1, 9), (1, 2, 1), (0, 5, 0), (7, 1, 7)], |item| item);
         sample.settle();
-        assert_eq!(
-            (sample.iter().copied().collect::<Vec<_>>(), sample.offered),
-            (vec![0, 1, 2], 104)
-        );
+        assert_eq!((Vec::from_iter(sample.iter().copied()), sample.offered), (vec![1, 2, 3], 104));
     }
 }

@@ -75,7 +75,9 @@ impl<'a> Metadata<'a> {
             Tag::HTML if !self.has_root_lang => {
                 let value = tokens.attribute("lang").or_else(|| tokens.attribute("xml:lang"));
                 let value = value.unwrap_or_default();
-                self.document.machine_translated |= value.contains("-x-mtfrom-");
+                if value.contains("-x-mtfrom-") {
+                    self.document.machine_translated = Some(format!("<html lang=\"{value}\">"));
+                }
                 if let Some(lang) = language(&value) {
                     (self.document.declared, self.has_root_lang) = (Some(lang), true);
                 }
@@ -200,7 +202,10 @@ impl<'a> Metadata<'a> {
         if has_relation(&relations, "license") {
             self.state_licence(&tokens.attribute("href").unwrap_or_default(), true);
         }
-        self.document.machine_translated |= has_relation(&relations, "machine-translated-from");
+        if has_relation(&relations, "machine-translated-from") {
+            self.document.machine_translated =
+                Some("<link rel=\"machine-translated-from\">".into());
+        }
         let lang = tokens.attribute("hreflang").and_then(|value| language(&value));
         if lang.is_some() && has_relation(&relations, "alternate") {
             self.add(tokens, "href", LinkKind::Alternate, lang);

@@ -80,7 +80,7 @@ fn links_carry_the_languages_they_name() {
     ];
     assert_eq!(links, expected.map(|(href, kind, tag)| (href, kind, tag.map(lang))));
     assert_eq!(document.base.as_deref(), Some("/b/"));
-    assert!(document.machine_translated && !page("<p>a").machine_translated);
+    assert!(document.machine_translated.is_some() && page("<p>a").machine_translated.is_none());
 }
 
 #[test]

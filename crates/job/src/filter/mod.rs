@@ -9,7 +9,7 @@ mod test_sets;
 use diglot_core::{Flags, Lang, Reason, SentencePair};
 use diglot_export::report::Fate;
 
-pub use self::decisions::Decisions;
+pub use self::decisions::{Decisions, Made, REVIEWED, Verdict};
 use self::known::Known;
 use self::test_sets::TestSets;
 use crate::accounts::{Dropped, counted};
@@ -34,8 +34,7 @@ impl Filter {
     pub fn load(settings: &Settings) -> Result<Self> {
         let (excluded, known) = (TestSets::read(settings)?, Known::read(settings)?);
         let Settings { min_score, min_page_score, .. } = *settings;
-        let (dropped, decisions) =
-            (settings.dropped_flags()?, Decisions::read(&settings.decisions)?);
+        let (dropped, decisions) = (settings.dropped_flags()?, Decisions::read(settings)?);
         Ok(Self { excluded, known, dropped, min_score, min_page_score, decisions })
     }
 
@@ -55,7 +54,7 @@ impl Filter {
         langs: [Lang; 2],
     ) -> Fate {
         let undecided = rule.or_else(|| self.rejects(pair, langs));
-        let dropped = match self.decisions.on_sentences(id, [&pair.src, &pair.trg]) {
+        let dropped = match self.decisions.on_sentences(id, [&pair.src, &pair.trg], langs) {
             Some(true) if self.excluded.exclude(pair, langs) => Some(Reason::Excluded),
             Some(true) => self.known.has(pair).then_some(Reason::Known),
             Some(false) => Some(Reason::Rejected),

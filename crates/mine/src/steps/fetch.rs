@@ -45,6 +45,13 @@ pub(super) fn all(run: &Run) -> Result<Vec<SiteReport>> {
     Ok(crawled.reports)
 }
 
+/// What became of each site when the finished run crawled it. Its stored settings may lack a secret,
+/// and so cannot name the file.
+pub(super) fn last_reports(run: &Run) -> Result<Vec<SiteReport>> {
+    let index = run.work.find("crawl")?.first().map(|file| file.index::<Index>()).transpose()?;
+    Ok(index.map(|(_, _, crawled)| crawled.reports).unwrap_or_default())
+}
+
 /// What the archive holds for other runs than this.
 pub(super) fn strays(run: &Run) -> Result<Strays> {
     if run.addresses.is_empty() {

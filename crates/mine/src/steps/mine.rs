@@ -7,6 +7,7 @@ use diglot_align::{Knowledge, Lexicon, Mined};
 use diglot_core::personal::Mask;
 use diglot_core::{BeadText, Contender, Document, Lang, Loss, Reason, likeness_id, text_id};
 use diglot_job::filter::Filter;
+use diglot_job::pairing::two_langs;
 use diglot_job::{Error, Event, Result};
 use diglot_store::record::{contenders_chunk, lexicon_chunk, read_contenders, read_lexicon};
 use diglot_store::{Chunk, Span, StepFile, Work};
@@ -14,10 +15,11 @@ use foldhash::HashSet;
 
 use super::learn::{self, Lessons, Pool};
 use super::plan::Plan;
+use super::remarks::Remarks;
 use super::settle::{Settled, Yield};
 use super::shard::{self, SiteStep, Store, for_each_corpus};
 use super::site::Site;
-use super::{Run, split};
+use super::{Run, split, twins};
 
 /// The chunks of each piece and corpus, which load separately.
 #[derive(Clone, Copy)]
@@ -61,6 +63,9 @@ pub(super) fn shards(
         due.iter().filter(|_| pool.is_some()).filter_map(|&shard| learn::file(run, plan, shard));
     let lessons = Lessons::open(taught.collect())?;
     step.run(shards, |site, store| {
+        if run.settings.twins {
+            return Ok(vec![align_twins(run, plan, site, store)?]);
+        }
         let pool = pool.as_ref().filter(|_| site.can_pair()).map(|pool| (pool, &lessons));
         let mine = |documents| mine_piece(run, site, documents, pool, store);
         let Some(limit) = site.limit else {
@@ -89,30 +94,42 @@ fn mine_piece(
     let mask = for_each_corpus(run, site, documents, |corpus, documents, options| {
         let own = pool.map(|(_, lessons)| lessons.of(site.name(), corpus)).transpose()?;
         let pool = pool.zip(own.as_ref()).map(|((pool, _), own)| (&pool.0[corpus], own));
-        let Mined { harvest, contenders, recapture, losses, lexicon } =
-            diglot_align::mine(documents, options, Knowledge { pool, ..run.outside.knowledge() })
-                .map_err(Error::Outside)?;
-        let found = Yield { pages: documents.len() as u64, harvest, recapture, losses };
-        let (large, small) = rayon::join(
-            || Chunk::new(&found),
-            || {
-                let units = &found.harvest.units;
-                let ids = units.iter().map(|unit| text_id([&unit.texts[0], &unit.texts[1]]));
-                [
-                    Chunk::new(&Vec::from_iter(ids)),
-                    Chunk::new(&Vec::from_iter(units.iter().map(likeness))),
-                    lexicon_chunk(&lexicon),
-                    contenders_chunk(&contenders),
-                ]
-            },
-        );
-        for chunk in [large].into_iter().chain(small) {
-            spans.push(store(chunk)?);
-        }
+        let knowledge = Knowledge { pool, ..run.outside.knowledge() };
+        let mined = diglot_align::mine(documents, options, knowledge).map_err(Error::Outside)?;
+        spans.extend(keep(mined, documents, options.langs, store)?);
         Ok(())
     })?;
     spans.push(store(Chunk::new(&mask))?);
     Ok(spans)
+}
+
+fn align_twins(run: &Run, plan: &Plan, site: &Site, store: Store) -> Result<Vec<Span>> {
+    let (langs, mut documents) = (two_langs(&run.settings.langs)?, twins::read(run, plan, site)?);
+    let mask = run.settings.mask.then(|| Mask::over(&mut documents));
+    let mut spans = keep(twins::align(run, &documents, langs)?, &documents, langs, store)?;
+    spans.push(store(Chunk::new(&mask))?);
+    Ok(spans)
+}
+
+/// Stores what some `documents` gave to one corpus, in the order of [`Stored`].
+fn keep(mined: Mined, documents: &[Document], langs: [Lang; 2], store: Store) -> Result<Vec<Span>> {
+    let Mined { harvest, contenders, recapture, losses, lexicon } = mined;
+    let remarks = Remarks::on(documents, &harvest.units, langs);
+    let found = Yield { pages: documents.len() as u64, harvest, recapture, losses, remarks };
+    let (large, small) = rayon::join(
+        || Chunk::new(&found),
+        || {
+            let units = &found.harvest.units;
+            let ids = units.iter().map(|unit| text_id([&unit.texts[0], &unit.texts[1]]));
+            [
+                Chunk::new(&Vec::from_iter(ids)),
+                Chunk::new(&Vec::from_iter(units.iter().map(likeness))),
+                lexicon_chunk(&lexicon),
+                contenders_chunk(&contenders),
+            ]
+        },
+    );
+    [large].into_iter().chain(small).map(store).collect()
 }
 
 /// None for a sentence without a counterpart, which is no pair.
@@ -161,13 +178,24 @@ impl Piece<'_> {
     pub fn settle(&self, corpus: usize, filter: &Filter, langs: [Lang; 2]) -> Result<Settled> {
         let mut found: Yield = self.file.get(self.span(corpus, Stored::Yield))?;
         self.mask()?.inspect(|mask| found.mask_addresses(mask));
-        Ok(Settled::new(found, self.file.get(self.span(corpus, Stored::Ids))?, filter, langs))
+        Ok(Settled::new(found, self.ids(corpus)?, filter, langs))
     }
 
     /// The likenesses of the units, in their order. They stand apart, so that repeats and
     /// near-duplicates can be found without loading any text.
     pub fn likenesses(&self, corpus: usize) -> Result<Vec<Option<u64>>> {
         self.file.get(self.span(corpus, Stored::Likenesses))
+    }
+
+    /// The same with those of the rows that a reviewer made, which `settled` has after its own.
+    pub fn likenesses_of(&self, corpus: usize, settled: &Settled) -> Result<Vec<Option<u64>>> {
+        let mut all = self.likenesses(corpus)?;
+        all.extend(settled.harvest.units[all.len()..].iter().map(likeness));
+        Ok(all)
+    }
+
+    pub fn ids(&self, corpus: usize) -> Result<Vec<u64>> {
+        self.file.get(self.span(corpus, Stored::Ids))
     }
 
     /// What hid the personal data in its texts. Its addresses were needed whole until now.

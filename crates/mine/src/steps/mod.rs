@@ -2,6 +2,8 @@
 //!
 //! `whole` takes them in turn. `task` runs any one of them on one shard, for a cluster.
 
+mod again;
+mod corrections;
 mod fetch;
 mod finished;
 mod given;
@@ -10,6 +12,7 @@ mod merge;
 mod mine;
 mod plan;
 mod read;
+mod remarks;
 mod retry;
 mod run;
 mod settle;
@@ -19,9 +22,11 @@ mod spill;
 mod split;
 mod started;
 mod task;
+mod twins;
 mod versions;
 mod whole;
 
+pub use self::again::FinishedRun;
 pub(crate) use self::retry::reopen;
 pub(crate) use self::run::{DEFAULT_MEMORY, Run};
 pub(crate) use self::started::Started;

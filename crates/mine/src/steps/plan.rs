@@ -57,6 +57,7 @@ impl Plan {
                 settings.shards,
                 settings.memory,
                 &run.given,
+                settings.twins,
             ),
         )
     }
@@ -136,6 +137,11 @@ impl Plan {
         spills.iter().map(|file| &file.key).eq(&self.outline.spills)
     }
 
+    /// The keys of its spills, in the order of the inputs.
+    pub fn spills(&self) -> &[u128] {
+        &self.outline.spills
+    }
+
     /// Saves its spills from being swept away.
     pub fn keep_spills(&self, run: &Run) {
         self.outline.spills.iter().for_each(|&key| drop(run.work.keep(spill::STEP, None, key)));
@@ -178,6 +184,9 @@ fn join(
     }
     for hosts in run.settings.sites.iter().flat_map(|hosts| hosts.windows(2)) {
         joins.join(&site_of_host(&hosts[0]), &site_of_host(&hosts[1]));
+    }
+    for (a, b) in domains.keys().zip(domains.keys().skip(1)).filter(|_| run.settings.twins) {
+        joins.join(a, b);
     }
     for pair in &run.given {
         joins.join(&site(&pair.src_url), &site(&pair.trg_url));

@@ -54,27 +54,53 @@ impl<'a> Run<'a> {
         notify: &'a (dyn Fn(Event) + Sync),
     ) -> Result<Self> {
         check(settings)?;
+        if shard.is_none() {
+            let mut files = settings.inputs.iter().filter(|it| input::address(it).is_none());
+            files.try_for_each(|file| input::check(file, &settings.output))?;
+        }
+        // Appending to one file from several machines is not safe, so each shard has its own translations.
+        let mut translations = settings.output.join(FOLDER);
+        translations.extend(shard.map(|shard| format!("shard-{shard}")));
+        let tools = || {
+            let outside = Outside::load_in(settings, translations, notify)?;
+            Ok((outside, reader::ocr(settings, &settings.output.join(FOLDER))?))
+        };
+        Self::with_tools(settings, access, tools, notify)
+    }
+
+    /// A run that only merges, and so needs neither its inputs nor what it took to mine them.
+    pub(super) fn open_to_merge(
+        settings: &'a Settings,
+        notify: &'a (dyn Fn(Event) + Sync),
+    ) -> Result<Self> {
+        check(settings)?;
+        Self::with_tools(settings, Access::Alone, || Ok((Outside::default(), None)), notify)
+    }
+
+    fn with_tools(
+        settings: &'a Settings,
+        access: Access,
+        tools: impl FnOnce() -> Result<(Outside, Option<Arc<Ocr>>)>,
+        notify: &'a (dyn Fn(Event) + Sync),
+    ) -> Result<Self> {
         let mut seen = HashSet::default();
         let distinct = settings.inputs.iter().filter(|&input| seen.insert(input)).cloned();
         let (addresses, mut files): (Vec<_>, Vec<_>) =
             distinct.partition(|it| input::address(it).is_some());
-        if shard.is_none() {
-            files.iter().try_for_each(|file| input::check(file, &settings.output))?;
-        }
         files.extend((!addresses.is_empty()).then(|| settings.output.join(ARCHIVE)));
 
-        // Appending to one file from several machines is not safe, so each shard has its own translations.
-        let mut translations = settings.output.join(FOLDER);
-        translations.extend(shard.map(|shard| format!("shard-{shard}")));
+        let mut filter = Filter::load(settings)?;
+        filter.decisions.add_reviewed(&settings.output, &settings.decisions)?;
+        let (outside, ocr) = tools()?;
         let run = Self {
             settings,
             addresses,
             files,
             given: settings.pairs.as_deref().map(given::read).transpose()?.unwrap_or_default(),
             skip: Globs::new(&settings.crawl.skip).map_err(Error::Settings)?,
-            filter: Filter::load(settings)?,
-            outside: Outside::load_in(settings, translations, notify)?,
-            ocr: reader::ocr(settings, &settings.output.join(FOLDER))?,
+            filter,
+            outside,
+            ocr,
             work: Work::open(&settings.output, access, env!("DIGLOT_SOURCE_HASH"))?,
             threads: thread_pool(settings.threads)?,
             notify,
@@ -112,6 +138,10 @@ fn check(settings: &Settings) -> Result<()> {
             format!("--format names {format} twice")
         } else if settings.memory.is_some_and(|megabytes| megabytes < MIN_MEMORY) {
             format!("--memory must be at least {MIN_MEMORY}M")
+        } else if settings.twins
+            && !matches!(&settings.inputs[..], [a, b] if a != b && [a, b].iter().all(|it| !it.is_dir() && input::address(it).is_none()))
+        {
+            "a document and its translation must be two files".to_owned()
         } else if settings.inputs.is_empty() {
             "there is no input to mine".to_owned()
         } else {

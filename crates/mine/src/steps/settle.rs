@@ -2,11 +2,16 @@
 
 use diglot_core::personal::Mask;
 use diglot_core::{
-    AlignedPages, Evidence, Flags, Harvest, Lang, Loss, Reason, Recapture, SentencePair,
+    AlignedPages, Evidence, Flags, Harvest, Lang, Loss, PagePair, PlacedBead, Reason, Recapture,
+    SentencePair,
 };
 use diglot_export::report::Fate;
 use diglot_job::filter::Filter;
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
+
+use super::corrections::{self, Uncorrected};
+use super::remarks::Remarks;
 
 /// What one piece of a site gave to one corpus.
 #[derive(Serialize, Deserialize)]
@@ -17,11 +22,14 @@ pub(super) struct Yield {
     pub recapture: Recapture,
     /// The pages that are in no pair of the harvest.
     pub losses: Vec<Loss>,
+    pub remarks: Remarks,
 }
 
 impl Yield {
     pub fn mask_addresses(&mut self, mask: &Mask) {
         self.losses.iter_mut().for_each(|loss| mask.apply_to_loss(loss));
+        let Remarks { choosers, by_machine, .. } = &mut self.remarks;
+        choosers.iter_mut().chain(by_machine.iter_mut().flatten()).for_each(|url| mask.apply(url));
         for AlignedPages { pair, apart, .. } in &mut self.harvest.pages {
             [&mut pair.src_url, &mut pair.trg_url].into_iter().for_each(|url| mask.apply(url));
             apart.iter_mut().for_each(|loss| mask.apply_to_loss(loss));
@@ -43,6 +51,13 @@ pub(super) struct Settled {
     /// How many pages were considered.
     pub pages: u64,
     pub recapture: Recapture,
+    pub remarks: Remarks,
+    /// The rule that each unit breaks, whether or not it was pardoned.
+    pub rules: Vec<Option<Reason>>,
+    /// The page pairs that were accepted or rejected, as they were before, by their positions.
+    pub unjudged: HashMap<usize, PagePair>,
+    /// The same for those whose rows were corrected.
+    pub uncorrected: HashMap<usize, Uncorrected>,
 }
 
 /// A sentence pair, and whether it is written.
@@ -71,11 +86,14 @@ impl JudgedPair {
 }
 
 impl Settled {
-    pub fn new(found: Yield, ids: Vec<u64>, filter: &Filter, langs: [Lang; 2]) -> Self {
-        let Yield { pages, mut harvest, recapture, mut losses } = found;
-        let mut verdicts = Vec::new();
+    pub fn new(found: Yield, mut ids: Vec<u64>, filter: &Filter, langs: [Lang; 2]) -> Self {
+        let Yield { pages, mut harvest, recapture, mut losses, remarks } = found;
+        let uncorrected = corrections::apply(&mut harvest, &mut ids, &filter.decisions, langs);
+        let (mut verdicts, mut unjudged) = (Vec::new(), HashMap::default());
         for AlignedPages { pair, apart, .. } in &mut harvest.pages {
-            let verdict = match filter.decisions.on_pages(pair) {
+            let decision = filter.decisions.on_pages(pair);
+            unjudged.extend(decision.map(|_| (verdicts.len(), pair.clone())));
+            let verdict = match decision {
                 Some(true) => {
                     (pair.score, pair.evidence) = (1.0, pair.evidence | Evidence::GIVEN);
                     None
@@ -94,20 +112,38 @@ impl Settled {
 
         // An accepted pair is pardoned for the rule that it breaks.
         let rules: Vec<Option<Reason>> = harvest.units.iter().map(|unit| unit.broken).collect();
-        for (unit, &id) in harvest.units.iter_mut().zip(&ids) {
+        let mut accepted = HashSet::default();
+        for ((position, unit), &id) in (0..).zip(&mut harvest.units).zip(&ids) {
             let [src, trg] = &unit.texts;
-            let is_accepted = filter.decisions.on_sentences(id, [src, trg]) == Some(true);
-            unit.broken.take_if(|rule| is_accepted && *rule != Reason::Unmatched);
+            if filter.decisions.on_sentences(id, [src, trg], langs) == Some(true)
+                && unit.broken != Some(Reason::Unmatched)
+            {
+                unit.broken = None;
+                accepted.insert(position);
+            }
         }
-        let mut settled =
-            Self { harvest, ids, verdicts, pairs: Vec::new(), losses, pages, recapture };
-        let kept: Vec<&AlignedPages> = settled.kept().collect();
+        let pairs = Vec::new();
+        let mut settled = Self {
+            harvest,
+            ids,
+            verdicts,
+            pairs,
+            losses,
+            pages,
+            recapture,
+            remarks,
+            rules,
+            unjudged,
+            uncorrected,
+        };
+        let rescued = settled.rescue(accepted);
+        let kept: Vec<&AlignedPages> = settled.kept().chain(&rescued).collect();
         let judge = |unit: usize, pair: SentencePair| {
             let id = settled.ids[unit];
             JudgedPair {
                 unit,
                 id,
-                fate: filter.fate(id, &pair, rules[unit], langs),
+                fate: filter.fate(id, &pair, settled.rules[unit], langs),
                 pair,
                 first: None,
             }
@@ -116,6 +152,19 @@ impl Settled {
         settled.pairs = pairs;
         settled.losses.extend(sentence_losses);
         settled
+    }
+
+    /// The page pairs that are not kept, with only those `accepted` units that no kept one has.
+    fn rescue(&self, mut accepted: HashSet<u32>) -> Vec<AlignedPages> {
+        if accepted.is_empty() {
+            return Vec::new();
+        }
+        self.kept().flat_map(|pages| &pages.beads).for_each(|bead| _ = accepted.remove(&bead.unit));
+        let is_accepted = |bead: &PlacedBead| accepted.contains(&bead.unit);
+        let holding = self.harvest.pages.iter().filter(|pages| pages.beads.iter().any(is_accepted));
+        let mut rescued = Vec::from_iter(holding.cloned());
+        rescued.iter_mut().for_each(|pages| pages.beads.retain(is_accepted));
+        rescued
     }
 
     /// The page pairs that are kept.
@@ -132,10 +181,5 @@ impl Settled {
     /// The sentence pair that a unit became, if it became one.
     pub fn found(&self, unit: usize) -> Option<&JudgedPair> {
         self.pairs.binary_search_by_key(&unit, |found| found.unit).ok().map(|at| &self.pairs[at])
-    }
-
-    /// Why a unit is not written, if it is not. That of a page pair that is not kept has no reason of its own.
-    pub fn dropped(&self, unit: usize) -> Option<Reason> {
-        self.harvest.units[unit].broken.or_else(|| self.found(unit)?.fate.dropped)
     }
 }

@@ -48,7 +48,8 @@ impl SiteStep<'_> {
         let Run { settings, outside, .. } = self.run;
         let Settings { langs, all_pairs, evidence, ngram, keep, mask, .. } = settings;
         let choices = (langs, all_pairs, evidence, ngram, keep, mask);
-        hash(&(self.name, choices, outside.key, self.depends_on, subject))
+        let twins = settings.twins.then(|| self.plan.spills());
+        hash(&(self.name, choices, twins, outside.key, self.depends_on, subject))
     }
 
     /// The file of a shard, unless it has no site.

@@ -65,7 +65,8 @@ pub(super) fn start_summary(run: &Run) -> Summary {
         settings: run.settings.without_secrets(),
         ..Summary::default()
     };
-    run.outside.warnings.iter().for_each(|warning| run.warn(&mut summary, warning.clone()));
+    let warnings = run.outside.warnings.iter().chain(&run.filter.decisions.warnings);
+    warnings.for_each(|warning| run.warn(&mut summary, warning.clone()));
     for lang in run.settings.langs.iter().filter(|&&lang| !langid::knows(lang)) {
         let warning = "so the site's own labels are trusted for it";
         run.warn(
@@ -95,6 +96,15 @@ fn timed<T>(
 
 /// Merges the mined shards, puts the output in place and clears away what is no longer needed.
 pub(super) fn finish(run: &Run, plan: &Plan, summary: &mut Summary) -> Result<Summary> {
+    write(run, plan, summary)?;
+    plan.keep_spills(run);
+    run.work.sweep()?;
+    Started::record_finished(run)?;
+    Ok(std::mem::take(summary))
+}
+
+/// Merges the mined shards, and puts the output in place.
+pub(super) fn write(run: &Run, plan: &Plan, summary: &mut Summary) -> Result<()> {
     let (folder, files): (_, Vec<StepFile>) = (&run.settings.output, super::mine::files(run, plan));
     let (pieces, mut output) =
         (super::mine::pieces(&run.work, &files)?, OutputFolder::open(run.settings));
@@ -111,11 +121,7 @@ pub(super) fn finish(run: &Run, plan: &Plan, summary: &mut Summary) -> Result<Su
     draft.write_all(b"\n").at(folder)?;
     drafts.push(draft);
     output.publish(drafts, run.notify)?;
-    finished::mark(run, &files, &summary.files)?;
-    plan.keep_spills(run);
-    run.work.sweep()?;
-    Started::record_finished(run)?;
-    Ok(std::mem::take(summary))
+    finished::mark(run, &files, &summary.files)
 }
 
 /// An input that has lost its pages, as on a drive that is not mounted, must not cost the corpus.

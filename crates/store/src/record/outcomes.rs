@@ -59,6 +59,9 @@ pub struct PagePairRecord<'a> {
     pub beads: Vec<u32>,
     /// The score of each in this place.
     pub scores: Vec<f32>,
+    /// All this as it would be without the user's decisions, if they changed any of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub undecided: Option<Box<PagePairRecord<'a>>>,
 }
 
 /// The texts of a bead, and their fate in the whole run.
@@ -76,6 +79,17 @@ pub struct BeadRecord<'a> {
     pub flags: Flags,
     /// Why it is not in the corpus. A pair that was written from another site's page is in it.
     #[serde(with = "reason", skip_serializing_if = "Option::is_none")]
+    pub dropped: Option<Reason>,
+    /// Its fate on kept pages without the user's decisions, if that is another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub undecided: Option<FateRecord>,
+}
+
+/// Why a bead is not in the corpus, if it is not.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct FateRecord {
+    /// The reason.
+    #[serde(with = "reason")]
     pub dropped: Option<Reason>,
 }
 

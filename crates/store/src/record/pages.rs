@@ -24,6 +24,9 @@ struct PageRecord<'a> {
     declared: Option<Tag>,
     lang: Tag,
     machine_translated: bool,
+    /// The markup that says so.
+    #[serde(skip_serializing_if = "str::is_empty")]
+    machine_mark: Cow<'a, str>,
     opted_out: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     licence: Option<Cow<'a, str>>,
@@ -130,7 +133,8 @@ impl<'a> PageRecord<'a> {
             date: page.date.as_ref().map(Cow::from),
             declared: page.declared.map(Tag),
             lang: Tag(page.lang),
-            machine_translated: page.machine_translated,
+            machine_translated: page.machine_translated.is_some(),
+            machine_mark: page.machine_translated.as_deref().unwrap_or_default().into(),
             opted_out: page.opted_out,
             licence: page.licence.as_ref().map(Cow::from),
             texts: page.blocks.iter().map(|block| Cow::from(&block.text)).collect(),
@@ -168,7 +172,7 @@ impl<'a> PageRecord<'a> {
             date: self.date.map(String::from),
             declared: self.declared.map(|tag| tag.0),
             lang: self.lang.0,
-            machine_translated: self.machine_translated,
+            machine_translated: self.machine_translated.then(|| self.machine_mark.into()),
             opted_out: self.opted_out,
             licence: self.licence.map(String::from),
             // Only a crawl asks, and it reads the archive.

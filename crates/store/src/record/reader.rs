@@ -6,9 +6,10 @@ use std::path::Path;
 use diglot_core::{Lang, Reason};
 use diglot_job::{At, Error, Result};
 use foldhash::HashMap;
+use rayon::prelude::*;
 
-use super::index::{self, FORMAT, Index, SiteIndex, Version};
-use super::outcomes::{DroppedRecords, SiteRecord, read_contenders};
+use super::index::{self, FORMAT, Index, PartIndex, SiteIndex, Version};
+use super::outcomes::{DroppedRecords, Outcomes, SiteRecord, read_contenders};
 use super::{read_lexicon, read_pages, v1};
 use crate::chunk_file::ChunkFile;
 
@@ -90,6 +91,29 @@ impl RunRecord {
                 read_site(file, &sites[site], corpus)
             }
             (Some(&(site, _)), Source::V1(run)) => run.site(site, corpus),
+        }
+    }
+
+    /// The outcomes of every site in one corpus, in order, each with the name of its site.
+    pub fn outcomes(&self, corpus: usize) -> Result<Vec<(String, Outcomes<'static>)>> {
+        match &self.source {
+            Source::Record(file, sites) => {
+                let parts =
+                    sites.iter().flat_map(|site| site.parts.iter().map(move |it| (site, it)));
+                let parts = Vec::from_iter(parts.filter(|(_, part)| part.corpus == corpus));
+                let read = |(site, part): (&SiteIndex, &PartIndex)| {
+                    Ok((site.domains[0].clone(), file.get_named(part.outcomes)?))
+                };
+                parts.into_par_iter().map(read).collect()
+            }
+            Source::V1(run) => {
+                let mut all = Vec::new();
+                for (site, domains) in run.domains().enumerate() {
+                    let outcomes = run.site(site, corpus)?.outcomes.into_iter();
+                    all.extend(outcomes.map(|it| (domains[0].clone(), it)));
+                }
+                Ok(all)
+            }
         }
     }
 }

@@ -21,7 +21,6 @@ use rayon::prelude::*;
 use super::changes::Comparison;
 use super::lists::Lists;
 use super::repeats::Repeats;
-use super::report;
 use super::sites::Merge;
 use crate::steps::learn;
 use crate::steps::mine::Piece;
@@ -41,7 +40,7 @@ pub(super) struct CorpusFiles {
     pub accounts: Corpus,
     missed: MissedTally,
     coverage: Coverage,
-    report: CorpusReport,
+    pub report: CorpusReport,
     repeats: Repeats,
     writers: Vec<(Format, PairWriter<Draft>)>,
     /// By the bits of the score, which for a positive number are in its order, and the addresses.
@@ -93,7 +92,7 @@ impl CorpusFiles {
             pages: table("pages")?,
             cosines: settings.ngram.map(|_| table("cosines")).transpose()?,
             lexicon: output.draft(&format!("{name}.lexicon.tsv"))?,
-            lists: Lists::create(output, &name)?,
+            lists: Lists::create(output, &name, merge.run.work.folder())?,
             page_pairs: Sorter::new(merge.run.work.folder(), PAGE_PAIRS),
             repeats: Repeats::find(merge, position)?,
             missed: MissedTally::default(),
@@ -146,16 +145,15 @@ impl CorpusFiles {
             }
         };
         let mut account = || {
-            report::add_site(report, &site.name(), &settled);
             for loss in &settled.losses {
                 report.losses.add(loss);
-                write_loss(losses, &accounts.name, loss)?;
+                write_loss(losses, &accounts.name, loss).at(folder)?;
             }
             lists.add_site(&settled, *langs)
         };
         let (written, accounted) =
             rayon::join(|| writers.par_iter_mut().try_for_each(write), &mut account);
-        written.and(accounted).at(folder)?;
+        written.at(folder).and(accounted)?;
         Ok(settled)
     }
 
@@ -219,7 +217,7 @@ impl CorpusFiles {
             drafts.extend(writer.finish().at(folder)?);
         }
         let files;
-        (files, self.report.lists) = self.lists.finish();
+        (files, self.report.lists) = self.lists.finish()?;
         drafts.extend(files.into_iter().chain([self.pages, self.lexicon]).chain(self.cosines));
 
         self.accounts.changes = self.comparison.map(Comparison::finish);

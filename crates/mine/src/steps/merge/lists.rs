@@ -1,72 +1,57 @@
 //! What a site's owner would want to mend, as files and in the report.
 
 use std::cell::LazyCell;
-use std::io;
+use std::path::Path;
 
 use diglot_address::{canonical, marked_language, unmarked};
 use diglot_core::{Cause, Draft, Flags, Lang, Loss, Reason, SentencePair};
-use diglot_export::report::List;
+use diglot_export::report::{List, Topic};
 use diglot_export::{write_row, write_sheet_row};
 use diglot_job::{At, Result};
 use diglot_measure::recall::Bare;
-use diglot_store::OutputFolder;
+use diglot_store::{OutputFolder, Sorter};
 use foldhash::{HashMap, HashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::outdated::{self, Gap, Lag};
 use crate::steps::settle::Settled;
 
-/// The name of each list's file, its title, its meaning and its columns.
-const LISTS: [(&str, &str, &str, &[&str]); 4] = [
-    (
-        "no-translation",
-        "Pages with no translation",
-        "No twin was found, or none that was good enough.",
-        &["url", "reason", "detail"],
-    ),
-    (
-        "untranslated",
-        "Twins left untranslated",
-        "The site labels these pages as translations, but their text is in the other language.",
-        &["url", "detail"],
-    ),
-    (
-        "figures",
-        "Figures that disagree",
-        "A number differs between the two sides. Some only convert a unit or a currency.",
-        &["src_text", "trg_text", "src_url", "trg_url"],
-    ),
-    (
-        "two-ways",
-        "Sentences translated in two ways",
-        "One site gives these sentences translations that differ in more than case or punctuation.",
-        &["src_text", "trg_text", "count", "trg_url"],
-    ),
-];
+/// Lagging pages that are sorted in memory.
+const LAGS: usize = 1 << 12;
 
-pub(super) struct Lists(Vec<(Draft, List)>);
+pub(super) struct Lists {
+    /// In the order of [`Topic::ALL`].
+    files: Vec<(Draft, List)>,
+    /// By the bits of the coverage, which are in its order, and the addresses.
+    lags: Sorter<(u32, [String; 2]), Vec<Gap>>,
+}
+
+fn add(files: &mut [(Draft, List)], topic: Topic, cells: &[&str]) -> Result<()> {
+    let (file, list) = &mut files[topic as usize];
+    list.add(cells);
+    write_sheet_row(file, cells).at(file.path())
+}
 
 impl Lists {
-    pub fn create(output: &mut OutputFolder, corpus: &str) -> Result<Self> {
-        let create = |(name, title, meaning, columns)| {
-            let name = format!("lists/{corpus}.{name}.tsv");
-            let mut file = output.draft(&name)?;
-            write_row(&mut file, columns).at(output.path())?;
-            Ok((file, List::new(title, meaning, name, columns)))
+    pub fn create(output: &mut OutputFolder, corpus: &str, work: &Path) -> Result<Self> {
+        let create = |topic: Topic| {
+            let mut file = output.draft(&topic.file(corpus))?;
+            write_row(&mut file, &Vec::from_iter(topic.columns())).at(output.path())?;
+            Ok((file, List::new(topic, corpus)))
         };
-        LISTS.into_iter().map(create).collect::<Result<_>>().map(Self)
+        let files = Topic::ALL.into_iter().map(create).collect::<Result<_>>()?;
+        Ok(Self { files, lags: Sorter::new(work, LAGS) })
     }
 
-    pub fn add_site(&mut self, site: &Settled, langs: [Lang; 2]) -> io::Result<()> {
-        let [alone, untranslated, figures, two_ways] = &mut self.0[..] else { return Ok(()) };
-        let add = |(file, list): &mut (Draft, List), cells: &[&str]| {
-            list.add(cells);
-            write_sheet_row(file, cells)
-        };
-        for loss in lacking_translation(site, langs) {
-            add(alone, &[&loss.place, loss.reason.name(), &loss.detail])?;
+    pub fn add_site(&mut self, site: &Settled, langs: [Lang; 2]) -> Result<()> {
+        let mut add = |topic, cells: &[&str]| add(&mut self.files, topic, cells);
+        let choosers: HashSet<&String> = site.remarks.choosers.iter().collect();
+        let is_text = |loss: &&Loss| !choosers.contains(&loss.place);
+        for loss in lacking_translation(site, langs).filter(is_text) {
+            add(Topic::NoTranslation, &[&loss.place, loss.reason.name(), &loss.detail])?;
         }
         for loss in site.losses.iter().filter(|loss| loss.reason == Reason::Untranslated) {
-            add(untranslated, &[&loss.place, &loss.detail])?;
+            add(Topic::Untranslated, &[&loss.place, &loss.detail])?;
         }
         // Their score or `--drop` may keep them from the corpus, and the owner still wants them.
         let aligned = site.pairs.iter().filter(|it| {
@@ -74,16 +59,32 @@ impl Lists {
         });
         for pair in aligned.map(|it| &it.pair).filter(|it| it.flags.contains(Flags::NUMBERS_DIFFER))
         {
-            add(figures, &[&pair.src, &pair.trg, pair.urls()[0], pair.urls()[1]])?;
+            add(Topic::Figures, &[&pair.src, &pair.trg, pair.urls()[0], pair.urls()[1]])?;
         }
         for pair in translated_twice(site) {
-            add(two_ways, &[&pair.src, &pair.trg, &pair.count.to_string(), pair.urls()[1]])?;
+            add(Topic::TwoWays, &[&pair.src, &pair.trg, &pair.count.to_string(), pair.urls()[1]])?;
         }
-        Ok(())
+        for [url, markup] in &site.remarks.by_machine {
+            add(Topic::MachineTranslated, &[url, markup])?;
+        }
+        let mut lags = outdated::lags(site, langs).filter(|it| !choosers.contains(&it.urls[0]));
+        lags.try_for_each(|Lag { urls, coverage, gaps }| {
+            self.lags.push((coverage.to_bits(), urls), gaps)
+        })
     }
 
-    pub fn finish(self) -> (Vec<Draft>, Vec<List>) {
-        self.0.into_iter().unzip()
+    pub fn finish(mut self) -> Result<(Vec<Draft>, Vec<List>)> {
+        let mut worst_first = self.lags.finish()?;
+        while let Some(((bits, [src_url, trg_url]), gaps)) = worst_first.pop()? {
+            let coverage = format!("{:.3}", f32::from_bits(bits));
+            let [missing, extra, differing] = outdated::counts(&gaps).map(|it| it.to_string());
+            let cells = [&*src_url, &trg_url, &coverage, &missing, &extra, &differing];
+            add(&mut self.files, Topic::Outdated, &cells)?;
+            for Gap { fault, texts: [src, trg] } in &gaps {
+                add(&mut self.files, Topic::Gaps, &[&src_url, &trg_url, fault.name(), src, trg])?;
+            }
+        }
+        Ok(self.files.into_iter().unzip())
     }
 }
 

@@ -6,11 +6,13 @@
 mod changes;
 mod corpus;
 mod lists;
+mod outdated;
 mod parts;
 mod record;
 mod repeats;
 mod report;
 mod sites;
+mod undecided;
 
 use std::io::{self, Write};
 
@@ -24,6 +26,7 @@ use foldhash::HashMap;
 
 use self::corpus::CorpusFiles;
 use self::sites::Merge;
+use self::undecided::Undecided;
 use super::mine::Piece;
 use super::settle::Settled;
 use super::{Run, given};
@@ -71,7 +74,11 @@ pub(super) fn all(
         for (number, corpus) in corpora.iter_mut().enumerate() {
             let part = corpus.add_site(merge, position, &mut losses)?;
             let [contenders, lexicon] = site.chunks(number)?;
-            let outcomes = record::outcomes(&part);
+            let undecided = Undecided::of(&part, &run.filter, corpus.langs);
+            let ((), outcomes) = rayon::join(
+                || report::add_site(&mut corpus.report, site, &part, &undecided),
+                || record::outcomes(&part, &undecided),
+            );
             record.add_outcomes(number, &outcomes, &contenders, &lexicon)?;
             corpus.comparison.iter_mut().for_each(|comparison| comparison.add(&outcomes));
             unpaired.strike(part.kept().map(|it| &it.pair));

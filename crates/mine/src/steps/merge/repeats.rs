@@ -86,6 +86,7 @@ impl Repeats {
         // Texts that differ only in their spaces are two units with one id, even within a site.
         let (mut firsts, mut repeats) = (HashMap::<u64, usize>::default(), Vec::new());
         firsts.reserve(settled.pairs.len());
+        let likenesses = merge.pieces[site].likenesses_of(corpus, settled)?;
         let pairs = &mut settled.pairs;
         for position in 0..pairs.len() {
             let id = pairs[position].id;
@@ -111,7 +112,6 @@ impl Repeats {
             pairs[first].fate = fate(&pairs[first], filter, langs);
         }
 
-        let likenesses = merge.pieces[site].likenesses(corpus)?;
         let own = pairs.iter().enumerate().filter(|(_, it)| !shared.contains_key(&it.id));
         let ranked = own.filter_map(|(position, it)| {
             Some((position, likenesses[it.unit]?, near::rank(it.id, &it.pair, it.fate.dropped)?))
@@ -141,7 +141,7 @@ fn shared_pairs(merge: &Merge, corpus: usize) -> Result<Places> {
     let (folder, sites) = (merge.run.work.folder(), 0..merge.pieces.len());
     let mut by_likeness = Sorter::new(folder, IDS);
     for site in sites.clone().filter(|_| sites.len() > 1) {
-        let likenesses = merge.pieces[site].likenesses(corpus)?.into_iter().flatten();
+        let likenesses = merge.likenesses(site, corpus)?.into_iter().flatten();
         HashSet::from_iter(likenesses).into_iter().try_for_each(|it| by_likeness.push(it, site))?;
     }
     let (mut by_likeness, mut shared) = (by_likeness.finish()?, Sorter::new(folder, IDS));
@@ -156,8 +156,9 @@ fn shared_pairs(merge: &Merge, corpus: usize) -> Result<Places> {
     let (mut shared, mut places) = (shared.finish()?, Sorter::new(folder, PAIRS));
     while let Some((site, first)) = shared.pop()? {
         let wanted: HashSet<u64> = shared.take(&site)?.into_iter().chain([first]).collect();
-        let likenesses = merge.pieces[site].likenesses(corpus)?;
-        for JudgedPair { unit, id, pair, .. } in merge.settle(site, corpus)?.pairs {
+        let settled = merge.settle(site, corpus)?;
+        let likenesses = merge.pieces[site].likenesses_of(corpus, &settled)?;
+        for JudgedPair { unit, id, pair, .. } in settled.pairs {
             if let Some(likeness) = likenesses[unit].filter(|it| wanted.contains(it)) {
                 places.push((likeness, id), (site, pair))?;
             }

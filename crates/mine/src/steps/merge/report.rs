@@ -1,78 +1,63 @@
 //! What the report is told of each site, and of the whole run.
 
-use diglot_core::{AlignedPages, BeadText, Origin, PlacedBead, Reason, SentencePair};
+use diglot_core::personal::Mask;
+use diglot_core::{PlacedBead, Reason};
 use diglot_crawl::Ending;
-use diglot_export::report::{BeadView, CorpusReport, Fate, Losses, PageView, Report, SiteYield};
+use diglot_export::report::{CorpusReport, Losses, PageHead, Report, Row, SiteYield, State};
 use diglot_job::filter::Decisions;
-use diglot_job::input::shown;
+use diglot_job::input::subject;
 
-use crate::steps::settle::{JudgedPair, Settled};
+use super::undecided::{Standing, Undecided};
+use crate::steps::mine::Piece;
+use crate::steps::settle::Settled;
 use crate::summary::Summary;
 
 /// The earlier decisions that a report carries, so that the file that it saves can replace theirs.
 const MAX_DECISION_BYTES: usize = 1 << 20;
-const NAMED_INPUTS: usize = 3;
 
-pub(super) fn add_site(report: &mut CorpusReport, name: &str, site: &Settled) {
+pub(super) fn add_site(
+    report: &mut CorpusReport,
+    piece: &Piece,
+    site: &Settled,
+    undecided: &Undecided,
+) {
     if site.pages == 0 {
         return;
     }
     let counts = [site.pages, site.kept().count() as u64, site.written().count() as u64];
-    report.add_site(SiteYield { name: name.to_owned(), counts }, site.kept().map(|it| &it.pair));
-    let distinct = site.pairs.iter().filter(|it| it.fate.dropped != Some(Reason::Repeat));
-    let broken = broken_pairs(site);
-    report.add_pairs(distinct.chain(&broken).map(|it| (it.id, &it.pair, it.fate)));
+    report
+        .add_site(SiteYield { name: piece.name(), counts }, site.kept().map(|it| it.pair.evidence));
+    for found in site.pairs.iter().filter(|it| it.fate.dropped != Some(Reason::Repeat)) {
+        report.count_pair(&found.pair.src, found.pair.score, found.fate);
+    }
 
-    // Where all scores are high, the pairs that line up least are the ones to look at.
-    let sureness = |AlignedPages { pair, beads, .. }: &AlignedPages| {
-        let is_matched = |bead: &&PlacedBead| {
-            site.harvest.units[bead.unit as usize].broken != Some(Reason::Unmatched)
-        };
-        let matched = beads.iter().filter(is_matched).count() as f32 / beads.len().max(1) as f32;
-        (2.0 * pair.score - 1.0).abs() * if pair.score < 0.5 { 1.0 } else { 0.5 + 0.5 * matched }
+    let beads = |page: usize| match site.uncorrected.get(&page) {
+        Some(before) => &before.realigned[..],
+        None => undecided.pages[page].beads,
     };
-    report.add_pages(site.harvest.pages.iter().map(sureness), |position| {
-        let AlignedPages { pair, beads, .. } = &site.harvest.pages[position];
-        let verdict = site.verdicts[position];
-        let bead = |&PlacedBead { unit, score, flags, .. }: &PlacedBead| {
-            let unit = unit as usize;
-            BeadView {
-                id: site.ids[unit],
-                texts: site.harvest.units[unit].texts.clone(),
-                score,
-                flags,
-                dropped: site.dropped(unit).filter(|&it| it != Reason::Repeat).or(verdict),
-            }
-        };
-        PageView { pair: pair.clone(), dropped: verdict, beads: beads.iter().map(bead).collect() }
-    });
-}
+    let mut is_placed = vec![false; site.ids.len()];
+    (0..undecided.pages.len()).flat_map(beads).for_each(|it| is_placed[it.unit as usize] = true);
+    let texts = |unit: usize| site.harvest.units[unit].texts.each_ref().map(String::as_str);
+    let aligned = |unit: usize, Standing { score, flags, dropped, .. }: Standing| {
+        let state = if is_placed[unit] { State::Aligned } else { State::Replaced };
+        Row { id: site.ids[unit], texts: texts(unit).map(Into::into), score, flags, dropped, state }
+    };
+    let row = |&PlacedBead { unit, flags, .. }: &PlacedBead| match undecided.units[unit as usize] {
+        Some(standing) => aligned(unit as usize, standing),
+        None => Row::made(site.ids[unit as usize], texts(unit as usize).map(Into::into), flags),
+    };
+    let head = |page: usize| {
+        let (pages, rows) = (&undecided.pages[page], beads(page).iter());
+        let rows = rows.map(|bead| texts(bead.unit as usize));
+        PageHead::new(piece.site.name(), pages.pair, pages.dropped, rows)
+    };
+    let heads = Vec::from_iter((0..undecided.pages.len()).map(head));
 
-/// The pairs that a rule dropped and a reviewer may want back, each as it was first seen.
-fn broken_pairs(site: &Settled) -> Vec<JudgedPair> {
-    let mut is_seen = vec![false; site.harvest.units.len()];
-    let sightings =
-        site.kept().flat_map(|pages| pages.beads.iter().map(move |bead| (&pages.pair, bead)));
-    let broken = sightings.filter_map(|(pages, &PlacedBead { unit, score, flags, .. })| {
-        let unit = unit as usize;
-        let BeadText { texts, broken, .. } = &site.harvest.units[unit];
-        broken
-            .filter(|rule| !matches!(rule, Reason::Unmatched | Reason::Copy | Reason::NoWords))?;
-        (!std::mem::replace(&mut is_seen[unit], true)).then(|| {
-            let [src, trg] = texts.clone();
-            let origins =
-                vec![Origin { src_url: pages.src_url.clone(), trg_url: pages.trg_url.clone() }];
-            let pair = SentencePair { src, trg, score, flags, origins, ..SentencePair::default() };
-            JudgedPair {
-                unit,
-                id: site.ids[unit],
-                pair,
-                fate: Fate { dropped: *broken, undecided: *broken },
-                first: None,
-            }
-        })
-    });
-    broken.collect()
+    let is_repeat = |unit: usize| site.found(unit).is_some_and(|it| it.first.is_some());
+    let units = undecided.units.iter().enumerate().filter_map(|(unit, it)| Some((unit, (*it)?)));
+    let pairs = units.filter(|&(unit, _)| !is_repeat(unit));
+    report.add_pairs(pairs.map(|(unit, it)| (aligned(unit, it), &heads[it.page])));
+    report.add_pages(&heads, |page| beads(page).iter().map(row));
 }
 
 pub(super) fn html(
@@ -81,17 +66,13 @@ pub(super) fn html(
     records: Losses,
     corpora: Vec<CorpusReport>,
 ) -> String {
-    let inputs = &summary.settings.inputs;
-    let named = inputs.iter().take(NAMED_INPUTS).map(|input| shown(input).display().to_string());
-    let more =
-        (inputs.len() > NAMED_INPUTS).then(|| format!("and {} more", inputs.len() - NAMED_INPUTS));
     let cut_short = summary.crawl.iter().filter(|site| site.ending != Ending::Complete);
-    let decision_bytes: usize = decisions.rows.iter().flatten().map(String::len).sum();
-    // The report is sent on, and no rule finds every secret in a command.
-    let mut settings = summary.settings.clone();
-    settings.translate = settings.translate.map(|_| "(a command)".to_owned());
+    let decision_bytes: usize = decisions.rows.iter().flat_map(|it| it.cells()).map(str::len).sum();
+    // Those that were made before `--mask` was given must not undo it.
+    let mut texts = decisions.rows.iter().flat_map(|it| [&it.source, &it.target]);
+    let is_personal = summary.settings.mask && texts.any(|it| Mask::default().masked(it) != **it);
     let report = Report {
-        subject: named.chain(more).collect::<Vec<_>>().join(", "),
+        subject: subject(&summary.settings.inputs),
         notices: cut_short
             .map(ToString::to_string)
             .chain(summary.warnings.iter().cloned())
@@ -101,9 +82,10 @@ pub(super) fn html(
         records,
         languages: summary.languages.clone().into_iter().collect(),
         corpora,
-        decisions: (decision_bytes <= MAX_DECISION_BYTES).then(|| decisions.rows.clone()),
+        decisions: (decision_bytes <= MAX_DECISION_BYTES && !is_personal)
+            .then(|| decisions.rows.clone()),
         files: summary.files.clone(),
-        settings: settings.to_toml(),
+        settings: summary.settings.to_show(),
     };
     report.html()
 }

@@ -23,4 +23,13 @@ impl Merge<'_> {
     pub fn settle(&self, site: usize, corpus: usize) -> Result<Settled> {
         self.pieces[site].settle(corpus, &self.run.filter, self.langs(corpus))
     }
+
+    /// The likenesses of a site's units. Only where a reviewer corrected some does that load their texts.
+    pub fn likenesses(&self, site: usize, corpus: usize) -> Result<Vec<Option<u64>>> {
+        let (piece, decisions) = (&self.pieces[site], &self.run.filter.decisions);
+        match piece.ids(corpus)?.into_iter().any(|id| decisions.corrects(id, self.langs(corpus))) {
+            true => piece.likenesses_of(corpus, &self.settle(site, corpus)?),
+            false => piece.likenesses(corpus),
+        }
+    }
 }

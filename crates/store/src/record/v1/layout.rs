@@ -220,7 +220,7 @@ impl From<Document> for today::Document {
             date: page.date,
             declared: page.declared.map(Into::into),
             lang: page.lang.into(),
-            machine_translated: page.machine_translated,
+            machine_translated: page.machine_translated.then(String::new),
             blocks: page.blocks.into_iter().map(block).collect(),
             base: page.base,
             links: page.links.into_iter().map(link).collect(),

@@ -63,6 +63,7 @@ pub fn settle(found: Yield, ids: &[u64], filter: &Filter) -> Outcomes<'static> {
             dropped,
             beads,
             scores,
+            undecided: None,
         });
     }
     losses.sort();

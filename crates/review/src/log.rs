@@ -1,0 +1,115 @@
+//! The decisions of a review, in the order made. The file is the truth, and is replaced whole.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use diglot_core::Draft;
+use diglot_export::decisions::{self, Decision};
+use diglot_job::filter::{Decisions, REVIEWED};
+use diglot_job::{At, Error, Event, Result, Settings};
+
+/// Changes when a file does. None if there is no file.
+pub type Stamp = Option<(SystemTime, u64)>;
+
+pub fn stamp(path: &Path) -> Stamp {
+    fs::metadata(path).and_then(|file| Ok((file.modified()?, file.len()))).ok()
+}
+
+pub struct Log {
+    path: PathBuf,
+    /// Those of the run's other files. They can be overruled, but not undone.
+    pub given: Decisions,
+    /// Those, and then the file's.
+    pub all: Decisions,
+    /// Changes whenever they do.
+    pub version: u64,
+    pub stamp: Stamp,
+    /// Whether the file has anything, such as a column of notes, that writing it would lose.
+    is_foreign: bool,
+}
+
+impl Log {
+    pub fn open(settings: &Settings, notify: &dyn Fn(Event)) -> Result<Self> {
+        let path = settings.output.join(REVIEWED);
+        let mut given = Decisions::new(settings);
+        for file in &settings.decisions {
+            match file.canonicalize().at(file) {
+                Ok(full) if path.canonicalize().is_ok_and(|own| own == full) => {}
+                Ok(_) => given.add_file(file)?,
+                Err(error) => {
+                    notify(Event::Warning(&format!("{error}, so its decisions are not shown")))
+                }
+            }
+        }
+        let all = Decisions::default();
+        let mut log = Self { path, given, all, version: 0, stamp: None, is_foreign: false };
+        log.read()?;
+        log.all.warnings.iter().for_each(|warning| notify(Event::Warning(warning)));
+        Ok(log)
+    }
+
+    /// Those of the file.
+    pub fn own(&self) -> &[Decision] {
+        &self.all.rows[self.given.rows.len()..]
+    }
+
+    /// Reads the file again if someone else has saved it.
+    pub fn refresh(&mut self) -> Result<()> {
+        if stamp(&self.path) == self.stamp { Ok(()) } else { self.read() }
+    }
+
+    fn read(&mut self) -> Result<()> {
+        let (mut all, stamp) = (self.given.clone(), stamp(&self.path));
+        if stamp.is_some() {
+            all.add_file(&self.path)?;
+        }
+        (self.all, self.stamp, self.version) = (all, stamp, self.version + 1);
+        self.is_foreign =
+            stamp.is_some() && fs::read(&self.path).at(&self.path)? != self.bytes()?;
+        Ok(())
+    }
+
+    /// Adds a decision, and gives it as it is now on disk.
+    pub fn decide(&mut self, decision: Decision) -> Result<Option<Decision>> {
+        self.all.add(decision).map_err(Error::Settings)?;
+        self.save()?;
+        Ok(self.own().last().cloned())
+    }
+
+    /// Takes back the last decision, and gives it.
+    pub fn undo(&mut self) -> Result<Option<Decision>> {
+        let Some((last, others)) = self.own().split_last() else { return Ok(None) };
+        let (last, mut all) = (last.clone(), self.given.clone());
+        others.iter().try_for_each(|it| all.add(it.clone())).map_err(Error::Settings)?;
+        self.all = all;
+        self.save().map(|()| Some(last))
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        decisions::write(&mut bytes, self.own()).at(&self.path).map(|()| bytes)
+    }
+
+    /// What cannot be saved is forgotten, so that nothing is shown that is not on disk.
+    fn save(&mut self) -> Result<()> {
+        if let Err(error) = self.write() {
+            return self.read().and(Err(error));
+        }
+        (self.stamp, self.version, self.is_foreign) = (stamp(&self.path), self.version + 1, false);
+        Ok(())
+    }
+
+    fn write(&self) -> Result<()> {
+        if self.is_foreign {
+            let names = (1_u64..).map(|number| format!("kept-{number}.{REVIEWED}"));
+            let kept = names.map(|name| self.path.with_file_name(name)).find(|it| !it.exists());
+            fs::copy(&self.path, kept.unwrap_or_default()).at(&self.path)?;
+        }
+        let mut draft = Draft::create(self.path.clone())?;
+        draft.write_all(&self.bytes()?).at(&self.path)?;
+        draft.sync()?;
+        Ok(draft.publish()?)
+    }
+}
