@@ -11,7 +11,7 @@ use crate::knowledge::Knowledge;
 use crate::lexicon::Lexicon;
 use crate::odds::probability;
 use crate::outside::OutsideError;
-use crate::pages::{Paired, Part, Site, Twins, pair_pages};
+use crate::pages::{Paired, Part, Site, Twins, learn_from_pages, pair_pages};
 use crate::pairs::{Aligned, harvest};
 use crate::phrases;
 use crate::text::{Cuts, SRC, TRG};
@@ -41,7 +41,7 @@ pub fn learn(
     let mut site = Site::new(documents, options, &cuts(documents, options, knowledge));
     inform(&mut site.corpus, knowledge)?;
     let mut learner = Learner::new(&site.corpus, knowledge);
-    pair_pages(&site, options, &mut learner);
+    learn_from_pages(&site, options, &mut learner);
     Ok(learner.lexicon())
 }
 

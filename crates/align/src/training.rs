@@ -1,6 +1,6 @@
 //! Improving an aligner from its own alignments.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use crate::beads::{Aligner, Model, Opinions, Scale, WeighedBead};
 use crate::knowledge::Knowledge;
@@ -128,8 +128,8 @@ impl<'a> Learner<'a> {
             let length = (corpus.length(sides[SRC]) + corpus.length(sides[TRG])) as f32;
             WORDING_NATS * length / (length + 200.0) * wording.log_odds.clamp(-6.0, 10.0)
         };
-        let read = self.aligner.wording(&rivals).into_iter().zip(&rivals);
-        let mut evidence: Vec<f32> = read.map(weigh).collect();
+        let read = self.aligner.wording(&rivals);
+        let mut evidence: Vec<f32> = read.iter().copied().zip(&rivals).map(weigh).collect();
         if let Some((encoder, sure)) = self.deep_encoder.zip(sure) {
             let opinions = deep_opinions(corpus, encoder, &sure, &rivals)?;
             evidence.iter_mut().zip(opinions).for_each(|(sum, opinion)| *sum += opinion);
@@ -138,7 +138,24 @@ impl<'a> Learner<'a> {
         let opine = |beads: Vec<_>| beads.into_iter().zip(evidence.by_ref()).collect();
         let opinions: Vec<Opinions> = doubts.into_iter().map(opine).collect();
         let mut again = self.aligner.align_with(&pairs, &opinions);
-        self.aligner.read(&pairs, &mut again);
+
+        // Nearly every bead was a rival, or stood there before, and need not be read again.
+        let earlier = pairs.iter().zip(&alignments).flat_map(|(&pair, beads)| {
+            beads.iter().map(move |found| (found.sides(pair), found.wording))
+        });
+        let known = earlier.chain(rivals.into_iter().zip(read));
+        let known: HashMap<_, _> = known.map(|(sides, read)| (corpus.key(sides), read)).collect();
+        let mut unread = Vec::new();
+        for (&pair, beads) in pairs.iter().zip(&mut again) {
+            for found in beads {
+                match known.get(&corpus.key(found.sides(pair))) {
+                    Some(&wording) => found.wording = wording,
+                    None => unread.push((found.sides(pair), found)),
+                }
+            }
+        }
+        let read = self.aligner.wording(&Vec::from_iter(unread.iter().map(|it| it.0)));
+        unread.into_iter().zip(read).for_each(|((_, found), read)| found.wording = read);
         alignments.into_iter().zip(again).for_each(|(beads, again)| *beads = again);
         Ok(())
     }

@@ -3,7 +3,7 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::letters::decompose_fully;
-use crate::{SentencePair, compose, find_byte_or_spaces, is_letter, is_mark};
+use crate::{SentencePair, compose, find_byte, find_byte_or_spaces, is_letter, is_mark};
 
 /// A hash of the two texts, composed and with every run of white space as one space. Users store
 /// these ids, so the recipe must never change.
@@ -60,12 +60,24 @@ pub fn letters_id(text: &str) -> Option<u64> {
 
 /// Upper case has one sigma and no sharp s, so it unites more spellings than lower case does.
 fn push_letters(text: &str, letters: &mut Vec<u8>) {
-    for c in text.chars() {
-        if c.is_ascii() {
-            letters.extend(c.is_ascii_alphabetic().then_some(c.to_ascii_uppercase() as u8));
-        } else if is_letter(c) || is_mark(c) {
-            c.to_uppercase().for_each(|c| letters.extend(c.encode_utf8(&mut [0; 4]).as_bytes()));
+    let mut rest = text;
+    while !rest.is_empty() {
+        let (ascii, other) =
+            rest.split_at(find_byte(rest.as_bytes(), &[0x80..=0xff]).unwrap_or(rest.len()));
+        // Each byte is written, and kept only if it is a letter, since a branch cannot foresee that.
+        let mut length = letters.len();
+        letters.resize(length + ascii.len(), 0);
+        for byte in ascii.bytes() {
+            letters[length] = byte & !0x20;
+            length += usize::from(byte.is_ascii_alphabetic());
         }
+        letters.truncate(length);
+        let mut chars = other.chars();
+        let letter = chars.next().filter(|&c| is_letter(c) || is_mark(c));
+        for c in letter.into_iter().flat_map(char::to_uppercase) {
+            letters.extend(c.encode_utf8(&mut [0; 4]).as_bytes());
+        }
+        rest = chars.as_str();
     }
 }
 

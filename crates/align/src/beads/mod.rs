@@ -32,6 +32,8 @@ use crate::wording::{self, Wording};
 
 /// Cells that one pass over a corpus may search beyond those it must. Small inputs get a wide band for nothing.
 const SPARE_CELLS: usize = 150_000;
+/// The same for a pass that only looks for sure beads, which lie near the anchors.
+const SPARE_CELLS_TO_LEARN: usize = 20_000;
 
 impl Aligner<'_> {
     /// The beads of each pair of documents, in the order of the source.
@@ -39,13 +41,23 @@ impl Aligner<'_> {
         self.align_with(pairs, &[])
     }
 
+    /// Like [`Self::align`], but good enough only to learn from.
+    pub fn align_roughly(&self, pairs: &[Example]) -> Vec<Vec<WeighedBead>> {
+        self.align_within(SPARE_CELLS_TO_LEARN, pairs, &[])
+    }
+
     /// Like [`Self::align`], given `opinions` on each pair, or on none.
-    pub fn align_with<'o>(
+    pub fn align_with(&self, pairs: &[Example], opinions: &[Opinions]) -> Vec<Vec<WeighedBead>> {
+        self.align_within(SPARE_CELLS, pairs, opinions)
+    }
+
+    fn align_within<'o>(
         &'o self,
+        spare_cells: usize,
         pairs: &[Example],
         opinions: &'o [Opinions],
     ) -> Vec<Vec<WeighedBead>> {
-        self.each(pairs, |tools, number, pair| {
+        self.each(spare_cells, pairs, |tools, number, pair| {
             if keyed::has_keys(pair) {
                 return keyed::align(tools, pair);
             }
@@ -61,7 +73,7 @@ impl Aligner<'_> {
 
     /// For each pair, the rival beads wherever another reading is within `doubt` nats of the best.
     pub fn doubts(&self, pairs: &[Example], doubt: f32) -> Vec<Vec<Lines>> {
-        self.each(pairs, |tools, _, pair| {
+        self.each(SPARE_CELLS, pairs, |tools, _, pair| {
             tools.scorer.load(pair, None);
             let (_, band, in_order) = tools.search(pair);
             tools.search.contenders(&band, &in_order, doubt)
@@ -90,6 +102,7 @@ impl Aligner<'_> {
 
     fn each<'o, T: Send>(
         &'o self,
+        spare_cells: usize,
         pairs: &[Example],
         work: impl Fn(&mut Tools<'o>, usize, Example) -> T + Sync,
     ) -> Vec<T> {
@@ -98,7 +111,7 @@ impl Aligner<'_> {
             scorer: Scorer::new(self),
             anchors: Anchors::new(self),
             search: Search::default(),
-            slack: (SPARE_CELLS / lines.max(1)).clamp(1, 16),
+            slack: (spare_cells / lines.max(1)).clamp(1, 16),
         };
         let numbered = pairs.par_iter().enumerate();
         numbered.map_init(tools, |tools, (number, &pair)| work(tools, number, pair)).collect()

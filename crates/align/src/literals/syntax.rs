@@ -49,6 +49,11 @@ pub fn literals(text: &str) -> impl Iterator<Item = Literal<'_>> {
                 '%' | '$' | '{' | '`' => {
                     marked(before, rest).map_or((1, None), |(n, it)| (n, Some(it)))
                 }
+                c if c.is_ascii_alphabetic()
+                    && let Some(length) = plain_word(rest) =>
+                {
+                    (length, None)
+                }
                 c if is_in_token(c) => token(before, rest),
                 c => (c.len_utf8(), None),
             };
@@ -60,12 +65,20 @@ pub fn literals(text: &str) -> impl Iterator<Item = Literal<'_>> {
     })
 }
 
+/// The length of a word that goes on in lower case up to a space. Most do, and none of them is code.
+fn plain_word(text: &str) -> Option<usize> {
+    let length = 1 + text.bytes().skip(1).take_while(u8::is_ascii_lowercase).count();
+    matches!(text.as_bytes().get(length), None | Some(b' ' | b',')).then_some(length)
+}
+
 pub fn is_in_name(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }
 
 fn is_in_token(c: char) -> bool {
-    is_in_name(c) || is_spaced_letter(c) && c < '\u{590}' || "-./\\~@".contains(c)
+    is_in_name(c)
+        || matches!(c, '-' | '.' | '/' | '\\' | '~' | '@')
+        || (c < '\u{590}' && is_spaced_letter(c))
 }
 
 /// The placeholder or span that `text` opens with, and its length.

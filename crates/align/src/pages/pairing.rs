@@ -48,42 +48,37 @@ pub struct Paired {
     pub recapture: Recapture,
 }
 
+/// Leaves in `learner` what [`pair_pages`] would, and stops after the last lesson.
+pub fn learn_from_pages<'a>(site: &'a Site, options: &Options, learner: &mut Learner<'a>) {
+    let mut pairing = Pairing { site, learner, ngram: options.ngram, rounds: 0 };
+    let pairs = pairing.learn_from_proposals();
+    if options.evidence.contains(Evidence::CONTENT) {
+        let (proposed, _) = pairing.judge_proposals(pairs, true);
+        pairing.learn_from_rest(&Rest::after(site, proposed));
+    }
+}
+
 /// Pairs a site's pages, and leaves what they taught in `learner`.
 pub fn pair_pages<'a>(site: &'a Site, options: &Options, learner: &mut Learner<'a>) -> Paired {
     let mut pairing = Pairing { site, learner, ngram: options.ngram, rounds: 0 };
     let use_content = options.evidence.contains(Evidence::CONTENT);
-    let (proposed, mut judge) = pairing.learn_from_proposals(use_content);
+    let pairs = pairing.learn_from_proposals();
+    let (proposed, mut judge) = pairing.judge_proposals(pairs, use_content);
     let verdict = |twins: &Twins| (twins.pages, (twins.proposal.evidence, twins.log_odds));
     let mut judged: BTreeMap<_, _> = proposed.iter().map(verdict).collect();
     if !use_content {
         return Paired { twins: one_to_one(site, proposed), judged, ..Paired::default() };
     }
-    let confirmed = proposed.into_iter().filter(|twins| twins.log_odds >= CONFIRMED);
-    let mut twins = one_to_one(site, confirmed.collect());
-    let mut open: Open = site.pages.each_ref().map(|pages| vec![true; pages.len()]);
-    for Twins { pages, .. } in &twins {
-        (0..2).for_each(|side| open[side][pages[side] as usize] = false);
-    }
-    let mut halves = site.halves();
-    halves.retain(|pair| is_open(&open, pair));
-    for (open, pages) in open.iter_mut().zip(&site.pages) {
-        open.iter_mut().zip(pages).for_each(|(open, page)| *open &= page.part != Part::Spare);
-    }
-    let room = open.iter().map(|open| open.iter().filter(|&&open| open).count()).min().unwrap_or(0);
-    let has_much_to_learn = 4 * room.max(halves.len()) > twins.len();
-    let trial = Trial::new(&mut twins, &open, room);
-    let (found, found_in_trial) = if has_much_to_learn {
-        // The released pairs must not be taught as known, or they would be too easy to find again.
-        let mut known: Vec<Pair> =
-            twins[trial.released..].iter().map(|twins| twins.pages).collect();
-        // Where they are few, pages in two languages are more often half translated than bilingual.
-        known.extend(halves.iter().filter(|_| halves.len() > room));
-        let found = pairing.learn_from_content(&known, &trial.open);
-        let alignments = pairing.read(&twins.iter().map(|twins| twins.pages).collect::<Vec<_>>());
-        twins.iter_mut().zip(alignments).for_each(|(twins, new)| twins.beads = new);
-        (if trial.released == 0 { found.clone() } else { pairing.neighbours(&open) }, found)
-    } else {
-        (pairing.neighbours(&open), pairing.neighbours(&trial.open))
+    let rest = Rest::after(site, proposed);
+    let learned = pairing.learn_from_rest(&rest);
+    let Rest { confirmed: mut twins, open, halves, trial, .. } = rest;
+    let (found, found_in_trial) = match learned {
+        Some(found) => {
+            let alignments = pairing.read(&Vec::from_iter(twins.iter().map(|twins| twins.pages)));
+            twins.iter_mut().zip(alignments).for_each(|(twins, new)| twins.beads = new);
+            (if trial.released == 0 { found.clone() } else { pairing.neighbours(&open) }, found)
+        }
+        None => (pairing.neighbours(&open), pairing.neighbours(&trial.open)),
     };
     twins.extend(pairing.judge_by_content(&found, &open, &mut judge));
     let recapture = trial.outcome(site, &twins, &found_in_trial, &judge);
@@ -93,6 +88,36 @@ pub fn pair_pages<'a>(site: &'a Site, options: &Options, learner: &mut Learner<'
     judged.extend(twins.iter().map(verdict));
     let cosines = all_pairs(&found).collect();
     Paired { twins, judged, cosines, recapture }
+}
+
+/// What the proposals have settled, and what they leave to content.
+struct Rest {
+    confirmed: Vec<Twins>,
+    open: Open,
+    /// The open pages that hold both languages.
+    halves: Vec<Pair>,
+    /// The most pairs that the open pages could make.
+    room: usize,
+    trial: Trial,
+}
+
+impl Rest {
+    fn after(site: &Site, mut proposed: Vec<Twins>) -> Self {
+        proposed.retain(|twins| twins.log_odds >= CONFIRMED);
+        let mut confirmed = one_to_one(site, proposed);
+        let mut open: Open = site.pages.each_ref().map(|pages| vec![true; pages.len()]);
+        for Twins { pages, .. } in &confirmed {
+            (0..2).for_each(|side| open[side][pages[side] as usize] = false);
+        }
+        let mut halves = site.halves();
+        halves.retain(|pair| is_open(&open, pair));
+        for (open, pages) in open.iter_mut().zip(&site.pages) {
+            open.iter_mut().zip(pages).for_each(|(open, page)| *open &= page.part != Part::Spare);
+        }
+        let room = open.iter().map(|open| open.iter().filter(|&&it| it).count()).min().unwrap_or(0);
+        let trial = Trial::new(&mut confirmed, &open, room);
+        Self { confirmed, open, halves, room, trial }
+    }
 }
 
 fn is_open(open: &Open, pair: &Pair) -> bool {
@@ -111,14 +136,11 @@ impl<'a> Pairing<'_, 'a> {
         pairs.iter().map(|&pair| self.site.lines(pair)).collect()
     }
 
-    fn align(&self, pairs: &[Pair]) -> Vec<Vec<WeighedBead>> {
-        self.learner.aligner.align(&self.lines(pairs))
-    }
-
-    /// Like [`Self::align`], with the wording of each bead.
+    /// The beads of each pair, with their wording.
     fn read(&self, pairs: &[Pair]) -> Vec<Vec<WeighedBead>> {
-        let mut alignments = self.align(pairs);
-        self.learner.aligner.read(&self.lines(pairs), &mut alignments);
+        let (aligner, lines) = (&self.learner.aligner, self.lines(pairs));
+        let mut alignments = aligner.align(&lines);
+        aligner.read(&lines, &mut alignments);
         alignments
     }
 
@@ -152,7 +174,7 @@ impl<'a> Pairing<'_, 'a> {
             self.learner.expect(&self.lines(&pairs));
         }
         self.rounds += 1;
-        let alignments = self.align(&pairs);
+        let alignments = self.learner.aligner.align_roughly(&self.lines(&pairs));
         let fits = self.fits(&pairs, &alignments);
         let usual = quantile(fits.iter().map(Fit::mean_covered), 0.6).unwrap_or(0.0);
         let lessons = self.lines(&pairs).into_iter().zip(alignments).zip(fits);
@@ -161,11 +183,15 @@ impl<'a> Pairing<'_, 'a> {
         self.learner.learn(&lines, &alignments);
     }
 
-    /// Learns from the proposed pairs, and then judges them all.
-    fn learn_from_proposals(&mut self, use_content: bool) -> (Vec<Twins>, Judge<'a>) {
+    /// Learns from the proposed pairs, and returns them.
+    fn learn_from_proposals(&mut self) -> Vec<Pair> {
         let pairs = shuffled(self.site.proposals.keys().copied());
         self.teach(&pairs);
         self.teach(&pairs);
+        pairs
+    }
+
+    fn judge_proposals(&self, pairs: Vec<Pair>, use_content: bool) -> (Vec<Twins>, Judge<'a>) {
         let alignments = self.read(&pairs);
         let fits = self.fits(&pairs, &alignments);
         let judge = Judge::new(self.site, self.learner.aligner.models, &fits);
@@ -179,6 +205,19 @@ impl<'a> Pairing<'_, 'a> {
             }
         });
         (judged.collect(), judge)
+    }
+
+    /// Learns from the open pages too if they are many, and then returns their neighbours in the trial.
+    fn learn_from_rest(
+        &mut self,
+        Rest { confirmed, halves, room, trial, .. }: &Rest,
+    ) -> Option<Neighbours> {
+        // The released pairs must not be taught as known, or they would be too easy to find again.
+        let mut known = Vec::from_iter(confirmed[trial.released..].iter().map(|twins| twins.pages));
+        // Where they are few, pages in two languages are more often half translated than bilingual.
+        known.extend(halves.iter().filter(|_| halves.len() > *room));
+        let has_much_to_learn = 4 * halves.len().max(*room) > confirmed.len();
+        has_much_to_learn.then(|| self.learn_from_content(&known, &trial.open))
     }
 
     /// Learns from the `known` pairs and the clearest of the `open` pages' until little changes.

@@ -44,8 +44,8 @@ pub fn broken(
         Reason::WrongLanguage => {
             // Fonts such as Kruti Dev draw Hindi for Latin letters, which then look like no language at all.
             let lacks_script = |side: usize| {
-                texts[side].chars().all(|c| c < '\u{370}' || !is_letter(c))
-                    && corpus.langs[side].has_other_script()
+                corpus.has_other_script[side]
+                    && texts[side].chars().all(|c| c < '\u{370}' || !is_letter(c))
             };
             let is_foreign = sides.into_iter().flatten().any(|line| line.foreign);
             (is_foreign || lacks_script(SRC) || lacks_script(TRG)) && !words(SRC).eq(words(TRG))

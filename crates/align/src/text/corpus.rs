@@ -20,6 +20,8 @@ const CHUNK: usize = 4096;
 /// Documents of two sides, with each distinct block split and numbered once.
 pub struct Corpus<'a> {
     pub langs: [Lang; 2],
+    /// Whether each is written in other letters than Latin ones.
+    pub has_other_script: [bool; 2],
     pub vocabulary: Vocabulary,
     pub sentences: Vec<Sentence<'a>>,
     /// The distinct words of each sentence, and then any that a translator added.
@@ -45,6 +47,7 @@ impl<'a> Corpus<'a> {
         let (mut blocks, numbers) = distinct_blocks(sides, langs);
         let mut corpus = Self {
             langs,
+            has_other_script: langs.map(Lang::has_other_script),
             vocabulary: Vocabulary::new(),
             sentences: Vec::new(),
             words: Rows::new(),

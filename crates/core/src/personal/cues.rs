@@ -15,7 +15,7 @@ const PHONE: &str = "tel tél tlf tfno ph phone* telef* teleph* téléph* teléf
 const ACCOUNT: &str = "account acct compte konto* cuenta conto conta rekening* card carte tarjeta \
     karte* kreditkarte* ssn счет* счёт* карт* حساب الحساب खाता 账号 帳號 账户 卡号 口座 계좌*";
 /// Numbers of other kinds, which may have the same shapes.
-const OTHERS: &str = "isbn issn doi ean version rfc cve siren siret vat tva";
+const OTHERS: &str = "isbn issn doi ean version rfc cve siren siret vat tva iva";
 
 pub enum Cue {
     Of(Kind),

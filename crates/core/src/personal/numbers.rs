@@ -16,8 +16,9 @@ const MAX_RUN: usize = 26;
 const CURRENCIES: &str = "$€£¥₹₽₩₺₪₫%‰°";
 
 pub fn may_be_in(text: &str) -> bool {
-    let rest = find_digit(text).map_or("", |at| &text[at..]);
-    rest.chars().filter(|&c| is_digit(c)).nth(MIN_DIGITS - 1).is_some()
+    // Counting the bytes that may open a digit takes many at a time.
+    let may_open = |byte: &u8| byte.is_ascii_digit() | matches!(byte, 0xd9..=0xe1 | 0xea | 0xef..);
+    text.as_bytes().iter().filter(|byte| may_open(byte)).count() >= MIN_DIGITS
 }
 
 /// The last digits of a number.

@@ -1,16 +1,31 @@
-//! The learn and pool steps: each site yields a lexicon, and their sum helps every other site.
+//! The learn and pool steps: each site that needs help yields a lexicon, and their sum helps them all.
 
 use diglot_align::Lexicon;
+use diglot_align::models::Models;
+use diglot_core::Lang;
 use diglot_job::{Error, Result};
 use diglot_store::{Chunk, Span, StepFile};
 use foldhash::HashMap;
 
 use super::plan::Plan;
 use super::shard::{self, SiteStep, for_each_corpus};
+use super::site::Site;
 use super::{Run, split};
 
 /// The most entries in a lexicon that sums several sites'.
 const MAX_ENTRIES: usize = 500_000;
+
+/// The pool costs a site a second pass. It adds next to nothing to one of this weight, some 250 kB of
+/// text, if the word table has this strength in the run's languages.
+const SELF_TAUGHT_WEIGHT: u64 = 256 << 10;
+const SELF_TAUGHT_STRENGTH: f32 = 0.55;
+
+/// Whether a site gains by what others have taught.
+pub(super) fn needs_help(site: &Site, langs: &[Lang]) -> bool {
+    let is_weak =
+        |&lang: &Lang| Models::built_in().languages.get(lang).strength < SELF_TAUGHT_STRENGTH;
+    site.pages() > 1 && (site.weight() < SELF_TAUGHT_WEIGHT || langs.iter().any(is_weak))
+}
 
 fn step<'a>(run: &'a Run, plan: &'a Plan) -> SiteStep<'a> {
     SiteStep { run, plan, name: "learn", depends_on: None }
@@ -28,6 +43,7 @@ fn files(run: &Run, plan: &Plan) -> Vec<StepFile> {
 pub(super) fn shards(run: &Run, plan: &Plan, shards: impl Iterator<Item = usize>) -> Result<()> {
     step(run, plan).run(shards, |site, store| {
         let documents = match site.limit {
+            _ if !site.is_in_pool => return Ok(Vec::new()),
             Some(limit) => split::sample(run, site, limit)?,
             None => site.documents(&run.work, Some)?,
         };
@@ -61,7 +77,8 @@ pub(super) fn pool(run: &Run, plan: &Plan) -> Result<()> {
         return Ok(());
     }
     let files = files(run, plan);
-    let entries = shard::entries(&files)?;
+    let mut entries = shard::entries(&files)?;
+    entries.retain(|(_, entry)| entry.site.is_in_pool);
     let of_corpus = |corpus: usize| {
         sum(entries.iter().map(|(file, entry)| files[*file].get(entry.pieces[0][corpus])))
     };

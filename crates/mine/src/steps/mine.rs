@@ -66,7 +66,7 @@ pub(super) fn shards(
         if run.settings.twins {
             return Ok(vec![align_twins(run, plan, site, store)?]);
         }
-        let pool = pool.as_ref().filter(|_| site.can_pair()).map(|pool| (pool, &lessons));
+        let pool = pool.as_ref().filter(|_| site.is_in_pool).map(|pool| (pool, &lessons));
         let mine = |documents| mine_piece(run, site, documents, pool, store);
         let Some(limit) = site.limit else {
             return Ok(vec![mine(site.documents(&run.work, Some)?)?]);

@@ -8,9 +8,9 @@ use diglot_store::{Chunk, Span, StepFile};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Run;
 use super::site::Site;
 use super::spill::{self, Index, Tally};
+use super::{Run, learn};
 use crate::summary::Summary;
 
 /// The size of a shard unless the user chooses, and so about the most work that a kill can undo.
@@ -26,9 +26,9 @@ pub(super) struct Plan {
 struct Outline {
     spills: Vec<u128>,
     tally: Tally,
-    /// The sites that have a page, and those that have two.
+    /// The sites that have a page, and those that are in the pool.
     sites: u64,
-    pairable: u64,
+    in_pool: u64,
     /// None where a shard has no site.
     shards: Vec<Option<Shard>>,
 }
@@ -82,7 +82,6 @@ impl Plan {
         }
         let sites = join(run, domains, &alternates);
         outline.sites = sites.iter().filter(|site| site.pages() > 0).count() as u64;
-        outline.pairable = sites.iter().filter(|site| site.can_pair()).count() as u64;
 
         // A site's shard goes by its name alone, so new input leaves other shards as they were.
         let count = match run.settings.shards {
@@ -92,6 +91,8 @@ impl Plan {
         let mut shards = vec![Vec::new(); count as usize];
         for mut site in sites {
             site.limit = Some(run.weight_limit()).filter(|&limit| site.weight() > limit);
+            site.is_in_pool = learn::needs_help(&site, &run.settings.langs);
+            outline.in_pool += u64::from(site.is_in_pool);
             shards[(xxh3_64(site.name().as_bytes()) % count) as usize].push(site);
         }
         let file = Self::file(run);
@@ -149,7 +150,7 @@ impl Plan {
 
     /// Whether there are other sites to learn from, and the user allows it.
     pub fn is_pooled(&self, run: &Run) -> bool {
-        run.settings.pool && self.outline.pairable > 1
+        run.settings.pool && self.outline.in_pool > 1
     }
 
     pub fn shards(&self) -> std::ops::Range<usize> {

@@ -39,7 +39,7 @@ pub(super) struct SiteStep<'a> {
     pub run: &'a Run<'a>,
     pub plan: &'a Plan,
     pub name: &'static str,
-    /// Stands for what it uses besides the site and the settings.
+    /// Stands for the pool, if it uses that.
     pub depends_on: Option<u128>,
 }
 
@@ -86,7 +86,9 @@ impl SiteStep<'_> {
 
         let run_site = |site: Site, store: Store| {
             self.run.settings.hooks.check()?;
-            let key = self.key(&site);
+            // A site that is not in the pool need not be mined again when that changes.
+            let key = Self { depends_on: self.depends_on.filter(|_| site.is_in_pool), ..*self }
+                .key(&site);
             let pieces = match known.get(&key) {
                 Some((file, pieces)) => {
                     (self.run.notify)(Event::Reused);

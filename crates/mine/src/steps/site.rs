@@ -26,6 +26,8 @@ pub(super) struct Site {
     pub given: Vec<Origin>,
     /// If it is too big to be mined whole, the weight that one piece may have.
     pub limit: Option<u64>,
+    /// Whether it teaches the other sites, and learns from them, if the run has a pool.
+    pub is_in_pool: bool,
 }
 
 impl Site {
@@ -40,10 +42,6 @@ impl Site {
     /// See [`spill::weight`].
     pub fn weight(&self) -> u64 {
         self.parts.iter().map(|(_, part)| part.weight).sum()
-    }
-
-    pub fn can_pair(&self) -> bool {
-        self.pages() > 1
     }
 
     /// What `keep` makes of its documents, with the alternates that sitemaps declare for them among their links.

@@ -21,7 +21,7 @@ pub(super) struct Repeats(Sorted<usize, (u64, Shared)>);
 #[derive(Serialize, Deserialize)]
 enum Shared {
     /// The first site that has a pair writes it, with the places of all.
-    First(SentencePair),
+    First(Box<SentencePair>),
     /// The others are told how it fared there.
     Later(Verdict),
 }
@@ -29,7 +29,7 @@ enum Shared {
 /// One pair, with the places of all the sites that have it.
 struct Merged {
     id: u64,
-    pair: SentencePair,
+    pair: Box<SentencePair>,
     first: usize,
     later: Vec<usize>,
 }
@@ -50,7 +50,7 @@ impl Repeats {
         while let Some((key @ (likeness, id), (first, pair))) = places.pop()? {
             let mut merged = Merged { id, pair, first, later: Vec::new() };
             for (site, pair) in places.take(&key)? {
-                absorb(&mut merged.pair, pair);
+                absorb(&mut merged.pair, *pair);
                 merged.later.extend((site != first).then_some(site));
             }
             best.take_if(|it| it.0 != likeness).map(|it| tell(it.2)).transpose()?;
@@ -101,7 +101,7 @@ impl Repeats {
                         (Some(Reason::Repeat), Some(*verdict));
                     continue;
                 }
-                Some(Shared::First(merged)) => merged.clone(),
+                Some(Shared::First(merged)) => (**merged).clone(),
                 None if first == position => continue,
                 None => {
                     let mut both = pairs[first].pair.clone();
@@ -133,8 +133,8 @@ fn fate(JudgedPair { id, pair, fate, .. }: &JudgedPair, filter: &Filter, langs: 
     filter.fate(*id, pair, rule, langs)
 }
 
-/// By likeness and id, each with its site.
-type Places = Sorted<(u64, u64), (usize, SentencePair)>;
+/// By likeness and id, each with its site. The pairs are boxed, since sorting moves them often.
+type Places = Sorted<(u64, u64), (usize, Box<SentencePair>)>;
 
 /// The pairs whose likeness is found on several sites.
 fn shared_pairs(merge: &Merge, corpus: usize) -> Result<Places> {
@@ -160,7 +160,7 @@ fn shared_pairs(merge: &Merge, corpus: usize) -> Result<Places> {
         let likenesses = merge.pieces[site].likenesses_of(corpus, &settled)?;
         for JudgedPair { unit, id, pair, .. } in settled.pairs {
             if let Some(likeness) = likenesses[unit].filter(|it| wanted.contains(it)) {
-                places.push((likeness, id), (site, pair))?;
+                places.push((likeness, id), (site, Box::new(pair)))?;
             }
         }
     }
