@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 
+use diglot_core::personal::mask_address;
 use diglot_core::{Contender, Document, Evidence, Lang, Loss, PagePair, Reason, Stage};
 use diglot_job::Result;
 use diglot_job::accounts::{by_size, corpus_name, counted};
@@ -26,6 +27,9 @@ pub fn explain(output: &Path, url: &str) -> Result<Result<Vec<String>, String>> 
     for (position, &langs) in run.corpora.iter().enumerate() {
         let (findings, _) = findings(run, &site, position)?;
         let url = file.as_deref().and_then(|path| findings.address_of_file(path)).unwrap_or(url);
+        let mut masked = url.to_owned();
+        mask_address(&mut masked);
+        let url = if findings.locate(&masked).is_some() { &masked } else { url };
         let Some(place) = findings.locate(url) else {
             return Ok(Err(if findings.is_empty() {
                 format!("the run has no record of {url}, nor of any page on {site}")

@@ -68,7 +68,7 @@ pub fn score<'a>(
         reader: Some(reader),
         pairing,
         strict: settings.strict,
-        mask: settings.mask,
+        mask: settings.masks(),
         notify,
         waiting: Vec::new(),
         seen: HashSet::default(),
@@ -153,7 +153,7 @@ impl Scores<'_> {
     fn score_batch(&mut self) -> Result<()> {
         let mut batch = self.read_batch()?;
         if self.mask {
-            batch.iter_mut().for_each(mask);
+            mask(&mut batch);
         }
         let mut rows = self.distinct(batch);
         if rows.is_empty() {
@@ -200,14 +200,13 @@ impl Iterator for Scores<'_> {
     }
 }
 
-fn mask(ListedPair { pair, extra, .. }: &mut ListedPair) {
-    let mask = Mask::of([&*pair.src, &pair.trg]);
-    let urls = pair.origins.iter_mut().flat_map(|it| [&mut it.src_url, &mut it.trg_url]);
-    [&mut pair.src, &mut pair.trg]
-        .into_iter()
-        .chain(urls)
-        .chain(extra)
-        .for_each(|it| mask.apply(it));
+fn mask(batch: &mut [ListedPair]) {
+    let mask = Mask::of(batch.iter().flat_map(|row| [&*row.pair.src, &row.pair.trg]));
+    for ListedPair { pair, extra, .. } in batch {
+        [&mut pair.src, &mut pair.trg].into_iter().chain(extra).for_each(|text| mask.apply(text));
+        let urls = pair.origins.iter_mut().flat_map(|it| [&mut it.src_url, &mut it.trg_url]);
+        urls.for_each(personal::mask_address);
+    }
 }
 
 fn warn_of_extras(Extras { tags, fields }: Extras, path: &Path, notify: &dyn Fn(Event)) {

@@ -38,6 +38,21 @@ pub(crate) fn identifier(statement: &str) -> Option<&'static str> {
     spdx::identifiers::LICENSES.iter().map(|it| it.name).find(|id| id.eq_ignore_ascii_case(&name))
 }
 
+/// Whether a link that ends some `markup` is in the credit of a picture or the like.
+pub(crate) fn is_credit(markup: &str) -> bool {
+    const REACH: usize = 600;
+    const WORKS: &str = "photo foto image imagen imagem immagine picture bild illustration icon фото 图片 写真 画像";
+    let near =
+        markup[markup.ceil_char_boundary(markup.len().saturating_sub(REACH))..].to_lowercase();
+    let block = ["<p>", "<p ", "<div", "<li", "<footer", "<figcaption"]
+        .iter()
+        .filter_map(|it| near.rfind(it));
+    let block = &near[block.max().unwrap_or(0)..];
+    let mut texts = block.split('<').filter_map(|piece| Some(piece.split_once('>')?.1));
+    block.starts_with("<figcaption")
+        || texts.any(|text| WORKS.split(' ').any(|it| text.contains(it)))
+}
+
 /// What a page's statements come to. Those in its head are about the page, and outrank links in its
 /// text, which may be about a picture. Statements of one rank must agree.
 #[derive(Default)]

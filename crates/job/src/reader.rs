@@ -12,7 +12,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use diglot_address::Globs;
-use diglot_core::{Capture, Document, Lang, Link, Loss, Reason};
+use diglot_core::personal::mask_address;
+use diglot_core::{Capture, Cause, Document, Lang, Link, Loss, Reason};
 use diglot_extract::Extractor;
 pub use diglot_extract::Ocr;
 use diglot_extract::content::Model;
@@ -41,6 +42,29 @@ pub enum Outcome {
     Loss(Loss),
     /// Something that the user should know about the input.
     Warning(String),
+}
+
+impl Outcome {
+    fn mask_addresses(&mut self) {
+        let hrefs = |links: &mut [Link]| links.iter_mut().for_each(|it| mask_address(&mut it.href));
+        match self {
+            Self::Page(page, _) => {
+                page.base.iter_mut().chain([&mut page.url]).for_each(mask_address);
+                hrefs(&mut page.links);
+            }
+            Self::Sitemap(_, listings) => {
+                for (url, links) in listings {
+                    mask_address(url);
+                    hrefs(links);
+                }
+            }
+            Self::Loss(Loss { place, detail, cause, .. }) => {
+                let target = if let Cause::MovedTo(url) = cause { Some(url) } else { None };
+                [place, detail].into_iter().chain(target).for_each(mask_address);
+            }
+            Self::Warning(warning) => mask_address(warning),
+        }
+    }
 }
 
 /// An address, and the alternates that a sitemap declares for it.
@@ -75,6 +99,8 @@ pub struct Reader<'a> {
     pub naming: Naming,
     /// The addresses that [`Self::read`] does not extract.
     pub skip: Globs,
+    /// Whether it masks the personal data in addresses.
+    pub masks: bool,
     /// Whether documents get their inline tags.
     pub inline_tags: bool,
     model: Option<Arc<Model>>,
@@ -99,6 +125,7 @@ impl<'a> Reader<'a> {
             model,
             naming,
             skip: Globs::default(),
+            masks: false,
             inline_tags: false,
             ocr: None,
             notify: &|_| {},
@@ -119,8 +146,11 @@ impl<'a> Reader<'a> {
         prepare: impl Fn(Vec<Outcome>) -> T + Sync,
         consume: impl FnMut(T) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>> {
-        let prepare =
-            |batch, extractor: &mut Extractor| prepare(extract(batch, &self.skip, extractor));
+        let prepare = |batch, extractor: &mut Extractor| {
+            let mut outcomes = extract(batch, &self.skip, extractor);
+            outcomes.iter_mut().filter(|_| self.masks).for_each(Outcome::mask_addresses);
+            prepare(outcomes)
+        };
         self.read_items(input, Wanted::Documents, prepare, consume)
     }
 

@@ -255,6 +255,12 @@ impl Settings {
         Ok(by_name("--drop", &self.drop, known)?.into_iter().collect())
     }
 
+    /// Whether personal data is masked. To drop all of it, that must be done too: a number may be
+    /// known only from another sentence, and whole pages and losses have text as well.
+    pub fn masks(&self) -> bool {
+        self.mask || self.dropped_flags().is_ok_and(|it| it.contains(Flags::PERSONAL_DATA))
+    }
+
     /// The two languages of each corpus, those with the first language first.
     pub fn lang_pairs(&self) -> impl Iterator<Item = [Lang; 2]> {
         let sources =

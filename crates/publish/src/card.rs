@@ -9,6 +9,7 @@ use diglot_address::site;
 use diglot_core::personal::Mask;
 use diglot_core::{Lang, SentencePair};
 use diglot_job::accounts::corpus_name;
+use diglot_job::settings::Split;
 use diglot_job::{Settings, input};
 use serde_json::json;
 
@@ -32,6 +33,12 @@ pub fn file(corpus: &str, part: Part) -> String {
     format!("{corpus}/{}.parquet", split(part))
 }
 
+/// The files in a corpus's folder that another split may have left, and this one does not replace.
+pub fn outdated_parts(asked: Option<Split>) -> impl Iterator<Item = String> {
+    let others = Part::ALL.into_iter().filter(move |part| !part.is_asked_for(asked));
+    others.map(|part| file(".", part))
+}
+
 /// What the card says of one corpus.
 pub struct Described {
     langs: [Lang; 2],
@@ -52,7 +59,8 @@ impl Described {
         *self.sizes.of(part) += 1;
         let url = pair.urls()[0];
         if url != self.last[0] {
-            self.last = [url.to_owned(), site(url)];
+            self.last =
+                [url.to_owned(), if url.starts_with("http") { site(url) } else { String::new() }];
         }
         if part.is_some() {
             *self.sources.entry(self.last[1].clone()).or_default() += 1;
@@ -104,7 +112,7 @@ pub fn write(out: &mut impl Write, corpora: &[Described], settings: &Settings) -
          a text that states none is not thereby free to use.\n"
     )?;
     write_counts(out, "Licence", &licences, "None stated")?;
-    let found = match settings.mask {
+    let found = match settings.masks() {
         true => "are replaced by `[EMAIL]`, `[PHONE]` and `[ACCOUNT]`, where they were recognised",
         false => "are not masked. Pairs in which one was recognised get the flag `personal-data`",
     };

@@ -16,6 +16,8 @@ const MIN_LENGTH: u32 = 20;
 /// A page is long if it would fill more than this share of a set, and has more pairs than this.
 const LONG_SHARE: usize = 5;
 const LONG_PAIRS: usize = 20;
+/// What joins a title to the name of its site or section.
+const SEPARATORS: [&str; 5] = [" - ", " – ", " — ", " | ", ": "];
 /// How many long pages are kept in reserve.
 const RESERVE: usize = 256;
 
@@ -115,11 +117,17 @@ impl Held {
         })
     }
 
-    /// Whether training on a pair would give some of them away.
+    /// Whether training on a pair would give some of them away, on any of its pages or as a part of
+    /// its texts, such as a title before the site's name.
     pub fn touches(&self, pair: &SentencePair, langs: [Lang; 2]) -> bool {
+        let mut urls = pair.origins.iter().flat_map(|it| [&it.src_url, &it.trg_url]);
+        let parts = [&pair.src, &pair.trg].into_iter().flat_map(|text| {
+            SEPARATORS.iter().filter_map(|it| text.rsplit_once(it)).flat_map(<[&str; 2]>::from)
+        });
+        let mut texts = Self::sentences(pair, langs).chain(parts.filter_map(letters_id));
         !self.sentences.is_empty()
-            && (Self::pages(pair).any(|page| self.pages.contains_key(&page))
-                || Self::sentences(pair, langs).any(|it| self.sentences.contains_key(&it)))
+            && (urls.any(|url| self.pages.contains_key(&xxh3_64(url.as_bytes())))
+                || texts.any(|it| self.sentences.contains_key(&it)))
     }
 }
 

@@ -13,6 +13,7 @@ use diglot_job::accounts::corpus_name;
 use diglot_job::{At, Result, Settings};
 
 use crate::card::Described;
+pub use crate::card::outdated_parts;
 use crate::holdout::Held;
 pub use crate::holdout::{Part, Sizes};
 pub use crate::spool::Spool;

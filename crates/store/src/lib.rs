@@ -14,6 +14,6 @@ mod work;
 
 pub use chunk::{Chunk, Span};
 pub use chunk_file::{ChunkFile, Writer};
-pub use output::{OutputFolder, SUMMARY};
+pub use output::{DATASET, OutputFolder, SUMMARY};
 pub use sorter::{Sorted, Sorter};
 pub use work::{Access, FOLDER, StepFile, Work};

@@ -13,6 +13,9 @@ use crate::ledger::{Ledger, State};
 /// The name of the file that has a run's accounts.
 pub const SUMMARY: &str = "summary.json";
 
+/// What the names of a data set's files open with.
+pub const DATASET: &str = "dataset/";
+
 /// Where the files go that are in the way and may not be lost, in a numbered folder for each run.
 const KEPT: &str = "kept";
 
@@ -72,12 +75,21 @@ impl<'a> OutputFolder<'a> {
 
     /// The files of earlier runs that are still there, and are not among the `current`.
     pub fn stale(&self, current: &[String]) -> Vec<&str> {
-        let is_stale = |&name: &&str| !current.iter().any(|it| it == name);
+        let is_stale =
+            |&name: &&str| !current.iter().any(|it| it == name) && !self.is_outdated(name);
         self.ledger
             .names()
             .filter(is_stale)
             .filter(|name| self.path().join(name).exists())
             .collect()
+    }
+
+    /// Whether a file is of an earlier data set. That folder is published whole, so it must go.
+    fn is_outdated(&self, name: &str) -> bool {
+        let is_part = |name: &str| name.starts_with(DATASET);
+        is_part(name)
+            && self.names.iter().any(|it| is_part(it))
+            && !self.names.iter().any(|it| it == name)
     }
 
     /// Whether the last run wrote any pair to the corpus of this name.
@@ -131,6 +143,10 @@ impl<'a> OutputFolder<'a> {
     pub fn publish(mut self, mut drafts: Vec<Draft>, notify: &dyn Fn(Event)) -> Result<()> {
         let (checksums, output) = (self.checksums(&mut drafts)?, &self.settings.output);
         let (mut edited, mut others) = (Vec::new(), Vec::new());
+        let outdated =
+            self.ledger.names().filter(|it| self.is_outdated(it) && output.join(it).exists());
+        let outdated = Vec::from_iter(outdated.map(str::to_owned));
+        others.extend(outdated.iter().map(String::as_str));
         for (name, &new) in &checksums {
             match self.ledger.state(output, name) {
                 State::Edited | State::Foreign => edited.push(&**name),

@@ -4,14 +4,17 @@ mod addresses;
 mod cues;
 mod iban;
 mod numbers;
+mod runs;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Cause, Document, InlineSpan, InlineTag, Loss};
+use crate::digits::is_digit;
+use crate::{Document, InlineSpan, InlineTag};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum Kind {
@@ -29,8 +32,33 @@ type Found = (Range<usize>, Kind);
 
 /// Whether a text holds personal data, or a placeholder for some.
 pub fn is_in(text: &str) -> bool {
-    let is_masked = text.contains('[') && PLACEHOLDERS.iter().any(|it| text.contains(it));
-    is_masked || !Mask::default().find(text).is_empty()
+    is_masked(text) || !Mask::default().find(text).is_empty()
+}
+
+/// Whether a text holds a placeholder.
+pub fn is_masked(text: &str) -> bool {
+    text.contains('[') && PLACEHOLDERS.iter().any(|it| text.contains(it))
+}
+
+/// What is left of a text that may hold personal data, without that and without digits. It is the same
+/// before and after any mask. None for a text that no mask would change.
+pub fn remainder(text: &str) -> Option<String> {
+    (numbers::may_be_in(text) && text.matches(is_digit).count() >= runs::MIN_DIGITS || is_in(text))
+        .then(|| {
+            let masked = Mask::default().masked(text).into_owned();
+            let rest = PLACEHOLDERS.iter().fold(masked, |text, it| text.replace(it, ""));
+            rest.replace(|c: char| is_digit(c) || !c.is_alphanumeric(), "")
+        })
+}
+
+/// Masks the address of a page, or a message that may name one. A placeholder there ends in four
+/// figures of a hash, which keep pages apart and are too few to give the data away.
+pub fn mask_address(address: &mut String) {
+    for (range, kind) in Mask::default().find_in(address, true).into_iter().rev() {
+        let hash = xxh3_64(address[range.clone()].replace("%40", "@").as_bytes()) as u16;
+        let name = PLACEHOLDERS[kind as usize].trim_matches(['[', ']']);
+        address.replace_range(range, &format!("{name}-{hash:04x}"));
+    }
 }
 
 /// Replaces personal data by placeholders.
@@ -49,7 +77,9 @@ impl Mask {
         let (mut known, by_shape) = (BTreeMap::new(), Self::default());
         for text in texts {
             let found = by_shape.find(text).into_iter().filter(|it| it.1 != Kind::Email);
-            known.extend(found.map(|(range, kind)| (numbers::ending(&text[range]), kind)));
+            known.extend(
+                found.filter_map(|(range, kind)| Some((numbers::ending(&text[range])?, kind))),
+            );
         }
         Self { known }
     }
@@ -96,21 +126,14 @@ impl Mask {
         spans.filter(|span| !span.bytes.is_empty()).collect()
     }
 
-    /// Masks the addresses and the words of a loss.
-    pub fn apply_to_loss(&self, Loss { place, detail, cause, .. }: &mut Loss) {
-        let other =
-            if let Cause::MovedTo(url) | Cause::SameAs(url) = cause { Some(url) } else { None };
-        [place, detail].into_iter().chain(other).for_each(|text| self.apply(text));
-    }
-
-    /// Masks a text or an address.
+    /// Masks a text.
     pub fn apply(&self, text: &mut String) {
         if let Cow::Owned(masked) = self.masked(text) {
             *text = masked;
         }
     }
 
-    /// A text or an address, masked.
+    /// A text, masked.
     pub fn masked<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let (mut masked, mut copied) = (String::new(), 0);
         for (range, kind) in self.find(text) {
@@ -120,12 +143,16 @@ impl Mask {
         if copied == 0 { text.into() } else { (masked + &text[copied..]).into() }
     }
 
-    /// In order, and with no overlap.
     fn find(&self, text: &str) -> Vec<Found> {
+        self.find_in(text, false)
+    }
+
+    /// In order, and with no overlap.
+    fn find_in(&self, text: &str, is_address: bool) -> Vec<Found> {
         let mut found = Vec::from_iter(addresses::find(text).map(|it| (it, Kind::Email)));
         if numbers::may_be_in(text) {
             found.extend(iban::find(text).map(|it| (it, Kind::Account)));
-            numbers::find(text, &self.known, &mut found);
+            numbers::find(text, &self.known, is_address, &mut found);
         }
         found.sort_by_key(|it| it.0.start);
         found.dedup_by(|later, first| {

@@ -7,13 +7,16 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::cues::{self, Cue};
+use super::runs::{Group, MIN_DIGITS, run};
 use super::{Found, Kind};
-use crate::digits::{digit, find_digit, integer, is_digit, split_digits};
+use crate::digits::{digit, find_digit, is_digit, split_digits};
+use crate::is_unspaced;
 
-const MIN_DIGITS: usize = 7;
-/// Two telephone numbers with only a space between. More make a row of figures.
-const MAX_RUN: usize = 26;
-const CURRENCIES: &str = "$€£¥₹₽₩₺₪₫%‰°";
+/// The most groups of one number.
+const MAX_GROUPS: usize = 8;
+/// Two telephone numbers with only spaces in and between them. More make a row of figures.
+const MAX_SPACED_DIGITS: usize = 26;
+const CURRENCIES: &str = "$€£¥₹₽₩₺₪₫元円원%‰°";
 
 pub fn may_be_in(text: &str) -> bool {
     // Counting the bytes that may open a digit takes many at a time.
@@ -21,87 +24,49 @@ pub fn may_be_in(text: &str) -> bool {
     text.as_bytes().iter().filter(|byte| may_open(byte)).count() >= MIN_DIGITS
 }
 
-/// The last digits of a number.
-pub fn ending(number: &str) -> u32 {
-    number.chars().filter_map(digit).fold(0, |sum, n| (sum * 10 + n) % 10u32.pow(MIN_DIGITS as u32))
+/// The last digits of a number, unless they are as round as an amount's.
+pub fn ending(number: &str) -> Option<u32> {
+    let add = |sum: u32, n: u32| (sum * 10 + n) % 10u32.pow(MIN_DIGITS as u32);
+    Some(number.chars().filter_map(digit).fold(0, add)).filter(|it| it % 1000 > 0)
 }
 
-/// Some digits, and how they are joined to those before.
-struct Group {
-    /// With any plus sign or brackets.
-    range: Range<usize>,
-    digits: usize,
-    /// How many of them open it as zeros.
-    zeros: usize,
-    first: u32,
-    value: i64,
-    joint: char,
-    is_bracketed: bool,
-}
-
-pub fn find(text: &str, known: &BTreeMap<u32, Kind>, found: &mut Vec<Found>) {
-    let mut from = 0;
+/// Adds the numbers of a text. In the address of a page, they may be joined to anything.
+pub fn find(text: &str, known: &BTreeMap<u32, Kind>, is_address: bool, found: &mut Vec<Found>) {
+    let (mut from, mut last) = (0, None::<Found>);
     while let Some(at) = find_digit(&text[from..]) {
         let run = run(text, from + at);
         from = run.last().map_or(text.len(), |group| group.range.end);
-        if !(MIN_DIGITS..=MAX_RUN).contains(&run.iter().map(|group| group.digits).sum()) {
+        let digits: usize = run.iter().map(|group| group.digits).sum();
+        let is_spaced = run.iter().all(|it| it.joint == ' ' && !it.is_bracketed);
+        if digits < MIN_DIGITS || (digits > MAX_SPACED_DIGITS && is_spaced) {
             continue;
         }
         // A space may part two numbers as well as the groups of one.
         let may_part = |at: usize| run.get(at).is_none_or(|group| group.joint == ' ');
         let mut start = 0;
         while start < run.len() {
-            let mut ends = (start + 1..=run.len()).rev().filter(|&end| may_part(end));
-            let is_amount = Number { text, groups: &run[start..] }.is_in_thousands();
-            let longest = ends.find_map(|end| {
-                let number = Number { text, groups: &run[start..end] };
-                let kind = number.kind(known).filter(|_| end == run.len() || !is_amount)?;
-                Some((end, (number.range(), kind)))
-            });
+            let is_listed = |it: &&Found| {
+                let between = text.get(it.0.end..run[start].range.start);
+                between.is_some_and(|it| it.len() <= 3 && it.chars().all(|c| " ,;/-、".contains(c)))
+            };
+            let follows = last.as_ref().filter(is_listed).map(|it| it.1);
+            let number =
+                |end: usize| Number { text, groups: &run[start..end], is_address, follows };
+            let limit = run.len().min(start + MAX_GROUPS);
+            let is_amount = number(limit).is_in_thousands();
+            let ends = (start + 1..=limit).rev().filter(|&end| may_part(end));
+            let mut ends = ends.filter(|&end| end == run.len() || !is_amount);
+            let longest =
+                ends.find_map(|end| Some((end, (number(end).range(), number(end).kind(known)?))));
             let opens = |&at: &usize| {
                 may_part(at)
                     && (run[at].is_bracketed || run.get(at + 1).is_some_and(|it| it.joint == '-'))
             };
             let next = || (start + 1..run.len()).find(opens).unwrap_or(run.len());
             start = longest.as_ref().map_or_else(next, |it| it.0);
-            found.extend(longest.map(|it| it.1));
+            last = longest.map(|it| it.1);
+            found.extend(last.clone());
         }
-    }
-}
-
-/// The groups of digits that follow each other from `at`.
-fn run(text: &str, mut at: usize) -> Vec<Group> {
-    let (mut groups, mut joint) = (Vec::new(), ' ');
-    loop {
-        let (digits, rest) = split_digits(&text[at..]);
-        let before = text[..at].strip_suffix(['+', '＋']).unwrap_or(&text[..at]);
-        let brackets = before.strip_suffix(['(', '（']).zip(rest.strip_prefix([')', '）']));
-        let brackets = brackets.filter(|_| digits.chars().count() <= 5);
-        let (before, rest) = brackets.unwrap_or((before, rest));
-        let values = || digits.chars().filter_map(digit);
-        groups.push(Group {
-            range: before.len()..text.len() - rest.len(),
-            digits: values().count(),
-            zeros: values().take_while(|&n| n == 0).count(),
-            first: values().next().unwrap_or_default(),
-            value: integer(digits),
-            joint,
-            is_bracketed: brackets.is_some(),
-        });
-        let (sign, length) = match rest.chars().next() {
-            _ if rest.starts_with(" / ") => ('/', 3),
-            Some(c @ (' ' | '\u{a0}' | '\u{2009}' | '\u{202f}')) => (' ', c.len_utf8()),
-            Some(c @ ('-' | '\u{2010}'..='\u{2013}' | '－')) => ('-', c.len_utf8()),
-            Some(c @ ('.' | '/')) => (c, 1),
-            _ => (' ', 0),
-        };
-        let is_area = |it: &&str| split_digits(it).1.starts_with([')', '）']);
-        let next =
-            rest[length..].strip_prefix(['(', '（']).filter(is_area).unwrap_or(&rest[length..]);
-        if !next.starts_with(is_digit) {
-            return groups;
-        }
-        (at, joint) = (text.len() - next.len(), sign);
     }
 }
 
@@ -109,6 +74,9 @@ fn run(text: &str, mut at: usize) -> Vec<Group> {
 struct Number<'a> {
     text: &'a str,
     groups: &'a [Group],
+    is_address: bool,
+    /// The kind of the number before it in a list.
+    follows: Option<Kind>,
 }
 
 impl Number<'_> {
@@ -147,26 +115,39 @@ impl Number<'_> {
         let (before, after) = (&self.text[..range.start], &self.text[range.end..]);
         if digits < MIN_DIGITS
             || self.last().is_bracketed
-            || is_part_of_more(before, after)
             || self.is_date()
+            || is_measure(before, after)
         {
             return None;
         }
+        let listed = self.follows.map(|it| Cue { kind: Some(it), is_label: true, has_colon: true });
+        let cue = listed.or_else(|| cues::last(before));
+        let is_amount = self.is_in_thousands() && !self.groups.iter().all(|it| it.digits == 3);
+        let ending = ending(&self.text[range]);
+        let known = ending.and_then(|it| known.get(&it)).copied().filter(|_| !is_amount);
+        let is_labelled = cue.is_some_and(|it| it.is_label);
+        let may_be_joined = is_labelled || (self.is_address && self.groups.len() > 2);
+        if (is_joined_to(before) && !may_be_joined) || runs_on(after) {
+            return known;
+        }
         let is_version = self.has_joint('.')
             && (self.groups.len() == 2 || self.groups.iter().any(|group| group.digits == 1));
-        let is_amount = self.is_in_thousands() && !self.groups.iter().all(|it| it.digits == 3);
         let is_social_security = self.has_shape(&[3, 2, 4]) && !self.has_joint(' ');
-        match cues::last(before) {
+        // A word that is only near may be about something else, such as the price of a telephone.
+        let is_telling = ending.is_some() && (self.groups.len() > 1 || digits >= 9);
+        match cue.filter(|it| it.is_label || is_telling) {
             _ if self.is_international() => Some(Kind::Phone),
-            Some(Cue::Other) => None,
+            Some(Cue { kind: None, is_label: true, .. }) => None,
             _ if self.is_card() || is_social_security => Some(Kind::Account),
             _ if is_version && !self.is_national() => None,
-            Some(Cue::Of(Kind::Account)) if digits > MIN_DIGITS && !self.is_in_thousands() => {
-                Some(Kind::Account)
+            Some(Cue { kind: kind @ Some(Kind::Account), has_colon, .. })
+                if has_colon || !self.is_in_thousands() =>
+            {
+                kind
             }
-            Some(Cue::Of(Kind::Phone)) if digits <= 15 && !is_amount => Some(Kind::Phone),
+            Some(Cue { kind: kind @ Some(Kind::Phone), .. }) if digits <= 13 && !is_amount => kind,
             _ if self.is_national() => Some(Kind::Phone),
-            _ => known.get(&ending(&self.text[range])).copied(),
+            _ => known,
         }
     }
 
@@ -177,6 +158,7 @@ impl Number<'_> {
         match self.groups {
             _ if self.has_plus() => false,
             [first, ..] if first.is_bracketed => is_year(first),
+            [year, next, ..] if is_year(year) && next.value == (year.value + 1) % 100 => true,
             [a, b, c, ..] if b.joint == c.joint && is_day(b) => {
                 (is_year(a) && is_day(c)) || (is_day(a) && is_year(c))
             }
@@ -201,16 +183,20 @@ impl Number<'_> {
         let is_even = !self.has_joint('.') || self.groups[1..].iter().all(|it| it.joint == '.');
         let has_trunk = first.zeros == 1 && first.digits > 1;
         let has_area = self.groups.iter().take(2).any(|it| it.is_bracketed && it.digits > 1);
+        let is_by_han = self.text[..first.range.start].ends_with(is_unspaced);
         is_even
             && (((has_trunk || has_area) && (9..=12).contains(&digits))
                 || self.has_shape(&[3, 3, 4])
                 || (first.first == 1
-                    && (self.has_shape(&[1, 3, 3, 4]) || self.has_shape(&[3, 4, 4]))))
+                    && (self.has_shape(&[1, 3, 3, 4])
+                        || self.has_shape(&[3, 4, 4])
+                        || (is_by_han && self.has_shape(&[11])))))
     }
 
     /// With the first digit of a card's issuer, and the check digit of Luhn's formula.
     fn is_card(&self) -> bool {
-        let shapes: [&[usize]; 4] = [&[4, 4, 4, 4], &[4, 6, 5], &[16], &[15]];
+        let shapes: [&[usize]; 6] =
+            [&[4, 4, 4, 4], &[4, 6, 5], &[4, 4, 4, 4, 3], &[15], &[16], &[19]];
         let weigh = |(place, n): (usize, u32)| if place % 2 == 0 { n } else { n * 2 % 10 + n / 5 };
         let digits = self.text[self.range()].chars().rev().filter_map(digit);
         shapes.iter().any(|shape| self.has_shape(shape))
@@ -219,18 +205,27 @@ impl Number<'_> {
     }
 }
 
-/// Whether what stands around a number makes it a price, a measure, a time or a piece of a name.
-fn is_part_of_more(before: &str, after: &str) -> bool {
+/// Whether what stands around a number makes it a price, a measure or a time.
+fn is_measure(before: &str, after: &str) -> bool {
     let is_currency = |c: char| CURRENCIES.contains(c);
-    let is_word = |c: char| c.is_ascii_alphanumeric();
-    let is_joined =
-        before.strip_suffix(['-', '_', '/', '=']).is_some_and(|it| it.ends_with(is_word));
     let decimals = after.strip_prefix([',', ':']).map_or(0, |it| split_digits(it).0.len());
-    before.ends_with(is_word)
-        || is_joined
-        || before.strip_suffix([',', ':']).is_some_and(|it| it.ends_with(is_digit))
-        || before.trim_end().ends_with(is_currency)
-        || after.starts_with(|c: char| is_word(c) || c == '_')
+    before.trim_end().ends_with(is_currency)
         || after.trim_start().starts_with(is_currency)
         || (1..=2).contains(&decimals)
+}
+
+/// Whether a number after this text is a piece of a name, or of a longer figure.
+fn is_joined_to(before: &str) -> bool {
+    before
+        .strip_suffix(['-', '_', '/', '='])
+        .unwrap_or(before)
+        .ends_with(|c: char| c.is_ascii_alphanumeric())
+        || before.strip_suffix([',', ':']).is_some_and(|it| it.ends_with(is_digit))
+}
+
+/// The same for a number before this text, unless that is the number of an extension.
+fn runs_on(after: &str) -> bool {
+    let extension = after.strip_prefix('x').or(after.strip_prefix("ext"));
+    after.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && !extension.is_some_and(|it| it.starts_with(|c| is_digit(c) || c == '.'))
 }

@@ -6,7 +6,7 @@ use std::io;
 use std::path::PathBuf;
 
 use diglot_align::{Alignment, Doubt, Segments};
-use diglot_core::personal::Mask;
+use diglot_core::personal::{Mask, mask_address};
 use diglot_core::{Bead, Document, SentencePair, pair_id, text_id};
 use diglot_export::Context;
 use diglot_job::accounts::Dropped;
@@ -111,9 +111,9 @@ pub fn align_sentences(
 }
 
 fn mask(documents: &mut [Document], settings: &Settings) {
-    if settings.mask {
-        let mask = Mask::over(documents);
-        documents.iter_mut().for_each(|document| mask.apply(&mut document.url));
+    if settings.masks() {
+        Mask::over(documents);
+        documents.iter_mut().for_each(|document| mask_address(&mut document.url));
     }
 }
 

@@ -58,6 +58,8 @@ pub(super) fn document(
                     whole.machine_translated =
                         page.machine_translated.or(whole.machine_translated.take());
                     whole.opted_out |= page.opted_out;
+                    let agrees = whole.blocks.is_empty() || whole.licence == page.licence;
+                    whole.licence = page.licence.clone().filter(|_| agrees);
                     whole.blocks.extend(page.blocks);
                     markup.extend(page.markup);
                 }

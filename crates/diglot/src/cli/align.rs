@@ -16,7 +16,7 @@ use super::progress::Progress;
 use super::publishing::Publishing;
 use super::sources::Sources;
 use super::{corpus, say};
-use crate::{Aligned, Dropped, FilePair, Format, ParseFormatError, Settings};
+use crate::{Aligned, Dropped, Error, FilePair, Format, ParseFormatError, Settings};
 
 /// Align the sentences of two documents that translate each other
 #[derive(clap::Args)]
@@ -87,6 +87,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     for path in &outputs {
         sources.spare(path)?;
         match choice {
+            Some(Choice::Beads) if settings.split.is_some() => {
+                Err(Error::Settings("--split deals sentence pairs, and not beads".to_owned()))?
+            }
             Some(Choice::Beads) => {}
             Some(Choice::Pairs(format)) => corpus::check(path, format, &settings)?,
             None => corpus::check(path, corpus::format(path, None)?, &settings)?,

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use diglot_export::{PairWriter, promised_format};
 use diglot_job::At;
+use diglot_job::accounts::corpus_name;
 use diglot_job::pairing::two_langs;
-use diglot_publish::{Files, Part, Spool, publish};
+use diglot_publish::{Files, Part, Spool, outdated_parts, publish};
 
 use super::output::Output;
 use super::sources::Sources;
@@ -144,6 +145,11 @@ impl<'a> Corpus<'a> {
             publish(Vec::from_iter(self.spool), &self.settings, &mut self.place)?;
         files.extend(self.whole.map(PairWriter::finish).transpose()?.into_iter().flatten());
         files.iter().try_for_each(|file| file.spare_if(is_empty))?;
+        if self.settings.formats == [Format::DATASET] {
+            let folder = self.place.path.join(corpus_name(two_langs(&self.settings.langs)?));
+            outdated_parts(self.settings.split)
+                .try_for_each(|it| earlier::remove(&folder.join(it)))?;
+        }
         for file in files {
             file.finish_by(|it| earlier::replace(it, self.written > 0))?;
         }

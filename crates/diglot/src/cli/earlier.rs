@@ -30,6 +30,12 @@ pub fn replace(mut draft: Draft, has_pairs: bool) -> Result<()> {
     Ok(())
 }
 
+/// Removes a file that this run does not write again, if it is just as diglot wrote it.
+pub fn remove(path: &Path) -> Result<()> {
+    let is_own = checksum(path).is_ok_and(|old| note(old).exists());
+    if is_own { fs::remove_file(path).at(path) } else { Ok(()) }
+}
+
 fn note(checksum: u64) -> PathBuf {
     cache_folder().join(format!("written-1/{checksum:016x}"))
 }

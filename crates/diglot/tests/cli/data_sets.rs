@@ -152,6 +152,7 @@ fn a_pair_has_the_licence_that_both_its_pages_state() {
         ([by_sa.clone(), link("link", "by-sa/4.0/")], "CC-BY-SA-4.0"),
         ([by.clone() + &by_sa, by.clone()], "CC-BY-4.0"),
         ([link("a", "by/4.0/") + &by_sa, by_sa.clone()], ""),
+        ([format!("<p>Photo by Ann, {by_sa}"), by_sa.clone()], ""),
         ([by.clone(), by_sa.clone()], ""),
         ([by.clone(), String::new()], ""),
     ] {
@@ -162,6 +163,9 @@ fn a_pair_has_the_licence_that_both_its_pages_state() {
         let folder = Folder::mined(&pages, "--langs en,fr");
         let counts = if licence.is_empty() { json!({}) } else { json!({licence: 3}) };
         assert_eq!(folder.summary()["corpora"][0]["licences"], counts);
+        folder.write("en.html", heads[0].clone() + &html(&EN));
+        folder.write("fr.html", heads[1].clone() + &html(&FR));
+        assert_eq!(folder.run("align en.html fr.html --langs en,fr").rows()[0][9..], [licence]);
         for file in ["out/en-fr.tsv", "out/en-fr.tmx"] {
             assert_eq!(
                 folder.run(&format!("score {file} --langs en,fr")).rows()[0][9..],
@@ -193,4 +197,20 @@ fn known_pairs_are_left_out_but_not_a_new_translation() {
     folder
         .run("mine in.jsonl -o out --langs fr,en --known out/fr-en.tsv")
         .expect(1, "would replace it");
+}
+
+#[test]
+fn a_data_set_keeps_no_part_of_an_earlier_one() {
+    let folder = zoo();
+    for split in ["--split dev=3,test=3", "--split dev=3"] {
+        folder.mine(&format!("in.jsonl --langs en,fr --format tsv,dataset {split}"));
+        folder
+            .run(&format!("score out/en-fr.tsv --langs en,fr --format dataset -o set {split}"))
+            .expect(0, "");
+    }
+    for name in ["out/dataset/en-fr", "set/en-fr"] {
+        let parts =
+            ["validation", "test"].map(|it| folder.path(&format!("{name}/{it}.parquet")).exists());
+        assert_eq!(parts, [true, false], "{name}");
+    }
 }

@@ -57,6 +57,7 @@ fn a_mask_is_alike_on_both_sides_and_in_every_file() {
     let folder = site();
     folder.mine("in.jsonl --langs en,fr");
     folder.write("tests.txt", CONTACTS[2][0]);
+    folder.write("old.tsv", folder.output("en-fr.tsv"));
     let formats = "tmx,xliff,tsv,moses,jsonl,sent,documents,context";
     folder.mine(&format!(
         "in.jsonl --langs en,fr --mask --ngram 1 --format {formats} --exclude tests.txt"
@@ -79,6 +80,17 @@ fn a_mask_is_alike_on_both_sides_and_in_every_file() {
     let page = folder.rows("en-fr.documents")[0][2].clone();
     let page = base64::Engine::decode(&base64::prelude::BASE64_STANDARD, page).unwrap();
     assert!(String::from_utf8(page).unwrap().contains("curator is at [EMAIL]"));
+    let story = folder.run("explain out http://a.example/en/a?to=desk%40museum.example");
+    assert!(story.stdout.contains("/fr/a?to=EMAIL-"), "{}{}", story.stdout, story.stderr);
+
+    // The French alone does not show that its number is a telephone's.
+    folder.write("tests.txt", CONTACTS[1][1]);
+    assert!(
+        folder.mine("in.jsonl --langs en,fr --mask --exclude tests.txt").contains("1 pair removed")
+    );
+    assert!(
+        folder.mine("in.jsonl --langs en,fr --mask --known old.tsv").contains("6 pairs removed")
+    );
 }
 
 #[test]

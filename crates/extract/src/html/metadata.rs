@@ -7,7 +7,7 @@ use super::refresh::Refresh;
 use super::tag::Tag;
 use super::tokenizer::{Token, Tokenizer};
 use super::unescape;
-use crate::licence::Statements;
+use crate::licence::{Statements, is_credit};
 use crate::terms;
 
 /// Longer wording than this, in bytes, is not the name of a language.
@@ -166,7 +166,7 @@ impl<'a> Metadata<'a> {
         self.end_anchor();
         let hreflang = tokens.attribute("hreflang").and_then(|value| language(&value));
         let relations = tokens.attribute("rel").unwrap_or_default();
-        if has_relation(&relations, "license") {
+        if has_relation(&relations, "license") && !is_credit(tokens.behind()) {
             self.state_licence(&tokens.attribute("href").unwrap_or_default(), false);
         }
         let is_alternate = hreflang.is_some() && has_relation(&relations, "alternate");

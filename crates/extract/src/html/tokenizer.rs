@@ -65,6 +65,11 @@ impl<'a> Iterator for Tokenizer<'a> {
 }
 
 impl<'a> Tokenizer<'a> {
+    /// The markup that has been read.
+    pub fn behind(&self) -> &'a str {
+        &self.html[..self.at]
+    }
+
     pub fn new(html: &'a str) -> Self {
         Self { html, at: 0, in_foreign: false, name: &[], attributes: Vec::with_capacity(16) }
     }

@@ -63,6 +63,8 @@ impl Table {
             Layout { texts: [0, 1], separator: b'\t', ..Layout::default() }
         } else if opening.trim().is_empty() {
             return Err(io::Error::other("the file has no text"));
+        } else if opening.starts_with("{\"") && opening.contains("}\n") {
+            return Err(io::Error::other("expected TMX or a table, and not JSON"));
         } else {
             let opening = if is_cut { table::whole_lines(&opening) } else { &opening };
             let dialect = if sheet.is_some() { Some((b'\t', false)) } else { dialect(opening) };

@@ -77,17 +77,23 @@ impl Filter {
         }
     }
 
-    /// Tells the user how many test sentences were read, and how many pairs they removed.
+    /// Tells the user what `--exclude` and `--known` read, and how many pairs they removed.
     pub fn report<'a>(
         &self,
         dropped: impl IntoIterator<Item = &'a Dropped>,
         notify: &dyn Fn(Event),
     ) {
-        if self.excluded.count > 0 {
-            let removed = dropped.into_iter().map(|it| it.count(Reason::Excluded)).sum();
-            let (read, removed) =
-                (counted(self.excluded.count, "sentence"), counted(removed, "pair"));
-            notify(Event::Note(&format!("--exclude: {read} read, {removed} removed")));
+        let mut all = Dropped::default();
+        dropped.into_iter().for_each(|dropped| all.extend(dropped));
+        let sentences = Some(self.excluded.count).filter(|&count| count > 0);
+        for (flag, read, noun, reason) in [
+            ("--exclude", sentences, "sentence", Reason::Excluded),
+            ("--known", self.known.count, "pair", Reason::Known),
+        ] {
+            if let Some(read) = read {
+                let (read, removed) = (counted(read, noun), counted(all.count(reason), "pair"));
+                notify(Event::Note(&format!("{flag}: {read} read, {removed} removed")));
+            }
         }
     }
 }

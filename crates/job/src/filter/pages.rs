@@ -27,8 +27,7 @@ impl Filter {
     }
 
     /// The beads of two pages. `fate` gives the flags of a unit's sentence pair, and why that is not
-    /// written. A bead with a test sentence, or with personal data that is to be dropped, keeps its
-    /// place and loses its texts.
+    /// written. A bead with a test sentence keeps its place and loses its texts.
     pub fn context(
         &self,
         pages: &AlignedPages,
@@ -41,12 +40,9 @@ impl Filter {
             let (of_pair, dropped) = fate(unit as usize).unwrap_or((flags, *broken));
             flags |= of_pair & Flags::NEAR_DUPLICATE;
             flags.set(Flags::PERSONAL_DATA, texts.iter().any(|text| personal::is_in(text)));
-            let (texts, dropped) = if self.excluded.are_in([&texts[0], &texts[1]], langs) {
-                (Default::default(), Some(Reason::Excluded))
-            } else if dropped.is_some() && (flags & self.dropped).contains(Flags::PERSONAL_DATA) {
-                (Default::default(), dropped)
-            } else {
-                (texts.clone(), dropped)
+            let (texts, dropped) = match self.excluded.are_in([&texts[0], &texts[1]], langs) {
+                true => (Default::default(), Some(Reason::Excluded)),
+                false => (texts.clone(), dropped),
             };
             ContextBead { texts, score, flags, opens, dropped }
         };

@@ -2,8 +2,7 @@
 
 use std::io;
 
-use diglot_core::personal::Mask;
-use diglot_core::{Document, Lang, SentencePair, is_letter, split_sentences};
+use diglot_core::{Document, Lang, SentencePair, is_letter, personal, split_sentences};
 use diglot_ingest::test_set::{self, Reading};
 use diglot_measure::recall::Bare;
 use foldhash::HashSet;
@@ -21,12 +20,11 @@ pub(super) struct TestSets {
 }
 
 impl TestSets {
-    pub fn read(Settings { exclude, langs, mask, .. }: &Settings) -> Result<Self> {
+    pub fn read(Settings { exclude, langs, .. }: &Settings) -> Result<Self> {
         let mut sets = Self::default();
         for path in exclude {
             let before = sets.count;
             let add = &mut |text: &str, reading| {
-                let text = &*if *mask { Mask::default().masked(text) } else { text.into() };
                 if reading == Reading::Stretch {
                     return sets.keys.extend(key(text));
                 }
@@ -100,8 +98,9 @@ fn keys(text: &str, lang: Lang) -> impl Iterator<Item = u64> {
     split_sentences(text, lang).map(|range| &text[range]).chain([text]).filter_map(key)
 }
 
-/// A hash that ignores case, spacing and punctuation. A text without letters has none.
+/// A hash that ignores case, spacing, punctuation and whatever a mask may change. A text without
+/// letters has none.
 fn key(text: &str) -> Option<u64> {
-    let bare = Bare::new(text);
+    let bare = Bare::new(personal::remainder(text).as_deref().unwrap_or(text));
     bare.as_str().contains(is_letter).then(|| xxh3_64(bare.as_str().as_bytes()))
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use diglot_core::personal::mask_address;
 use diglot_crawl::{Crawled, SiteReport, Strays};
 use diglot_job::{Event, Result, Settings, hash};
 use diglot_store::StepFile;
@@ -42,7 +43,10 @@ pub(super) fn all(run: &Run) -> Result<Vec<SiteReport>> {
         _ => diglot_job::crawl::crawl(&run.addresses, langs, (crawl, hooks), &archive, run.notify)?,
     };
     file(run).write(|_| Ok((size(), command, &crawled)))?;
-    Ok(crawled.reports)
+    let mut reports = crawled.reports;
+    let failures = reports.iter_mut().flat_map(|it| &mut it.last_failure);
+    failures.filter(|_| run.settings.masks()).for_each(mask_address);
+    Ok(reports)
 }
 
 /// What became of each site when the finished run crawled it. Its stored settings may lack a secret,

@@ -105,7 +105,7 @@ fn mine_piece(
 
 fn align_twins(run: &Run, plan: &Plan, site: &Site, store: Store) -> Result<Vec<Span>> {
     let (langs, mut documents) = (two_langs(&run.settings.langs)?, twins::read(run, plan, site)?);
-    let mask = run.settings.mask.then(|| Mask::over(&mut documents));
+    let mask = run.settings.masks().then(|| Mask::over(&mut documents));
     let mut spans = keep(twins::align(run, &documents, langs)?, &documents, langs, store)?;
     spans.push(store(Chunk::new(&mask))?);
     Ok(spans)
@@ -176,8 +176,7 @@ impl Piece<'_> {
     }
 
     pub fn settle(&self, corpus: usize, filter: &Filter, langs: [Lang; 2]) -> Result<Settled> {
-        let mut found: Yield = self.file.get(self.span(corpus, Stored::Yield))?;
-        self.mask()?.inspect(|mask| found.mask_addresses(mask));
+        let found: Yield = self.file.get(self.span(corpus, Stored::Yield))?;
         Ok(Settled::new(found, self.ids(corpus)?, filter, langs))
     }
 
@@ -198,20 +197,12 @@ impl Piece<'_> {
         self.file.get(self.span(corpus, Stored::Ids))
     }
 
-    /// What hid the personal data in its texts. Its addresses were needed whole until now.
-    fn mask(&self) -> Result<Option<Mask>> {
-        self.file.get(self.spans[self.spans.len() - 1])
-    }
-
     pub fn lexicon(&self, corpus: usize) -> Result<Lexicon> {
         read_lexicon(self.file, self.span(corpus, Stored::Lexicon))
     }
 
     pub fn contenders(&self, corpus: usize) -> Result<Vec<Contender>> {
-        let mut all = read_contenders(self.file, self.span(corpus, Stored::Contenders))?;
-        let urls = all.iter_mut().flat_map(|it| [&mut it.src_url, &mut it.trg_url]);
-        self.mask()?.inspect(|mask| urls.for_each(|url| mask.apply(url)));
-        Ok(all)
+        read_contenders(self.file, self.span(corpus, Stored::Contenders))
     }
 
     /// Its contenders and its lexicon, as the record holds them.
@@ -222,21 +213,15 @@ impl Piece<'_> {
 
     /// The site's documents at the addresses that are wanted.
     pub fn documents(&self, is_wanted: impl Fn(&str) -> bool + Sync) -> Result<Vec<Document>> {
-        let mask = self.mask()?;
-        self.site.documents(self.work, |mut page| {
-            if let Some(mask) = &mask {
-                mask.apply(&mut page.url);
-                mask.apply_to_page(&mut page);
-            }
-            is_wanted(&page.url).then_some(page)
-        })
+        let mask: Option<Mask> = self.file.get(self.spans[self.spans.len() - 1])?;
+        let mut pages =
+            self.site.documents(self.work, |page| is_wanted(&page.url).then_some(page))?;
+        mask.inspect(|mask| pages.iter_mut().for_each(|page| mask.apply_to_page(page)));
+        Ok(pages)
     }
 
     /// The site's records that are not pages, which go with its first piece.
     pub fn dropped_records(&self) -> Result<Vec<Loss>> {
-        let mut all =
-            if self.number.0 == 0 { self.site.dropped_records(self.work)? } else { Vec::new() };
-        self.mask()?.inspect(|mask| all.iter_mut().for_each(|loss| mask.apply_to_loss(loss)));
-        Ok(all)
+        if self.number.0 == 0 { self.site.dropped_records(self.work) } else { Ok(Vec::new()) }
     }
 }

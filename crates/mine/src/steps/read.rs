@@ -45,9 +45,17 @@ impl<'a> Spiller<'a> {
         let mut reader = Reader::new(&run.threads, langs, &run.files, Some(model))
             .with_ocr(run.ocr.clone(), run.notify);
         (reader.skip, reader.inline_tags) = (run.skip.clone(), *inline_tags);
+        reader.masks = run.settings.masks();
         let ocr = run.ocr.as_ref().map(|ocr| ocr.stamp);
-        let choices =
-            hash(&(langs, checksum, ocr, inline_tags, &crawl.skip, format!("{:?}", reader.naming)));
+        let choices = hash(&(
+            langs,
+            checksum,
+            ocr,
+            inline_tags,
+            &crawl.skip,
+            reader.masks,
+            format!("{:?}", reader.naming),
+        ));
         Ok(Self { run, choices, reader, strays: fetch::strays(run)? })
     }
 

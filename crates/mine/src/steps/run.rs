@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use diglot_address::Globs;
 use diglot_core::Origin;
+use diglot_core::personal::mask_address;
 use diglot_job::filter::Filter;
 use diglot_job::outside::Outside;
 use diglot_job::reader::{self, Ocr, thread_pool};
@@ -92,11 +93,14 @@ impl<'a> Run<'a> {
         let mut filter = Filter::load(settings)?;
         filter.decisions.add_reviewed(&settings.output, &settings.decisions)?;
         let (outside, ocr) = tools()?;
+        let mut given = settings.pairs.as_deref().map(given::read).transpose()?.unwrap_or_default();
+        let urls = given.iter_mut().flat_map(|it| [&mut it.src_url, &mut it.trg_url]);
+        urls.filter(|_| settings.masks()).for_each(mask_address);
         let run = Self {
             settings,
             addresses,
             files,
-            given: settings.pairs.as_deref().map(given::read).transpose()?.unwrap_or_default(),
+            given,
             skip: Globs::new(&settings.crawl.skip).map_err(Error::Settings)?,
             filter,
             outside,
@@ -136,6 +140,9 @@ fn check(settings: &Settings) -> Result<()> {
             "--ngram needs content in --match".to_owned()
         } else if let Some(format) = pairing::first_repeated(&settings.formats) {
             format!("--format names {format} twice")
+        } else if settings.split.is_some() && settings.formats.iter().all(|it| it.holds_pages()) {
+            "--split deals sentence pairs, so --format needs one that holds them, such as tsv"
+                .to_owned()
         } else if settings.memory.is_some_and(|megabytes| megabytes < MIN_MEMORY) {
             format!("--memory must be at least {MIN_MEMORY}M")
         } else if settings.twins

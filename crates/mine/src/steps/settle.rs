@@ -1,6 +1,5 @@
 //! What a site gave, with the user's thresholds and decisions applied.
 
-use diglot_core::personal::Mask;
 use diglot_core::{
     AlignedPages, Evidence, Flags, Harvest, Lang, Loss, PagePair, PlacedBead, Reason, Recapture,
     SentencePair,
@@ -23,18 +22,6 @@ pub(super) struct Yield {
     /// The pages that are in no pair of the harvest.
     pub losses: Vec<Loss>,
     pub remarks: Remarks,
-}
-
-impl Yield {
-    pub fn mask_addresses(&mut self, mask: &Mask) {
-        self.losses.iter_mut().for_each(|loss| mask.apply_to_loss(loss));
-        let Remarks { choosers, by_machine, .. } = &mut self.remarks;
-        choosers.iter_mut().chain(by_machine.iter_mut().flatten()).for_each(|url| mask.apply(url));
-        for AlignedPages { pair, apart, .. } in &mut self.harvest.pages {
-            [&mut pair.src_url, &mut pair.trg_url].into_iter().for_each(|url| mask.apply(url));
-            apart.iter_mut().for_each(|loss| mask.apply_to_loss(loss));
-        }
-    }
 }
 
 /// One site's part of one corpus.

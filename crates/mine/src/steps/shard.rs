@@ -46,8 +46,8 @@ pub(super) struct SiteStep<'a> {
 impl SiteStep<'_> {
     fn key(&self, subject: &impl Serialize) -> u128 {
         let Run { settings, outside, .. } = self.run;
-        let Settings { langs, all_pairs, evidence, ngram, keep, mask, .. } = settings;
-        let choices = (langs, all_pairs, evidence, ngram, keep, mask);
+        let Settings { langs, all_pairs, evidence, ngram, keep, .. } = settings;
+        let choices = (langs, all_pairs, evidence, ngram, keep, settings.masks());
         let twins = settings.twins.then(|| self.plan.spills());
         hash(&(self.name, choices, twins, outside.key, self.depends_on, subject))
     }
@@ -156,7 +156,7 @@ pub(super) fn for_each_corpus(
     mut job: impl FnMut(usize, &[Document], &Options) -> Result<()>,
 ) -> Result<Option<Mask>> {
     compare_pages(&mut documents);
-    let mask = run.settings.mask.then(|| Mask::over(&mut documents));
+    let mask = run.settings.masks().then(|| Mask::over(&mut documents));
     for (corpus, langs) in run.settings.lang_pairs().enumerate() {
         // A page in another of the run's languages is that corpus's business, and no loss to this.
         let is_in = |langs: &[Lang], page: &Document| langs.iter().any(|l| l.accepts(page.lang));

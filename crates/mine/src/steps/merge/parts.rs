@@ -5,7 +5,7 @@ use diglot_export::Format;
 use diglot_job::Result;
 use diglot_job::accounts::corpus_name;
 use diglot_publish::{Files, Part, publish};
-use diglot_store::OutputFolder;
+use diglot_store::{DATASET, OutputFolder};
 
 use super::corpus::{CorpusFiles, drafts};
 use crate::steps::Run;
@@ -21,7 +21,7 @@ impl Files for Folder<'_, '_> {
     }
 
     fn in_dataset(&mut self, name: &str) -> Result<Draft> {
-        self.0.draft(&format!("dataset/{name}"))
+        self.0.draft(&format!("{DATASET}{name}"))
     }
 }
 
