@@ -163,6 +163,7 @@ fn a_pair_has_the_licence_that_both_its_pages_state() {
         let folder = Folder::mined(&pages, "--langs en,fr");
         let counts = if licence.is_empty() { json!({}) } else { json!({licence: 3}) };
         assert_eq!(folder.summary()["corpora"][0]["licences"], counts);
+        assert_eq!(folder.output("report.html").contains("CC-BY"), !licence.is_empty());
         folder.write("en.html", heads[0].clone() + &html(&EN));
         folder.write("fr.html", heads[1].clone() + &html(&FR));
         assert_eq!(folder.run("align en.html fr.html --langs en,fr").rows()[0][9..], [licence]);

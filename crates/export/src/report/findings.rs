@@ -79,6 +79,8 @@ pub struct CorpusReport {
     pub notices: Vec<String>,
     /// What is known of the page pairs that were missed.
     pub missed: String,
+    /// How many of the written pairs have each licence.
+    pub licences: BTreeMap<String, u64>,
     /// The pages, sentences and sentence pairs that were dropped.
     pub losses: Losses,
     /// For the site's owner.

@@ -41,6 +41,7 @@ pub(super) fn corpus(report: &Report, corpus: &CorpusReport) -> Markup {
         div.columns {
             @if !report.languages.is_empty() { (html::section("Languages of the pages", languages(report))) }
             @if page_pairs > 0 { (html::section("What paired the pages", evidence(corpus))) }
+            @if !corpus.licences.is_empty() { (html::section("Licences of the sentence pairs", licences(corpus))) }
         }
         @if corpus.sites.offered > 0 { (html::section("Yield per site", sites(corpus))) }
         @if corpus.histogram != [0; BINS] { (html::section("Scores, and what each threshold keeps", histogram(corpus))) }
@@ -130,6 +131,17 @@ fn evidence(corpus: &CorpusReport) -> Markup {
             @let label = evidence.names().collect::<Vec<_>>().join(" + ");
             (counted_row(html! { (label) }, *pairs, corpus.totals[1], Tone::Plain))
         }
+    }
+}
+
+fn licences(corpus: &CorpusReport) -> Markup {
+    let mut licences = Vec::from_iter(&corpus.licences);
+    licences.sort_by_key(|(_, pairs)| Reverse(*pairs));
+    let whole = corpus.totals[2];
+    let none = whole.saturating_sub(corpus.licences.values().sum());
+    html! {
+        @for (id, &pairs) in licences { (counted_row(html! { (id) }, pairs, whole, Tone::Plain)) }
+        @if none > 0 { (counted_row(html! { "none stated" }, none, whole, Tone::Plain)) }
     }
 }
 

@@ -106,7 +106,7 @@ fn key(pair: &PagePair) -> u64 {
 impl Decisions {
     /// None yet, for a run with these settings.
     pub fn new(settings: &Settings) -> Self {
-        Self { masks: settings.mask, ..Self::default() }
+        Self { masks: settings.masks(), ..Self::default() }
     }
 
     /// Reads the files that the settings name, in order.

@@ -226,6 +226,7 @@ impl CorpusFiles {
         self.accounts.coverage = self.coverage.shares().map(|shares| shares.map(round_score));
         self.report.notices.extend(self.accounts.doubts.sentences());
         self.report.notices.extend(self.accounts.why_empty.clone());
+        self.report.licences = self.accounts.licences.clone();
         if self.accounts.missed.at_most > 0 {
             self.report.missed = self.accounts.missed.to_string();
         }

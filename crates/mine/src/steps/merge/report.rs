@@ -70,7 +70,8 @@ pub(super) fn html(
     let decision_bytes: usize = decisions.rows.iter().flat_map(|it| it.cells()).map(str::len).sum();
     // Those that were made before `--mask` was given must not undo it.
     let mut texts = decisions.rows.iter().flat_map(|it| [&it.source, &it.target]);
-    let is_personal = summary.settings.mask && texts.any(|it| Mask::default().masked(it) != **it);
+    let is_personal =
+        summary.settings.masks() && texts.any(|it| Mask::default().masked(it) != **it);
     let report = Report {
         subject: subject(&summary.settings.inputs),
         notices: cut_short
