@@ -88,7 +88,7 @@ def test_the_mouse_does_the_same(serve, visit):
         page.locator(selector).first.click(**options)
         settled(page)
 
-    click(f"text={EN[0]}")
+    click(f".list >> text={EN[0]}")
     click("#commands >> text=Merge")
     click("#commands >> text=Split")
     click(".cutter >> text=from")
@@ -100,6 +100,8 @@ def test_the_mouse_does_the_same(serve, visit):
     click(".list .item:last-child [value=reject]")
     click(f"text={FR[2]}", click_count=2)
     page.locator("textarea:focus").fill("Un jardin.")
+    click("text=Overview")
+    expect(page.locator("#toast")).to_contain_text("First finish")
     click("text=Done")
     assert shown(page)[2] == (EN[2], "Un jardin.")
     for _ in range(5):

@@ -11,6 +11,22 @@ use rayon::prelude::*;
 
 use crate::search::fold;
 
+/// What the record has of a site, or of a piece of one.
+pub struct Site {
+    pub name: String,
+    pub outcomes: Outcomes<'static>,
+    /// That of each bead.
+    pub ids: Vec<u64>,
+}
+
+impl Site {
+    pub fn new((name, outcomes): (String, Outcomes<'static>)) -> Self {
+        let ids =
+            outcomes.beads.par_iter().map(|it| text_id([&it.texts[0], &it.texts[1]])).collect();
+        Self { name, outcomes, ids }
+    }
+}
+
 pub struct Corpus {
     pub langs: [Lang; 2],
     pub pages: Vec<Page>,
@@ -53,21 +69,20 @@ impl Unit {
         Self { folded: fold(&row.texts), row, page: None, is_written: false, is_repeat: false }
     }
 
-    fn of(BeadRecord { texts, score, flags, dropped, undecided, .. }: BeadRecord<'static>) -> Self {
+    fn of((bead, id): (BeadRecord<'static>, u64)) -> Self {
+        let BeadRecord { texts, score, flags, dropped, undecided, .. } = bead;
         // A record of 0.1 does not tell what a decision overruled.
         let dropped =
             undecided.map_or(dropped.filter(|&it| it != Reason::Rejected), |it| it.dropped);
-        let (id, score) = (text_id([&texts[0], &texts[1]]), score.unwrap_or_default());
+        let score = score.unwrap_or_default();
         Self::new(Row { id, texts, score, flags, dropped, state: State::Aligned })
     }
 }
 
 /// The pages and units of one site, each numbered from 0.
-fn site(
-    name: &str,
-    Outcomes { page_pairs, beads, .. }: Outcomes<'static>,
-) -> (Vec<Page>, Vec<Unit>) {
-    let mut units: Vec<Unit> = beads.into_par_iter().map(Unit::of).collect();
+fn unpack(Site { name, outcomes, ids }: Site) -> (Vec<Page>, Vec<Unit>) {
+    let Outcomes { page_pairs, beads, .. } = outcomes;
+    let mut units: Vec<Unit> = beads.into_par_iter().zip(ids).map(Unit::of).collect();
     let mut pages = Vec::new();
     for mut record in page_pairs {
         let record = record.undecided.take().map_or(record, |undecided| *undecided);
@@ -84,7 +99,7 @@ fn site(
         let pair = PagePair { src_url: src_url.into(), trg_url: trg_url.into(), score, evidence };
         let texts =
             beads.iter().map(|&unit| units[unit as usize].row.texts.each_ref().map(|it| &**it));
-        let head = PageHead::new(name, &pair, dropped, texts);
+        let head = PageHead::new(&name, &pair, dropped, texts);
         pages.push(Page { key: head.key(), head, fate: dropped, aligned: beads, realigned: None });
     }
     (pages, units)
@@ -92,8 +107,8 @@ fn site(
 
 impl Corpus {
     /// A corpus of these sites, to which decisions are still to be applied.
-    pub fn new(langs: [Lang; 2], sites: Vec<(String, Outcomes<'static>)>) -> Self {
-        let sites: Vec<_> = sites.into_par_iter().map(|(name, it)| site(&name, it)).collect();
+    pub fn new(langs: [Lang; 2], sites: Vec<Site>) -> Self {
+        let sites: Vec<_> = sites.into_par_iter().map(unpack).collect();
         let (mut pages, mut units) = (Vec::<Page>::new(), Vec::new());
         units.reserve(sites.iter().map(|(_, units)| units.len()).sum());
         for (mut own_pages, own_units) in sites {

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use diglot_core::Draft;
 use diglot_export::decisions::{self, Decision};
 use diglot_job::filter::{Decisions, REVIEWED};
-use diglot_job::{At, Error, Event, Result, Settings};
+use diglot_job::{At, Error, Event, Result, Settings, hash};
 
 /// Changes when a file does. None if there is no file.
 pub type Stamp = Option<(SystemTime, u64)>;
@@ -53,6 +53,15 @@ impl Log {
     /// Those of the file.
     pub fn own(&self) -> &[Decision] {
         &self.all.rows[self.given.rows.len()..]
+    }
+
+    /// Changes when the rows or the fate of any page pair may have, which most decisions leave alone.
+    pub fn layout(&self) -> u128 {
+        let is_verdict =
+            |it: &&Decision| ["accept", "reject", "clear", "edit"].contains(&&*it.decision);
+        hash(&Vec::from_iter(
+            self.all.rows.iter().filter(|it| it.kind == "page" || !is_verdict(it)),
+        ))
     }
 
     /// Reads the file again if someone else has saved it.

@@ -12,9 +12,10 @@ use diglot_job::accounts::corpus_name;
 use diglot_job::input::subject;
 use diglot_job::{At, Result, Settings};
 use diglot_store::SUMMARY;
-use diglot_store::record::Outcomes;
 use foldhash::HashSet;
 use serde::Deserialize;
+
+use crate::corpus::Site;
 
 /// Of each reason on each site, so many rows may become its examples.
 const EXAMPLES: usize = 12;
@@ -56,16 +57,12 @@ impl Summary {
     }
 
     /// The report on one corpus, without samples.
-    pub fn report(
-        self,
-        settings: &Settings,
-        langs: [Lang; 2],
-        sites: &[(String, Outcomes)],
-    ) -> Result<Report> {
+    pub fn report(self, settings: &Settings, langs: [Lang; 2], sites: &[Site]) -> Result<Report> {
         let name = corpus_name(langs);
         let mut corpus = CorpusReport::new(name.clone(), langs, settings.min_score, 1);
         let mut seen = HashSet::default();
-        sites.iter().for_each(|(name, site)| add_site(&mut corpus, name, site, &mut seen));
+        seen.reserve(sites.iter().map(|site| site.ids.len()).sum());
+        sites.iter().for_each(|site| add_site(&mut corpus, site, &mut seen));
         if let Some(accounts) = self.corpora.into_iter().find(|it| it.name == name) {
             set_totals(&mut corpus.losses, &accounts.dropped);
             corpus.notices.extend(accounts.why_empty);
@@ -92,11 +89,12 @@ impl Summary {
 }
 
 /// A pair that was `seen` on an earlier site is counted there.
-fn add_site(report: &mut CorpusReport, name: &str, site: &Outcomes, seen: &mut HashSet<u64>) {
+fn add_site(report: &mut CorpusReport, site: &Site, seen: &mut HashSet<u64>) {
+    let Site { name, outcomes: site, ids } = site;
     let mut written = 0;
-    for bead in &site.beads {
+    for (bead, &id) in site.beads.iter().zip(ids) {
         let Some(score) = bead.score else { continue };
-        if seen.insert(diglot_core::verbatim_id([&bead.texts[0], &bead.texts[1]])) {
+        if seen.insert(id) {
             let undecided = bead.undecided.map_or(bead.dropped, |it| it.dropped);
             report.count_pair(&bead.texts[0], score, Fate { dropped: bead.dropped, undecided });
             written += u64::from(bead.dropped.is_none());

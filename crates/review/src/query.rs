@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use diglot_core::{Flags, Reason};
-use diglot_export::report::State;
+use diglot_export::report::{Row, State};
 use diglot_job::filter::{Decisions, Verdict};
 use rayon::prelude::*;
 use serde::Deserialize;
@@ -45,6 +45,13 @@ fn in_order(mut keyed: Vec<(u64, u32)>) -> Vec<u32> {
     keyed.into_iter().map(|(_, position)| position).collect()
 }
 
+/// The same where keys are small, without sorting.
+fn by_rank(ranked: Vec<(u32, u32)>) -> Vec<u32> {
+    let mut ranks = vec![Vec::new(); ranked.iter().map(|it| it.0 as usize + 1).max().unwrap_or(0)];
+    ranked.into_iter().for_each(|(rank, position)| ranks[rank as usize].push(position));
+    ranks.concat()
+}
+
 impl<'a> Search<'a> {
     pub fn new(query: &'a Query, corpus: &'a Corpus, decisions: &'a Decisions) -> Self {
         let scores = [query.min.parse().unwrap_or(0.0), query.max.parse().unwrap_or(1.0)];
@@ -83,18 +90,22 @@ impl<'a> Search<'a> {
                 && self.passes(page, unit.row.score, fate, decision)
                 && terms.iter().zip(&by_address).all(has)
         };
-        let key = |Unit { row, .. }: &Unit| match (&*query.order, thousandths(row.score)) {
-            ("random", _) => row.id,
+        let found = corpus.units.par_iter().enumerate().filter(|&(at, unit)| is_found(at, unit));
+        let found = found.map(|(position, unit)| (&unit.row, position as u32));
+        let threshold = thousandths(threshold);
+        let rank = |row: &Row| match (&*query.order, thousandths(row.score).min(1000)) {
             ("page", _) => 0,
-            ("low", score) => score.into(),
-            ("high", score) => (!score).into(),
+            ("low", score) => score,
+            ("high", score) => 1000 - score,
             (_, score) => {
                 let breaks_rule = row.dropped.is_some_and(|it| it != Reason::LowScore);
-                u64::from(score.abs_diff(thousandths(threshold))) + 1000 * u64::from(breaks_rule)
+                score.abs_diff(threshold) + 1000 * u32::from(breaks_rule)
             }
         };
-        let found = corpus.units.par_iter().enumerate().filter(|&(at, unit)| is_found(at, unit));
-        in_order(found.map(|(position, unit)| (key(unit), position as u32)).collect())
+        match &*query.order {
+            "random" => in_order(found.map(|(row, position)| (row.id, position)).collect()),
+            _ => by_rank(found.map(|(row, position)| (rank(row), position)).collect()),
+        }
     }
 
     /// For each unit, whether it stands on a page whose address has the term. Empty if none does.

@@ -8,7 +8,8 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
 
 use diglot_job::reader::thread_pool;
 use diglot_job::{At, Error, Event, Result, Settings};
@@ -59,7 +60,10 @@ pub fn serve(
     let token = format!("{:016x}{:016x}", random()?, random()?);
     let url = format!("http://{socket}/{token}/");
     let door = write_door(&settings.output.join(FOLDER), &url)?;
-    let handler = Handler { token, session, threads: thread_pool(0)? };
+    let handler = Arc::new(Handler { token, session, threads: thread_pool(0)? });
+    // The run is loaded while the browser starts. Its first request meets any fault again.
+    let early = handler.clone();
+    thread::spawn(move || early.with_session(|session| session.page("")).map(drop));
     let server = oxhttp::Server::new(move |request| handler.respond(request)).bind(socket);
     Ok(Server { url, door, listening: server.spawn().map_err(fault)? })
 }
@@ -98,6 +102,11 @@ fn response(status: StatusCode, kind: &'static str, body: impl Into<Body>) -> Re
 }
 
 impl Handler {
+    fn with_session<T: Send>(&self, work: impl FnOnce(&mut Session) -> T + Send) -> T {
+        let session = &mut *self.session.lock().unwrap_or_else(PoisonError::into_inner);
+        self.threads.install(|| work(session))
+    }
+
     fn respond(&self, request: &mut Request<Body>) -> Response<Body> {
         let Some(path) = self.admit(request).map(str::to_owned) else {
             return response(
@@ -128,24 +137,23 @@ impl Handler {
     }
 
     fn route(&self, path: &str, request: &mut Request<Body>) -> Result<Option<Response<Body>>> {
-        let lock = || self.session.lock().unwrap_or_else(PoisonError::into_inner);
         match (request.method(), path.strip_prefix("api/")) {
             (&Method::POST, Some(topic)) => {
                 let body = io::BufReader::new(request.body_mut().take(MAX_BYTES));
                 let question =
                     serde_json::from_reader(body).map_err(|it| Error::Settings(it.to_string()))?;
-                let session = &mut *lock();
-                let answer = self.threads.install(|| session.answer(topic, question))?;
+                let answer = self.with_session(|session| session.answer(topic, question))?;
                 Ok(answer.map(|it| response(StatusCode::OK, "application/json", it.to_string())))
             }
             (&Method::GET, _) if path.is_empty() => {
                 let corpus = request.uri().query().and_then(|it| it.strip_prefix("corpus="));
-                let session = &mut *lock();
-                let page = self.threads.install(|| session.page(corpus.unwrap_or_default()))?;
+                let page = self.with_session(|session| session.page(corpus.unwrap_or_default()))?;
                 Ok(Some(response(StatusCode::OK, "text/html; charset=utf-8", page)))
             }
             (&Method::GET, _) => {
-                let Some(path) = lock().file(path)? else { return Ok(None) };
+                let Some(path) = self.with_session(|session| session.file(path))? else {
+                    return Ok(None);
+                };
                 let body = Body::from_read(File::open(&path).at(&path)?);
                 let mut found = response(StatusCode::OK, "application/octet-stream", body);
                 found

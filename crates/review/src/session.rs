@@ -12,10 +12,11 @@ use diglot_job::accounts::corpus_name;
 use diglot_job::{At, Error, Event, Result, Settings};
 use diglot_store::record::RunRecord;
 use diglot_store::{FOLDER, SUMMARY};
+use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::corpus::Corpus;
+use crate::corpus::{Corpus, Site};
 use crate::log::{Log, Stamp, stamp};
 use crate::overview::Summary;
 use crate::query::{Query, Search};
@@ -59,8 +60,8 @@ pub struct Session {
 struct Loaded {
     corpus: Corpus,
     page: String,
-    /// The version of the log that the corpus has been given.
-    version: Option<u64>,
+    /// The [`Log::layout`] that the corpus has been given.
+    layout: Option<u128>,
 }
 
 impl Session {
@@ -180,7 +181,8 @@ fn load<'a>(
         Entry::Occupied(entry) => entry.into_mut(),
         Entry::Vacant(entry) => entry.insert(Loaded::read(name, settings, log)?),
     };
-    if loaded.version.replace(log.version) != Some(log.version) {
+    let layout = log.layout();
+    if loaded.layout.replace(layout) != Some(layout) {
         loaded.corpus.apply(&log.all);
     }
     Ok(loaded)
@@ -192,7 +194,8 @@ impl Loaded {
         let names = Vec::from_iter(record.corpora.iter().copied().map(corpus_name));
         let none = || Error::Settings(format!("the run has no corpus {name}; load the page again"));
         let position = names.iter().position(|it| it == name).ok_or_else(none)?;
-        let (langs, sites) = (record.corpora[position], record.outcomes(position)?);
+        let langs = record.corpora[position];
+        let sites: Vec<Site> = record.outcomes(position)?.into_par_iter().map(Site::new).collect();
         let mut report = Summary::read(&settings.output)?.report(settings, langs, &sites)?;
         report.decisions = Some(log.given.rows.clone());
 
@@ -213,6 +216,6 @@ impl Loaded {
             reasons: reasons.into_iter().map(|reason| reason.name()).collect(),
             is_single: settings.twins,
         };
-        Ok(Self { page: report.served(&served), corpus, version: None })
+        Ok(Self { page: report.served(&served), corpus, layout: None })
     }
 }

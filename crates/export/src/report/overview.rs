@@ -21,7 +21,7 @@ pub(super) fn corpus(report: &Report, corpus: &CorpusReport) -> Markup {
     let tiles = [
         (count(pairs), "sentence pairs"),
         (count(corpus.source_length), &*length),
-        (count(page_pairs), "page pairs"),
+        (count(page_pairs), if page_pairs == 1 { "page pair" } else { "page pairs" }),
         (percent(share(paired, pages)), "of pages paired"),
         (count(report.sites), if report.sites == 1 { "site" } else { "sites" }),
     ];

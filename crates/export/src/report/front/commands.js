@@ -55,7 +55,6 @@ async function judge(decision, isClick) {
 // An editor stays open for as long as the reader likes, so it does not hold up the queue.
 function correct(decision, editor) {
   const [item, row] = [list.cursor, currentRow()];
-  if (item.classList.contains("editing")) return;
   const before = textsOf(row);
   const open = (texts) => editor(item, texts).then((after) => enqueue(() => finish(after)));
   const finish = async (after) => {
@@ -186,17 +185,23 @@ for (const [i, { dataset }] of $$("[role=tab]").entries()) {
 }
 
 function run(name, isClick) {
-  enqueue(() => COMMANDS[name].can() && (tell(""), COMMANDS[name].run(isClick)));
+  enqueue(() => {
+    // Most commands would take the editor away, with what was typed in it.
+    if ($(".editing")) return tell("First finish the row that is being edited, or cancel that.", true);
+    return COMMANDS[name].can() && (tell(""), COMMANDS[name].run(isClick));
+  });
 }
 
 function showCommands() {
   $("#commands").hidden = !list;
   for (const button of $$("#commands button")) {
     const { shown, can } = COMMANDS[button.value];
-    Object.assign(button, { hidden: shown && !shown(), disabled: !can() });
+    Object.assign(button, { hidden: shown && !shown(), disabled: !can() || Boolean($(".editing")) });
   }
   const labels = list?.cursor ? $$(".label[title]", list.cursor).filter((it) => it.title) : [];
-  const meanings = labels.map((it) => `${it.textContent}: ${it.title}`).join(" · ");
+  const explained = labels.map((it) => `${it.textContent}: ${it.title}`).join(" · ");
+  // The figure at the top is soon out of view.
+  const meanings = place.tab === "precision" && list?.cursor?.index > 0 ? $(".figure").textContent : explained;
   Object.assign($("#meanings"), { textContent: meanings, hidden: !meanings });
 }
 

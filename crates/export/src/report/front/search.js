@@ -35,7 +35,7 @@ function hasTerm(row, texts, term) {
   return folded.includes(term) || row.id === term || row.id === `id:${term}`;
 }
 
-// A text as nodes, with the terms marked.
+// A text as nodes, with the terms marked. A first letter alone would mark half of it.
 function marked(text, terms) {
   if (!terms.length) return [text];
   let [folded, starts, start] = ["", [], 0];
@@ -45,7 +45,7 @@ function marked(text, terms) {
     start += letter.length;
   }
   const spans = [];
-  for (const term of terms) {
+  for (const term of terms.filter((it) => !/^[a-z]$/.test(it))) {
     for (let at = folded.indexOf(term); at >= 0; at = folded.indexOf(term, at + 1)) {
       spans.push([starts[at], starts[at + term.length] ?? text.length]);
     }

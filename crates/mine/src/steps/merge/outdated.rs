@@ -8,9 +8,10 @@ use diglot_align::DEFAULT_MIN_SCORE;
 use diglot_core::{
     AlignedPages, Flags, Lang, PlacedBead, Reason, ends_sentence, has_stops, text_length,
 };
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::steps::settle::Settled;
+use crate::steps::settle::{JudgedPair, Settled};
 
 /// A sentence of prose has about six words or more.
 const PROSE_LETTERS: u32 = 30;
@@ -79,8 +80,17 @@ pub(super) fn counts(gaps: &[Gap]) -> [usize; 3] {
 }
 
 pub(super) fn lags(site: &Settled, langs: [Lang; 2]) -> impl Iterator<Item = Lag> {
-    site.kept().filter_map(move |pages| lag(site, pages, langs))
+    let verdict = |found: &JudgedPair| match (found.fate.dropped, found.fate.undecided) {
+        (Some(Reason::Rejected), _) => Some((found.unit, false)),
+        (None, Some(_)) => Some((found.unit, true)),
+        _ => None,
+    };
+    let verdicts = site.pairs.iter().filter_map(verdict).collect();
+    site.kept().filter_map(move |pages| lag(site, &verdicts, pages, langs))
 }
+
+/// Whether each unit is a translation, where a reviewer has overruled the run.
+type Verdicts = HashMap<usize, bool>;
 
 /// A row of a page's own text.
 struct Line<'a> {
@@ -97,15 +107,16 @@ impl Line<'_> {
     }
 }
 
-fn lag(site: &Settled, pages: &AlignedPages, langs: [Lang; 2]) -> Option<Lag> {
+fn lag(site: &Settled, verdicts: &Verdicts, pages: &AlignedPages, langs: [Lang; 2]) -> Option<Lag> {
     let line = |bead: &PlacedBead| {
         let texts = &site.harvest.units[bead.unit as usize].texts;
         let is_code = site.remarks.code.binary_search(&bead.unit).is_ok();
         let prose =
             [0, 1].map(|side| if is_code { 0 } else { prose_letters(&texts[side], langs[side]) });
-        Line { fault: fault(site, bead), texts, prose, is_code }
+        Line { fault: fault(site, verdicts, bead), texts, prose, is_code }
     };
     let own = pages.beads.iter().filter(|bead| !bead.flags.contains(Flags::BOILERPLATE));
+    own.clone().find_map(|bead| fault(site, verdicts, bead))?;
     let lines = Vec::from_iter(own.map(line));
     let runs = Vec::from_iter(lines.chunk_by(|a, b| a.is_stray() && b.is_stray()));
     let [mut lacking, mut stray, mut unlike] = [0; 3];
@@ -160,20 +171,16 @@ fn prose_letters(text: &str, lang: Lang) -> u64 {
     if is_prose { letters.into() } else { 0 }
 }
 
-fn fault(site: &Settled, bead: &PlacedBead) -> Option<Fault> {
+fn fault(site: &Settled, verdicts: &Verdicts, bead: &PlacedBead) -> Option<Fault> {
     let unit = &site.harvest.units[bead.unit as usize];
-    // A reviewer's word counts for more than the score.
-    let is_doubted = || match site.found(bead.unit as usize).map(|found| found.fate) {
-        Some(fate) if fate.dropped == Some(Reason::Rejected) => true,
-        Some(fate) if fate.dropped.is_none() && fate.undecided.is_some() => false,
-        _ => bead.score < DEFAULT_MIN_SCORE,
-    };
+    let is_sound =
+        verdicts.get(&(bead.unit as usize)).copied().unwrap_or(bead.score >= DEFAULT_MIN_SCORE);
     Some(match unit.broken {
         Some(Reason::Unmatched) if unit.texts[1].is_empty() => Fault::Missing,
         Some(Reason::Unmatched) => Fault::Extra,
         Some(Reason::Copy | Reason::WrongLanguage) => Fault::Untranslated,
         Some(Reason::Code | Reason::NoWords) => return None,
-        _ if is_doubted() => Fault::Reworded,
+        _ if !is_sound => Fault::Reworded,
         _ if bead.flags.contains(Flags::NUMBERS_DIFFER) => Fault::NumbersDiffer,
         _ if bead.flags.contains(Flags::CODE_DIFFERS) => Fault::CodeDiffers,
         _ => return None,

@@ -53,9 +53,10 @@ pub(super) fn add_site(
     };
     let heads = Vec::from_iter((0..undecided.pages.len()).map(head));
 
-    let is_repeat = |unit: usize| site.found(unit).is_some_and(|it| it.first.is_some());
+    let mut is_repeat = vec![false; site.ids.len()];
+    site.pairs.iter().for_each(|found| is_repeat[found.unit] = found.first.is_some());
     let units = undecided.units.iter().enumerate().filter_map(|(unit, it)| Some((unit, (*it)?)));
-    let pairs = units.filter(|&(unit, _)| !is_repeat(unit));
+    let pairs = units.filter(|&(unit, _)| !is_repeat[unit]);
     report.add_pairs(pairs.map(|(unit, it)| (aligned(unit, it), &heads[it.page])));
     report.add_pages(&heads, |page| beads(page).iter().map(row));
 }
