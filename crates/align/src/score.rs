@@ -12,11 +12,15 @@ use crate::outside::OutsideError;
 use crate::pairs::{BeadLines, judge};
 use crate::rows::Rows;
 use crate::text::{Corpus, Cuts, Passage, SRC, TRG};
-use crate::training::{Learner, inform};
+use crate::training::{Learner, SURE_MARGIN, inform};
 use crate::wording;
 
 /// Rounds of learning from the pairs that look right.
 const ROUNDS: usize = 2;
+/// A long list is done once a round changes the looks of fewer than one pair in so many, since the
+/// next would teach much the same.
+const LONG: usize = 10_000;
+const SETTLED: usize = 100;
 
 /// What is found of one pair.
 #[derive(Debug)]
@@ -54,11 +58,19 @@ pub fn score(
         beads.iter_mut().flatten().zip(read).for_each(|(row, read)| row.wording = read);
     };
     read(&learner.aligner, &mut beads);
+    // Only the plainly wrong are left out, since at first little may be known.
+    let margin = |row: &WeighedBead| row.wording.log_odds + 1.5;
     for _ in 0..ROUNDS {
-        // Only the plainly wrong are left out, since at first little may be known.
-        beads.iter_mut().flatten().for_each(|row| row.margin = row.wording.log_odds + 1.5);
+        beads.iter_mut().flatten().for_each(|row| row.margin = margin(row));
         learner.learn(&rows, &beads);
         read(&learner.aligner, &mut beads);
+        let has_turned =
+            |row: &&WeighedBead| (row.margin >= SURE_MARGIN) != (margin(row) >= SURE_MARGIN);
+        if rows.len() >= LONG
+            && SETTLED * beads.iter().flatten().filter(has_turned).count() < rows.len()
+        {
+            break;
+        }
     }
     let candidate = |(&sides, row): (_, &WeighedBead)| {
         let evidence = row.wording.log_odds + learner.encoder_evidence(sides);

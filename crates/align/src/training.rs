@@ -11,7 +11,7 @@ use crate::text::{Corpus, Embeddings, SRC, TRG, add_translations, cosine};
 use crate::wording::Wording;
 
 /// A bead teaches the lexicon only if no other reading comes within this many nats of it.
-const SURE_MARGIN: f32 = 0.7;
+pub const SURE_MARGIN: f32 = 0.7;
 /// With fewer documents than this, each stretch of so many beads proves links as a page would.
 const FEW_DOCUMENTS: usize = 8;
 const STRETCH: usize = 24;
