@@ -2,7 +2,7 @@
 
 The files that they name are made here, and https://example.org is the example site on loopback.
 Left out are the lines that build, install or benchmark diglot, and those that need Slurm, a
-browser or a downloaded model, all of which other checks run.
+reviewer, Common Crawl or a downloaded model, all of which other checks run.
 """
 
 import functools
@@ -20,7 +20,7 @@ import pytest
 from conftest import BINARY, EN, EXAMPLE, FR, ROOT, write_pdf
 
 SITE = EXAMPLE / "lighthouse.example"
-LEFT_OUT = re.compile(r"^(cargo|pip|bench/|export|qemu|diglot review) ?|--encoder")
+LEFT_OUT = re.compile(r"^(cargo|pip|bench/|export|qemu|diglot review) ?|--encoder|--common-crawl")
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
@@ -62,7 +62,16 @@ def folder(tmp_path, origin, diglot):
         lines = "\n".join(map(json.dumps, records))
         (tmp_path / f"{team}.jsonl.gz").write_bytes(gzip.compress(lines.encode()))
     index = "".join(f"key 2025 {json.dumps({'url': url, 'status': '200'})}\n" for url in urls)
-    (tmp_path / "cdx-00000.gz").write_bytes(gzip.compress(index.encode()))
+    (tmp_path / "indexes").mkdir()
+    (tmp_path / "indexes/cdx-00000.gz").write_bytes(gzip.compress(index.encode()))
+
+    (tmp_path / "subtitles").mkdir()
+    for name, head, lines in [("film.en.srt", "", EN), ("film.fr.vtt", "WEBVTT\n\n", FR)]:
+        cues = (
+            f"{n}\n00:0{n}:00.000 --> 00:0{n}:05.000\n{it}\n\n" for n, it in enumerate(lines, 1)
+        )
+        (tmp_path / "subtitles" / name).write_text(head + "".join(cues))
+        (tmp_path / name).symlink_to(f"subtitles/{name}")
 
     write_pdf(tmp_path / "guide.en.pdf", EN)
     with zipfile.ZipFile(tmp_path / "guide.fr.docx", "w") as docx:

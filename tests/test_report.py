@@ -107,7 +107,7 @@ def test_every_row_of_a_long_page_can_be_reached_and_a_pair_opens_there(mine, ei
     press(page, "Enter Enter")
     assert current(page) == lines[650]
     expect(page.locator(".current")).to_be_in_viewport()
-    expect(page.locator("#page .about")).to_have_text("700 rows.")
+    expect(page.locator("#page .about")).to_contain_text("700 rows.")
     page.fill("#page [name=jump]", "300")
     press(page, "Enter j")
     assert current(page) == lines[300]

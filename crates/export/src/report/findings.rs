@@ -108,6 +108,7 @@ impl CorpusReport {
             min_score,
             notices: Vec::new(),
             missed: String::new(),
+            licences: BTreeMap::new(),
             losses: Losses::default(),
             lists: Vec::new(),
             totals: [0; 3],
