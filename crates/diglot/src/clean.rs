@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use diglot_core::{Lang, Reason, SentencePair, text_length};
+use diglot_core::{Flags, Lang, Reason, SentencePair, text_length};
 use diglot_extract::langid::{identify, knows};
 use diglot_ingest::memory::{Content, Memory, Piece};
 use diglot_ingest::pairs::{are_swapped, is_key, language_of};
 use diglot_job::accounts::Dropped;
 use diglot_job::pairing::Pairing;
-use diglot_job::{At, Event, Result, Settings};
+use diglot_job::{At, Error, Event, Result, Settings};
 
 use crate::score::judge;
 
@@ -31,6 +31,9 @@ const LENIENT: [Reason; 6] = [
     Reason::TooLong,
     Reason::Outscored,
 ];
+/// The flags that a unit's own two texts can raise. The others need its page, or other units.
+const OWN_FLAGS: Flags =
+    Flags::NUMBERS_DIFFER.union(Flags::CODE_DIFFERS).union(Flags::PERSONAL_DATA);
 
 /// If one unit in so many looks wrong, the fault may be that a side is not in its language.
 const SUSPECT: usize = 5;
@@ -58,6 +61,13 @@ pub fn clean(
     notify: &(dyn Fn(Event) + Sync),
 ) -> Result<Cleaned> {
     let mut pairing = Pairing::load(settings, notify)?;
+    if let Some(flag) = pairing.filter.dropped.difference(OWN_FLAGS).names().next() {
+        let own = Vec::from_iter(OWN_FLAGS.names()).join(", ");
+        return Err(Error::Settings(format!(
+            "clean judges each unit by its own two texts, so it cannot drop {flag}; it takes {own}. \
+             `diglot score` drops near-duplicates, and pairs by the flags of diglot's own files"
+        )));
+    }
     pairing.options.keep.extend(LENIENT);
     let langs = pairing.options.langs;
     let mut memory = Memory::open(path, langs, identify).at(path)?;

@@ -11,12 +11,14 @@ use super::pairing::Pairing;
 use super::progress::Progress;
 use super::say;
 use super::sources::Sources;
-use crate::{CLEAN_MIN_SCORE, Cleaned, Error, Event, Settings, Stage};
+use crate::{CLEAN_MIN_SCORE, Cleaned, Error, Event, Reason, Settings, Stage};
 
 /// Take the bad units out of a TMX, XLIFF or PO file or a table, and change nothing else
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  diglot clean memory.tmx --langs en,fr -o clean.tmx")]
 #[command(mut_arg("min_score", |arg| arg.help(usually("Reject units that score lower", CLEAN_MIN_SCORE))))]
+#[command(mut_arg("keep", |arg| arg.help("Turn these rules off, such as garbled")))]
+#[command(mut_arg("drop", |arg| arg.help("Also reject units with any of these flags: numbers-differ, code-differs, personal-data")))]
 pub struct Args {
     /// The memory, compressed or not
     memory: PathBuf,
@@ -52,6 +54,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let reasons =
         if count > 0 { format!(": {}", rejected.describe(Stage::Pair)) } else { String::new() };
     say(format_args!("{} rejected to {}{reasons}", counted(count, "unit"), rejects.display()));
+    if rejected.count(Reason::LowScore) + rejected.count(Reason::LengthRatio) > 0 {
+        say("Look through the rejects, since a free translation may be among them.");
+    }
     Ok(())
 }
 

@@ -215,3 +215,15 @@ fn score_says_what_it_leaves_out_of_a_memory() {
     folder.run("score in --langs en,fr -o a.tmx").expect(0, words);
     assert!(!folder.run("score a.tmx --langs en,fr").stderr.contains("warning"));
 }
+
+#[test]
+fn a_flag_that_no_unit_can_have_is_refused() {
+    let folder = Folder::new();
+    folder.write("in.tsv", crate::support::table());
+    let drop = |flag| folder.run(&format!("clean in.tsv --langs en,fr -o out.tsv --drop {flag}"));
+    for flag in ["near-duplicate", "moved", "boilerplate", "machine-translated", "opted-out"] {
+        drop(flag).expect(2, &format!("cannot drop {flag}"));
+    }
+    assert!(!folder.path("out.tsv").exists());
+    drop("numbers-differ,code-differs,personal-data").expect(0, "3 units kept");
+}

@@ -21,7 +21,8 @@ use crate::settings::Settings;
 pub struct Filter {
     excluded: TestSets,
     known: Known,
-    dropped: Flags,
+    /// The flags that keep a pair out.
+    pub dropped: Flags,
     min_score: f32,
     /// The lowest score of a page pair that is kept.
     pub min_page_score: f32,
