@@ -32,7 +32,9 @@ pub fn explain(output: &Path, url: &str) -> Result<Result<Vec<String>, String>> 
         let url = if findings.locate(&masked).is_some() { &masked } else { url };
         let Some(place) = findings.locate(url) else {
             return Ok(Err(if findings.is_empty() {
-                format!("the run has no record of {url}, nor of any page on {site}")
+                format!(
+                    "the run has no record of {url}, nor of any page on {site}; give an address as losses.tsv spells it, or the path of a file"
+                )
             } else {
                 format!("the run has pages of {site}, but no record of {url}")
             }));
@@ -60,7 +62,9 @@ fn records(findings: &Findings, asked: &str, place: &str) -> Vec<String> {
 }
 
 fn why(Loss { reason, detail, .. }: &Loss) -> String {
-    let detail = if detail.is_empty() { String::new() } else { format!(": {detail}") };
+    // A page without a twin has only its language for a detail, which is told already.
+    let is_news = !detail.is_empty() && *reason != Reason::NoTwin;
+    let detail = if is_news { format!(": {detail}") } else { String::new() };
     format!("{} ({}){detail}", reason.name(), reason.meaning())
 }
 
@@ -104,8 +108,10 @@ fn fate(findings: &Findings, place: &str) -> Vec<String> {
     let mut contenders: Vec<&Contender> = findings.contenders(url).collect();
     let rank = |it: &Contender| [it.score, it.cosine].map(|figure| figure.unwrap_or(-1.0));
     contenders.sort_by(|a, b| rank(b).partial_cmp(&rank(a)).unwrap_or(std::cmp::Ordering::Equal));
-    lines
-        .extend((!contenders.is_empty()).then(|| "Candidates: score, cosine, evidence".to_owned()));
+    lines.extend(
+        (!contenders.is_empty())
+            .then(|| "Candidates: score (- if not tried), likeness of words, evidence".to_owned()),
+    );
     for Contender { src_url, trg_url, score, cosine, evidence: by } in contenders {
         let figure = |it: &Option<f32>| it.map_or("    -".to_owned(), |it| format!("{it:.3}"));
         let candidate = other(src_url, trg_url);

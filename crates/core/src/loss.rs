@@ -131,7 +131,7 @@ reasons! {
     Record Encrypted "encrypted" "is protected by a password",
     Page Empty "empty" "has no text",
     Page Duplicate "duplicate" "has the same text as another page",
-    Page OtherLanguage "other-language" "is in a language that was not asked for",
+    Page OtherLanguage "other-language" "belongs to neither of the two languages",
     Page Untranslated "untranslated" "stands where a translation should, but is not translated",
     Page NoTwin "no-twin" "no translation was found",
     Page WeakTwin "weak-twin" "its best match scored under the threshold",

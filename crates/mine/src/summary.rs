@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::path::PathBuf;
 
 use diglot_core::{Lang, Reason};
 use diglot_crawl::SiteReport;
@@ -114,25 +115,53 @@ impl Summary {
     pub(crate) const FORMAT: u32 = 1;
 
     fn languages_seen(&self) -> String {
-        by_size(self.languages.iter().map(|(tag, &pages)| (tag.as_str(), pages)), 6)
+        let counts = self.languages.iter().map(|(tag, &pages)| (tag.as_str(), pages));
+        by_size(counts.map(|(tag, pages)| (if tag == "und" { "with none" } else { tag }, pages)), 6)
+    }
+
+    /// The pages whose main language is `lang`.
+    fn pages_in(&self, lang: Lang) -> u64 {
+        let is_in = |tag: &str| tag.parse().is_ok_and(|it| lang.accepts(it));
+        self.languages.iter().filter(|it| is_in(it.0)).map(|it| it.1).sum()
+    }
+
+    fn has_only_inputs(&self, extensions: &[&str]) -> bool {
+        let has = |path: &PathBuf| {
+            path.extension().is_some_and(|it| extensions.iter().any(|&own| it == own))
+        };
+        self.settings.inputs.iter().all(has)
+    }
+
+    /// What a reader needs to square the pages of `corpus` with those of the run.
+    fn reconcile(&self, corpus: &Corpus, langs: [Lang; 2]) -> impl Iterator<Item = String> {
+        let elsewhere = self.pages.saturating_sub(corpus.pages);
+        let elsewhere = (elsewhere > 0)
+            .then(|| format!("{} left to the run's other languages", counted(elsewhere, "page")));
+        let apart = corpus.page_pairs - corpus.bilingual_pages;
+        let fewer = langs.into_iter().find(|&lang| self.pages_in(lang) < apart).map(|lang| {
+            format!(
+                "Some paired pages are only partly in {lang}, so {lang} is not their main language."
+            )
+        });
+        elsewhere.into_iter().chain(fewer)
     }
 
     /// Names the first stage that left `corpus` with nothing.
     pub(crate) fn explain_empty(&self, corpus: &Corpus, langs: [Lang; 2]) -> Option<String> {
-        let seen =
-            |lang: Lang| self.languages.keys().flat_map(|t| t.parse()).any(|t| lang.accepts(t));
+        let seen = |lang| self.pages_in(lang) > 0;
         let languages = format!("Pages by language: {}.", self.languages_seen());
         Some(if corpus.sentence_pairs > 0 {
             return None;
         } else if self.pages == 0 {
-            format!("Reading found no page in {}.", counted(self.records, "record"))
+            let are_pairs = self.has_only_inputs(&["tmx", "xlf", "xliff", "tsv", "csv"]);
+            let hint = if are_pairs {
+                " For a file of pairs, use `diglot score` or `diglot clean`."
+            } else {
+                ""
+            };
+            format!("Reading found no page in {}.{hint}", counted(self.records, "record"))
         } else if let (0, Some(lang)) = (corpus.page_pairs, langs.iter().find(|&&l| !seen(l))) {
-            let is_list = self.pages == 1
-                && self
-                    .settings
-                    .inputs
-                    .iter()
-                    .all(|it| it.extension().is_some_and(|it| it == "txt"));
+            let is_list = self.pages == 1 && self.has_only_inputs(&["txt"]);
             let hint = if is_list { " A list of inputs goes after --inputs." } else { "" };
             format!("Language identification found no page in {lang}. {languages}{hint}")
         } else if corpus.page_pairs == 0 && corpus.dropped.count(Reason::RejectedTwin) > 0 {
@@ -172,7 +201,7 @@ impl fmt::Display for Summary {
         write!(f, "{} on {}", counted(self.pages, "page"), counted(self.sites, "site"))?;
         match self.pages {
             0 => writeln!(f)?,
-            _ => writeln!(f, ": {}", self.languages_seen())?,
+            _ => writeln!(f, ", by main language: {}", self.languages_seen())?,
         }
         self.dropped.fmt(f)?;
         if let (scans @ 1.., false) = (self.dropped.count(Reason::Scan), self.settings.ocr) {
@@ -182,13 +211,14 @@ impl fmt::Display for Summary {
                 counted(scans, "PDF")
             )?;
         }
-        for corpus in &self.corpora {
+        for (corpus, langs) in self.corpora.iter().zip(self.settings.lang_pairs()) {
             let mut pages = counted(corpus.page_pairs, "page pair");
             if corpus.bilingual_pages > 0 {
                 pages += &format!(" ({} within one page)", corpus.bilingual_pages);
             }
             let sentences = counted(corpus.sentence_pairs, "sentence pair");
-            writeln!(f, "{}: {pages}, {sentences}", corpus.name)?;
+            writeln!(f, "{}: kept {pages} and {sentences}", corpus.name)?;
+            self.reconcile(corpus, langs).try_for_each(|line| writeln!(f, "  {line}"))?;
             if let Some(Changes { new, changed, gone }) = corpus.changes {
                 writeln!(f, "  Since the last run: {new} new, {changed} changed, {gone} gone")?;
             }

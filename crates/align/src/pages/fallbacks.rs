@@ -51,7 +51,10 @@ pub fn fallbacks(pages: &[Hashed], langs: [Lang; 2]) -> Vec<Option<Loss>> {
         let (side, stands_for) = (*suspect)?;
         let original = originals[side].by_address.get(&unmarked(url, stands_for))?;
         if stands_for != langs[1 - side] {
-            let detail = format!("{stands_for}, left in {}", langs[side]);
+            let detail = format!(
+                "it is the {stands_for} version, though its text is still in {}",
+                langs[side]
+            );
             return Some(Loss::new(Reason::OtherLanguage, url, detail));
         }
         let is_repeated = originals[side].share_repeated(original, page) >= REPEATED;

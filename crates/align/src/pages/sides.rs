@@ -3,6 +3,8 @@
 //! Half-translated pages are common, so the commonest language of a page does not tell: a page
 //! that is one third Japanese and otherwise English is a Japanese page.
 
+use std::collections::BTreeMap;
+
 use diglot_core::{Block, BlockKind, Document, Lang, text_length};
 use rayon::prelude::*;
 
@@ -84,6 +86,27 @@ pub fn sides(pages: &[&Hashed], langs: [Lang; 2]) -> Vec<Option<Placement>> {
             .then_some(Placement { side, bilingual })
     };
     pages.iter().map(|page| page.document).zip(&profiles).map(side).collect()
+}
+
+/// The language that keeps a page off both sides. It is never one of `langs`, though the page's
+/// menus may make one of those its main language.
+pub fn why_neither(page: &Document, langs: [Lang; 2]) -> String {
+    let is_other = |&lang: &Lang| !langs.iter().any(|wanted| wanted.accepts(lang));
+    let label = page.declared.filter(|it| it.same_language(page.lang)).unwrap_or(page.lang);
+    let variant = page.declared.filter(|&it| langs.iter().any(|wanted| wanted.same_language(it)));
+    if let Some(lang) = [label].into_iter().chain(variant).find(is_other) {
+        return lang.to_string();
+    }
+    let mut weights = BTreeMap::<Lang, f32>::new();
+    for block in page.blocks.iter().filter(|it| it.lang != Lang::UND && is_other(&it.lang)) {
+        *weights.entry(block.lang).or_default() += prose_weight(block);
+    }
+    match weights.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)) {
+        Some((lang, _)) => {
+            format!("its own text, apart from what other pages share, is mostly in {lang}")
+        }
+        None => "it has no text of its own in either".to_owned(),
+    }
 }
 
 /// Whether a page is a locale file that has its strings in several languages.

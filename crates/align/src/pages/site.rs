@@ -9,7 +9,7 @@ use super::fallbacks::fallbacks;
 use super::hashed::Hashed;
 use super::page::{DistinctPage, Part};
 use super::proposals::{Proposal, propose};
-use super::sides::{Placement, declared_side, is_catalogue, sides};
+use super::sides::{Placement, declared_side, is_catalogue, sides, why_neither};
 use crate::Options;
 use crate::lexicon::Example;
 use crate::rows::Rows;
@@ -44,10 +44,8 @@ impl<'a> Site<'a> {
         let mut pages = [Vec::new(), Vec::new()];
         for (mut page, placement) in distinct.into_iter().zip(sides(&firsts, langs)) {
             let Some(Placement { side, bilingual }) = placement else {
-                let label =
-                    |d: &Document| d.declared.filter(|l| l.same_language(d.lang)).unwrap_or(d.lang);
                 let lost = page.copies.iter();
-                losses.extend(lost.map(|d| lose(Reason::OtherLanguage, d, label(d).to_string())));
+                losses.extend(lost.map(|d| lose(Reason::OtherLanguage, d, why_neither(d, langs))));
                 continue;
             };
             page.copies.sort_by_key(|copy| declared_side(copy, langs) != Some(side));

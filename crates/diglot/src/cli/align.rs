@@ -16,7 +16,7 @@ use super::progress::Progress;
 use super::publishing::Publishing;
 use super::sources::Sources;
 use super::{corpus, say};
-use crate::{Aligned, Dropped, Error, FilePair, Format, ParseFormatError, Settings};
+use crate::{Aligned, Dropped, Error, FilePair, Format, ParseFormatError, Reason, Settings};
 
 /// Align the sentences of two documents that translate each other
 #[derive(clap::Args)]
@@ -120,9 +120,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let alone = beads().filter(|bead| bead.src.is_empty() || bead.trg.is_empty()).count();
         say(format_args!("{}, {alone} of them unmatched", counted(beads().count() as u64, "bead")));
     } else {
-        say(format!("{}\n{dropped}", counted(written, "sentence pair")).trim_end());
-        if dropped.count(crate::Reason::WrongLanguage) > written {
+        let path = Some(&*outputs[0]).filter(|_| outputs.len() == 1);
+        say(format!("{}\n{dropped}", super::written(written, "sentence pair", path)).trim_end());
+        let doubtful = dropped.count(Reason::Unmatched) + dropped.count(Reason::LowScore);
+        if corpus::has_wrong_languages(written, &dropped) {
             say("  Check --langs, which must be in the order of the two files.");
+        } else if doubtful > 0 && written > 0 && path.is_some() && !settings.lines {
+            say("To see and correct what was dropped, give the two files to `diglot review`.");
         }
     }
     Ok(())

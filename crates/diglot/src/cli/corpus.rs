@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 
 use diglot_export::{PairWriter, promised_format};
 use diglot_job::At;
-use diglot_job::accounts::corpus_name;
+use diglot_job::accounts::{Dropped, corpus_name};
 use diglot_job::pairing::two_langs;
 use diglot_publish::{Files, Part, Spool, outdated_parts, publish};
 
 use super::output::Output;
 use super::sources::Sources;
 use super::{earlier, say};
-use crate::{Error, Format, Lang, SentencePair, Settings, pair_id};
+use crate::{Error, Format, Lang, Reason, SentencePair, Settings, pair_id};
 
 /// The format of a command that writes one, if the settings name just one.
 pub fn only_format(settings: &Settings) -> Option<Format> {
@@ -70,6 +70,11 @@ pub fn check(path: &Path, format: Format, settings: &Settings) -> Result<(), Err
         }
         _ => return Ok(()),
     }))
+}
+
+/// Whether it is the languages that kept most pairs out, and not their meaning.
+pub fn has_wrong_languages(written: u64, dropped: &Dropped) -> bool {
+    dropped.count(Reason::WrongLanguage) > written + dropped.count(Reason::LowScore)
 }
 
 /// The name that `-o` gave, after which the parts are named. Standard output is `-`.

@@ -112,6 +112,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         )?
     };
     crawled.reports.iter().for_each(say);
-    say(format_args!("Wrote to {}", args.output.display()));
+    say(format_args!(
+        "Wrote to {}. Give it to `diglot mine` to find its pairs.",
+        args.output.display()
+    ));
     Ok(())
 }

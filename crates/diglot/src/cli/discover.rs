@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::inputs::Inputs;
 use super::output::Output;
 use super::progress::Progress;
+use super::{say, written};
 use crate::{Lang, Prospect};
 
 /// Rank the sites in a crawl or its index by how much parallel text they promise
@@ -40,6 +41,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         })?
     };
     out.spare_if(prospects.is_empty())?;
+    let sites = prospects.len() as u64;
     // A comment to `--inputs`, which takes the first column.
     writeln!(out, "# url\ttwins\t{}_pages\t{}_pages", langs[0], langs[1])?;
     for Prospect { url, twins, pages: [src, trg], .. } in prospects {
@@ -49,5 +51,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             diglot_address::redact(&url).replace(char::is_control, "")
         )?;
     }
-    out.finish()
+    out.finish()?;
+    match sites {
+        0 => say(format_args!("No site has pages in both {} and {}.", langs[0], langs[1])),
+        _ => say(format_args!(
+            "{}, the most promising first. `diglot mine --inputs` reads this table.",
+            written(sites, "site", args.output.as_deref())
+        )),
+    }
+    Ok(())
 }

@@ -10,6 +10,7 @@ use super::inputs::Inputs;
 use super::output::Output;
 use super::progress::Progress;
 use super::skipped;
+use super::{say, written};
 use crate::extract::extract_with_progress;
 use crate::{Extracted, Lang, Page, Scope, Settings};
 
@@ -63,17 +64,18 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     (settings.inputs, settings.langs, settings.ocr) = (inputs, args.langs, args.ocr);
     (settings.threads, settings.boilerplate_model) =
         (args.threads.unwrap_or(0), args.boilerplate_model);
-    let (mut is_first, mut is_empty) = (true, true);
+    let (mut pages, mut is_empty) = (0, true);
     let mut out = Output::text(args.output.as_deref(), &sources, &["jsonl", "json", "md"])?;
     let mut skipped = skipped::start(args.strict);
     let mut handle = |extracted| -> anyhow::Result<()> {
         is_empty &= !matches!(&extracted, Extracted::Page(page) if page.lines().next().is_some());
+        pages += u64::from(matches!(extracted, Extracted::Page(_)));
         match extracted {
             Extracted::Page(page) => match args.format {
                 Format::Jsonl => write_page(&mut out, &page)?,
                 Format::Text => writeln!(out, "{}\n", page.text())?,
                 Format::Markdown => {
-                    let rule = if std::mem::take(&mut is_first) { "" } else { "\n---\n\n" };
+                    let rule = if pages == 1 { "" } else { "\n---\n\n" };
                     writeln!(out, "{rule}{}", page.markdown())?;
                 }
             },
@@ -91,6 +93,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         return Err(error);
     }
     out.finish_unless(is_empty)?;
+    args.output.inspect(|path| say(written(pages, "page", Some(path))));
     skipped::report(&skipped);
     Ok(())
 }

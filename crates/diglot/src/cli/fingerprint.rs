@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use super::inputs::Inputs;
 use super::output::Output;
 use super::skipped;
+use super::{say, written};
 use crate::fingerprint::{FingerprintSettings, Fingerprinted, fingerprint};
 
 /// Print `hash team url` for each record of some crawls; near-duplicates share a hash
@@ -58,10 +59,10 @@ impl Comparing {
 pub fn run(Args { inputs, comparing, output, strict }: Args) -> anyhow::Result<()> {
     let settings = comparing.settings();
     let (inputs, sources) = inputs.with_sources()?;
-    let (mut out, mut is_empty) = (Output::text(output.as_deref(), &sources, &[])?, true);
+    let (mut out, mut records) = (Output::text(output.as_deref(), &sources, &[])?, 0);
     let mut skipped = skipped::start(strict);
     let mut handle = |found| -> anyhow::Result<()> {
-        is_empty &= !matches!(found, Fingerprinted::Record(_));
+        records += u64::from(matches!(found, Fingerprinted::Record(_)));
         match found {
             Fingerprinted::Record(record) => writeln!(out, "{record}")?,
             Fingerprinted::Loss(loss) => skipped.add(loss)?,
@@ -73,7 +74,8 @@ pub fn run(Args { inputs, comparing, output, strict }: Args) -> anyhow::Result<(
     if let ControlFlow::Break(error) = fingerprint(&inputs, &settings, sink)? {
         return Err(error);
     }
-    out.finish_unless(is_empty)?;
+    out.finish_unless(records == 0)?;
+    output.inspect(|path| say(written(records, "fingerprint", Some(path))));
     skipped::report(&skipped);
     Ok(())
 }

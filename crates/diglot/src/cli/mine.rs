@@ -117,6 +117,14 @@ pub fn run(args: Args, program: &Path) -> anyhow::Result<()> {
     let mut names: Vec<&str> = own.collect();
     names.sort_by_key(|name| name.ends_with('/'));
     names.dedup();
-    say(format_args!("{summary}Wrote to {}: {}", settings.output.display(), names.join(", ")));
+    let folder = settings.output.display();
+    say(format_args!("{summary}Wrote to {folder}: {}", names.join(", ")));
+    say(format_args!(
+        "Open {} to see what was dropped and why.",
+        settings.output.join("report.html").display()
+    ));
+    if summary.corpora.iter().any(|corpus| corpus.aligned > 0) {
+        say(format_args!("To correct the pairs, run `diglot review {folder}`."));
+    }
     Ok(())
 }

@@ -13,6 +13,7 @@ mod explain;
 mod extract;
 mod fingerprint;
 mod flags;
+mod help;
 mod huge_pages;
 mod inputs;
 mod inspect;
@@ -34,16 +35,19 @@ mod terms;
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
+use diglot_job::accounts::counted;
 
 pub use self::clean::clean_files;
 
 /// Turns multilingual websites into parallel corpora and translation memories.
 #[derive(Parser)]
 #[command(name = "diglot", version)]
-#[command(after_help = "Example:\n  diglot mine https://example.org --langs en,fr -o out")]
+#[command(
+    after_help = "Example:\n  diglot mine https://example.org --langs en,fr -o out\n\n`diglot COMMAND --help` lists the flags of a command."
+)]
 enum Command {
     Mine(Box<mine::Args>),
     Review(Box<review::Args>),
@@ -76,7 +80,8 @@ const INTERRUPTED: u8 = 130;
 pub fn main(program: PathBuf, args: Vec<OsString>) -> u8 {
     huge_pages::choose();
     crate::set_pdf_worker(&program);
-    let result = match Command::parse_from(args) {
+    let matches = help::by_job(Command::command()).get_matches_from(args);
+    let result = match Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) {
         Command::Mine(args) => mine::run(*args, &program),
         Command::Review(args) => review::run(*args),
         Command::Crawl(args) => crawl::run(args),
@@ -114,6 +119,12 @@ pub fn main(program: PathBuf, args: Vec<OsString>) -> u8 {
 /// Prints to standard error. Unlike `eprintln!` it survives a closed pipe.
 fn say(message: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(message));
+}
+
+/// A count of what a command wrote, with the file if `-o` named one.
+fn written(count: u64, noun: &str, path: Option<&Path>) -> String {
+    let place = path.filter(|&it| it != "-").map(|it| format!(" to {}", it.display()));
+    format!("{} written{}", counted(count, noun), place.unwrap_or_default())
 }
 
 /// A message in which crawled text cannot steer the terminal, and no address has a secret.

@@ -2,15 +2,13 @@
 
 use std::path::PathBuf;
 
-use diglot_job::accounts::counted;
-
 use super::corpus::{Corpus, Place};
 use super::pairing::Pairing;
 use super::progress::Progress;
 use super::publishing::Publishing;
 use super::sources::Sources;
 use super::{corpus, say};
-use crate::{Error, Event, Format, Reason, Scored, Stage};
+use crate::{Error, Event, Format, Scored, Stage};
 
 /// Score the pairs of a table or a TMX file, merge its repeats and leave out the bad ones
 #[derive(clap::Args)]
@@ -56,9 +54,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let (written, dropped) = (out.written, scores.dropped());
     out.finish(written + dropped.total(Stage::Pair) == 0)?;
 
-    say(format!("{} kept\n{dropped}", counted(written, "sentence pair")).trim_end());
-    if dropped.count(Reason::WrongLanguage) > written {
-        say("  Check --langs, which for a table must be in the order of its columns.");
+    say(format!("{}\n{dropped}", super::written(written, "sentence pair", Some(path))).trim_end());
+    if corpus::has_wrong_languages(written, dropped) {
+        say(
+            "  Check --langs, which must name the file's languages, and for a table in the order of its columns.",
+        );
     } else if let (0, Some(best)) =
         (written, scores.best_score().filter(|&it| it < settings.min_score))
     {

@@ -1,6 +1,6 @@
 //! Telling the user of the records that a command passes over.
 
-use diglot_job::accounts::Skipped;
+use diglot_job::accounts::{Skipped, counted};
 
 use super::say;
 
@@ -9,5 +9,7 @@ pub fn start(strict: bool) -> Skipped<'static> {
 }
 
 pub fn report(skipped: &Skipped) {
-    skipped.reasons().iter().for_each(|reasons| say(format_args!("Records dropped: {reasons}")));
+    if let Some(reasons) = skipped.reasons() {
+        say(format_args!("{} dropped: {reasons}", counted(skipped.count(), "record")));
+    }
 }

@@ -6,7 +6,6 @@ use diglot_export::glossary::{Row, write_tbx, write_tsv, write_xlsx};
 use diglot_export::promised_format;
 use diglot_ingest::pairs::listed_terms;
 use diglot_job::At;
-use diglot_job::accounts::counted;
 
 use super::output::Output;
 use super::progress::Progress;
@@ -67,12 +66,16 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
     let entries: Vec<_> = terms.chunk_by(|a, b| a.src == b.src).collect();
     let varied = entries.iter().filter(|rows| rows.len() > 1).count();
-    say(format_args!(
-        "{}, {varied} translated in several ways",
-        counted(entries.len() as u64, "term")
-    ));
+    say(super::written(entries.len() as u64, "term", path));
+    if entries.is_empty() {
+        say(
+            "  The input has no sentence pairs in these languages, or too few for a term to recur.",
+        );
+    } else if varied > 0 {
+        say(format_args!("  {varied} of them had several translations, each in a row of its own."));
+    }
     if let missing @ 1.. = terms.iter().filter(|term| term.trg.is_empty()).count() {
-        say(format_args!("  No translation was found for {missing}."));
+        say(format_args!("  No translation was found for {missing} of them."));
     }
     Ok(())
 }

@@ -110,3 +110,17 @@ fn every_command_has_a_man_page_with_an_example_and_is_completed() {
     }
     assert!(folder.run("completions bash").stdout.contains("--min-page-score"));
 }
+
+#[test]
+fn the_help_lists_every_command_once_under_a_job() {
+    let folder = Folder::new();
+    folder.run("man pages").expect(0, "");
+    let help = folder.run("--help").stdout;
+    let pages = std::fs::read_dir(folder.path("pages")).unwrap().map(|it| it.unwrap().file_name());
+    let name = |page: &str| Some(page.strip_prefix("diglot-")?.strip_suffix(".1")?.to_owned());
+    let names = pages.filter_map(|page| name(page.to_str()?));
+    for name in names.filter(|it| !it.contains('-') && it != "help") {
+        assert_eq!(help.matches(&format!("\n  {name} ")).count(), 1, "{name}: {help}");
+    }
+    assert!(help.contains("Filter pairs that you have:\n  clean "), "{help}");
+}

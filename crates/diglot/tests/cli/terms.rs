@@ -33,8 +33,7 @@ fn of(rows: &[Vec<String>], term: &str) -> Vec<String> {
 
 #[test]
 fn a_glossary_pools_forms_shows_variants_and_has_no_function_words() {
-    let rows =
-        manual().run("terms m.tsv --langs en,fr").expect(0, "1 translated in several").rows();
+    let rows = manual().run("terms m.tsv --langs en,fr").expect(0, "1 of them had several").rows();
     assert_eq!(of(&rows[..4], "layer mask"), ["masque de calque 4"]);
     assert_eq!(of(&rows, "folder"), ["dossier 3", "répertoire 3"]);
     for row in &rows {

@@ -40,7 +40,7 @@ impl fmt::Display for Missed {
                 write!(f, "Page pairs missed: about {estimate:.0} ({low:.0} to {high:.0})")?;
                 match sites {
                     0 => Ok(()),
-                    _ => write!(f, ", apart from sites that have no estimate: {sites}"),
+                    _ => write!(f, "; sites without an estimate: {sites}"),
                 }
             }
             None if at_most == 0 => {

@@ -115,7 +115,13 @@ pub(super) fn all(
     recorded.write_all(summary.settings.to_toml().as_bytes()).at(folder)?;
     summary.files = output.names().iter().cloned().chain([SUMMARY.to_owned()]).collect();
     if let stale @ [_, ..] = &output.stale(&summary.files)[..] {
-        run.warn(summary, format!("left as an earlier run wrote them: {}", stale.join(", ")));
+        run.warn(
+            summary,
+            format!(
+                "this run does not write these files, so they are as an earlier run wrote them: {}",
+                stale.join(", ")
+            ),
+        );
     }
     page.write_all(report::html(summary, &run.filter.decisions, records, reports).as_bytes())
         .at(folder)?;
