@@ -1,5 +1,6 @@
 """The Python package, which must be installed."""
 
+import importlib.metadata
 import json
 import os
 import signal
@@ -225,3 +226,8 @@ def test_a_review_is_served_until_it_is_closed(tmp_path):
         fetch(review.url)
     with pytest.raises(package.FileError, match="holds no finished run"):
         package.review(tmp_path, browser=False)
+
+
+def test_the_wheel_has_the_licences_and_the_notices():
+    names = {file.name for file in importlib.metadata.files("diglot")}
+    assert {"LICENSE-APACHE", "LICENSE-MIT", "NOTICE"} <= names

@@ -35,7 +35,7 @@ jobs:
           cargo build --release --locked -p diglot
           folder=diglot-${{ matrix.name }}
           mkdir -p dist "$folder/completions"
-          cp target/release/diglot${{ matrix.suffix }} README.md LICENSE-* crates/words/NOTICE "$folder"
+          cp target/release/diglot${{ matrix.suffix }} README.md LICENSE-* NOTICE "$folder"
           "$folder/diglot" mine examples/site --langs en,fr -o out
           "$folder/diglot" man "$folder/man"
           for shell in bash fish powershell zsh; do
