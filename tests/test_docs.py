@@ -2,7 +2,8 @@
 
 The files that they name are made here, and https://example.org is the example site on loopback.
 Left out are the lines that build, install or benchmark diglot, and those that need Slurm, a
-reviewer, Common Crawl or a downloaded model, all of which other checks run.
+reviewer, Common Crawl or a downloaded model, all of which other checks run. What a guide shows
+in a block of text must be among what its commands print.
 """
 
 import functools
@@ -21,7 +22,11 @@ from conftest import BINARY, EN, EXAMPLE, FR, ROOT, write_pdf
 
 SITE = EXAMPLE / "lighthouse.example"
 LEFT_OUT = re.compile(r"^(cargo|pip|bench/|export|qemu|diglot review) ?|--encoder|--common-crawl")
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+
+
+def label(page):
+    return str(page.relative_to(ROOT))
 
 
 def blocks(page, language):
@@ -91,7 +96,7 @@ def folder(tmp_path, origin, diglot):
     return tmp_path
 
 
-@pytest.mark.parametrize("page", [it for it in PAGES if blocks(it, "sh")], ids=lambda it: it.name)
+@pytest.mark.parametrize("page", [it for it in PAGES if blocks(it, "sh")], ids=label)
 def test_the_commands_work(page, folder, origin):
     lines = [it for block in blocks(page, "sh") for it in block.splitlines()]
     script = "\n".join(line for line in lines if not LEFT_OUT.search(line))
@@ -99,7 +104,14 @@ def test_the_commands_work(page, folder, origin):
     # The pause between requests would only make the test slow.
     script = re.sub(r"diglot (mine|crawl) (?=http|--inputs)", r"diglot \1 --delay 0 ", script)
     path = {"PATH": f"{BINARY.parent}:{os.environ['PATH']}", "HOME": str(folder)}
-    subprocess.run(["bash", "-exc", script], cwd=folder, env=os.environ | path, check=True)
+    done = subprocess.run(
+        ["bash", "-exc", script], cwd=folder, env=os.environ | path, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    if page.parent.name == "guides":
+        printed = re.sub(r"\t+\n", "\n", done.stdout + done.stderr)
+        for shown in blocks(page, "text"):
+            assert f"\n{shown}" in f"\n{printed}"
     for settings in blocks(page, "toml"):
         (folder / "run.toml").write_text(settings.replace("https://example.org", origin))
         subprocess.run(
@@ -107,10 +119,35 @@ def test_the_commands_work(page, folder, origin):
         )
 
 
-@pytest.mark.parametrize(
-    "page", [it for it in PAGES if blocks(it, "python")], ids=lambda it: it.name
-)
+@pytest.mark.parametrize("page", [it for it in PAGES if blocks(it, "python")], ids=label)
 def test_the_programs_work(page, folder):
     program = "\n".join(it for it in blocks(page, "python") if "sentence_transformers" not in it)
     home = {"HF_HOME": str(folder)}
     subprocess.run([sys.executable, "-c", program], cwd=folder, env=os.environ | home, check=True)
+
+
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text(), flags=re.M | re.S)
+
+
+def anchors(page):
+    """The anchors that GitHub makes of a page's headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.M)
+    return {re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in headings}
+
+
+def test_every_relative_link_resolves():
+    cards = ROOT.glob("crates/*/models/*.md")
+    broken = []
+    for page in {*PAGES, *ROOT.glob("*.md"), *ROOT.glob("examples/*.md"), *cards}:
+        for link in re.findall(r"\]\((?!\w+:)([^)\s]+)\)", prose(page)):
+            path, _, anchor = link.partition("#")
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{label(page)}: {link}")
+    assert not broken
+
+
+def test_the_readme_leads_to_every_page():
+    readme = (ROOT / "README.md").read_text()
+    assert [label(it) for it in PAGES[1:] if f"({label(it)}" not in readme] == []

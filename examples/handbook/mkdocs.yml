@@ -1,0 +1,2 @@
+site_name: Handbook for volunteers
+docs_dir: docs
