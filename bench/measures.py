@@ -1,4 +1,8 @@
-"""One function per kind of check in checks.toml. Each runs diglot and returns figures by name."""
+"""What all checks share, and those on the benchmark sites and on public sets.
+
+A kind of check in checks.toml is a function in `MEASURES`, here or in a measures_*.py. It runs
+diglot and returns figures by name.
+"""
 
 from __future__ import annotations
 
@@ -8,23 +12,19 @@ import json
 import lzma
 import os
 import random
-import re
 import shutil
 import statistics
 import subprocess
 import sys
 import tarfile
 import threading
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from html import escape
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from make_sites import unpack
 from score_sites import read_pairs, score_docs, score_pairs
 
 HERE = Path(__file__).resolve().parent
@@ -76,6 +76,12 @@ class Bench:
             places = ["--out", self.cache, "--cache", self.cache / "packages"]
             run(sys.executable, HERE / "make_sites.py", sites, check["site"], pair, *places)
         return folder
+
+    def unpacked(self, archive: str) -> Path:
+        """A folder with what a tar archive holds."""
+        with tarfile.open(self.path(archive)) as packed:
+            packed.extractall(self.scratch / "unpacked", filter="data")
+        return self.scratch / "unpacked"
 
     def mine_command(self, check: Check, *inputs: object) -> list[object]:
         langs = check["pair"].replace("-", ",")
@@ -231,34 +237,6 @@ def archives(bench: Bench, check: Check) -> Figures:
     return {"complete": complete / len(rows)}
 
 
-def pdf(bench: Bench, check: Check) -> Figures:
-    """The share of the running-text pairs of a book's HTML edition that its PDFs give too.
-
-    Running text has five words or more on each side and ends like a sentence. Both sides must
-    match in all their letters. Digits and punctuation are left out, since the editions write
-    footnote calls, section numbers and quotation marks differently.
-    """
-    packages = [unpack(name, bench.cache / "packages") for name in check["packages"]]
-
-    def mined(suffix: str) -> list[tuple[str, str]]:
-        folder = bench.scratch / suffix / "book.example"
-        folder.mkdir(parents=True)
-        for file in (file for package in packages for file in package.rglob(f"*.{suffix}")):
-            shutil.copy(file, folder)
-        run(*bench.mine_command(check, folder.parent))
-        return bench.mined(check, "tsv", (3, 4))
-
-    def letters(pair: tuple[str, str]) -> tuple[str, ...]:
-        return tuple("".join(filter(str.isalpha, side)) for side in pair)
-
-    def is_running(text: str) -> bool:
-        return len(text.split()) >= 5 and bool(re.search(r"[.!?:]\W*(\[\d+\])?$", text))
-
-    wanted = {letters(pair) for pair in mined("html") if all(map(is_running, pair))}
-    found = wanted & set(map(letters, mined("pdf")))
-    return {"recovered": len(found) / max(len(wanted), 1), "html_pairs": len(wanted)}
-
-
 def rcapture(bench: Bench, check: Check) -> Figures:
     """The share of Rcapture's abundance estimates that are matched to one part in 100,000."""
     matches = []
@@ -323,83 +301,7 @@ def cost(command: list[object]) -> tuple[float, float]:
     return float(seconds), float(peak)
 
 
-def speed(bench: Bench, check: Check) -> Figures:
-    """CPU time in units of `gzip -dc` on the same archive, measured turn about."""
-    warc = bench.site(check) / f"{check['form']}.warc.gz"
-    commands = {"mine": bench.mine_command(check, warc), "extract": [bench.diglot, "extract", warc]}
-    ratios, peaks = [], []
-    for _ in range(3):
-        shutil.rmtree(bench.scratch / "out", ignore_errors=True)
-        seconds, peak = cost(commands[check["command"]])
-        ratios.append(seconds / cost(["gzip", "-dc", warc])[0])
-        peaks.append(peak)
-    return {"times_gzip": statistics.median(ratios), "peak_mb": max(peaks)}
-
-
-def pdf_speed(bench: Bench, check: Check) -> Figures:
-    """CPU time, the worker's included, in units of Poppler's `pdftotext` on the same files."""
-    files, ratios = [bench.path(name) for name in check["files"]], []
-    for _ in range(5):
-        own = sum(cost([bench.diglot, "extract", "--all", file])[0] for file in files)
-        ratios.append(own / sum(cost(["pdftotext", "-q", file, "-"])[0] for file in files))
-    return {"times_pdftotext": statistics.median(ratios)}
-
-
-def clean_speed(bench: Bench, check: Check) -> Figures:
-    """A TMX of news sentences over and over, each time with another number."""
-    folder, langs = bench.path(check["sentences"]), check["pair"].split("-")
-    rows = list(zip(*(lines((folder / f"{it}.txt").read_text()) for it in langs), strict=True))
-    memory, units = bench.scratch / "memory.tmx", check["units"]
-    with memory.open("w") as out:
-        out.write('<?xml version="1.0"?><tmx version="1.4"><header/><body>')
-        for number in range(units):
-            texts = (f"{number // len(rows)} {escape(it)}" for it in rows[number % len(rows)])
-            sides = zip(langs, texts, strict=True)
-            variants = (f'<tuv xml:lang="{lang}"><seg>{text}</seg></tuv>' for lang, text in sides)
-            out.write(f"\n<tu>{''.join(variants)}</tu>")
-        out.write("</body></tmx>")
-    options = ["--langs", ",".join(langs), "-o", bench.scratch / "clean.tmx"]
-    seconds, peak = cost([bench.diglot, "clean", memory, *options])
-    return {"units_a_second": units / seconds, "peak_mb": peak}
-
-
-def books(bench: Bench, check: Check) -> Figures:
-    """Two long texts with a sentence a line: the news over and over, with holes large and small."""
-    folder, size = bench.path(check["sentences"]), check["lines"]
-    files, kept = [], []
-    for lang, gap in zip(check["pair"].split("-"), (size // 5, size // 2), strict=True):
-        text, dice = lines((folder / f"{lang}.txt").read_text()), random.Random(lang)
-        numbers = [n for n in range(size) if dice.random() > 0.02 and not gap <= n < gap + 700]
-        kept.append([n % len(text) for n in numbers])
-        files.append(bench.scratch / f"{lang}.txt")
-        files[-1].write_text("".join(f"{text[n]}\n" for n in kept[-1]))
-    out = bench.scratch / "beads.txt"
-    options = ["--langs", check["pair"].replace("-", ","), "--lines", "--format", "beads"]
-    seconds, peak = cost([bench.diglot, "align", *files, *options, "-o", out])
-    found = [[json.loads(side) for side in line.split(":")[:2]] for line in lines(out.read_text())]
-    hits = [[kept[0][i] for i in s] == [kept[1][j] for j in t] for s, t in found if s and t]
-    return {"right": sum(hits) / size, "cpu_seconds": seconds, "peak_mb": peak}
-
-
-def outdated(bench: Bench, check: Check) -> Figures:
-    """The list of lagging translations, against what the source's history says of each page."""
-    with tarfile.open(bench.path(f"{check['site']}.tar.xz")) as archive:
-        archive.extractall(bench.scratch / "site", filter="data")
-    run(*bench.mine_command(check, *(bench.scratch / "site").iterdir()))
-    pair, folder = check["pair"], f"/{check['pair'].partition('-')[2]}/"
-    table = bench.path(f"{check['site']}.outdated.tsv").read_text().splitlines()
-    labels = {path: label for own, path, label in (it.split("\t") for it in table) if own == pair}
-    rows = (bench.scratch / f"out/lists/{pair}.outdated.tsv").read_text().splitlines()[1:]
-    listed = [labels.get(row.split("\t")[1].split(folder, 1)[-1]) for row in rows]
-    right, judged = listed.count("outdated"), len(listed) - listed.count("unclear")
-    lagging = list(labels.values()).count("outdated")
-    return {"precision": right / max(judged, 1), "recall": right / lagging}
-
-
-KINDS: dict[str, Callable[[Bench, Check], Figures]] = {
-    measure.__name__: measure
-    for measure in (
-        *(site, collection, addresses, articles, beads, extraction, boilernet),
-        *(langid, archives, pdf, pdf_speed, clean_speed, rcapture, crawl, speed, books, outdated),
-    )
-}
+MEASURES = [
+    *(site, collection, addresses, articles, beads, extraction, boilernet),
+    *(langid, archives, rcapture, crawl),
+]

@@ -16,9 +16,29 @@ import argparse
 import sys
 import tempfile
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 
-from measures import HERE, KINDS, Bench, Check, CheckError, cache_folder
+import measures
+import measures_documents
+import measures_speed
+import measures_terms
+import measures_truth
+import measures_web
+from measures import HERE, Bench, Check, CheckError, Figures, cache_folder
+
+KINDS: dict[str, Callable[[Bench, Check], Figures]] = {
+    measure.__name__: measure
+    for module in (
+        measures,
+        measures_documents,
+        measures_speed,
+        measures_terms,
+        measures_truth,
+        measures_web,
+    )
+    for measure in module.MEASURES
+}
 
 
 def report(bench: Bench, check: Check) -> list[bool]:
