@@ -93,6 +93,19 @@ fn what_is_kept_and_what_is_rejected_add_up_to_the_input() {
 }
 
 #[test]
+fn no_file_of_xliff_2_is_left_empty() {
+    let (folder, Format(head, unit, tail, _)) = (Folder::new(), &FORMATS[2]);
+    let right = String::from_iter(zipped(&EN, &FR).into_iter().map(unit));
+    folder.write("in", format!("{head}{right}</file><file>{}{tail}", unit(WRONG)));
+    folder.run("clean in --langs en,fr -o out").expect(0, "1 unit rejected");
+    let filler = r#"<group id="none"/>"#;
+    assert_eq!(folder.read("out"), format!("{head}{right}</file><file>{filler}{tail}"));
+    let rejects = folder.read("rejects.out");
+    assert!(rejects.starts_with(&format!("{head}{filler}</file>")), "{rejects}");
+    assert_eq!(rejects.matches(filler).count(), 1);
+}
+
+#[test]
 fn bytes_that_are_no_text_come_back_too() {
     let folder = Folder::new();
     let rows = format!("{}\t{}\n\nOnly one cell\n", EN[0], FR[0]);

@@ -50,6 +50,8 @@ pub enum Content {
 pub struct Memory {
     input: Verbatim,
     format: Format,
+    /// Whether each of the [`Files`] has had a unit of the current part.
+    has_units: [bool; 2],
 }
 
 enum Format {
@@ -73,7 +75,7 @@ impl Memory {
         } else {
             Format::Table(Box::new(table::Lines::new(PairReader::open(path, langs, identify)?)?))
         };
-        Ok(Self { input, format })
+        Ok(Self { input, format, has_units: [false; 2] })
     }
 
     /// The next piece, or none at the end.
@@ -90,15 +92,21 @@ impl Memory {
     }
 
     /// Writes a piece as it came. A frame goes to the rejects too.
-    pub fn keep(&self, piece: Piece, [kept, rejects]: &mut Files) -> io::Result<()> {
-        if matches!(piece.content, Content::Frame) {
-            let heading = match &self.format {
-                Format::Table(lines) => lines.heading(&piece),
-                _ => None,
-            };
-            rejects.write_all(&self.inserting(heading.unwrap_or_default(), &piece))?;
+    pub fn keep(&mut self, piece: Piece, files: &mut Files) -> io::Result<()> {
+        if let Content::Unit(_) = piece.content {
+            self.has_units[0] = true;
+            return files[0].write_all(&self.input.restore(piece.bytes));
         }
-        kept.write_all(&self.input.restore(piece.bytes))
+        let additions = match &self.format {
+            Format::Table(lines) => [None, lines.heading(&piece)],
+            Format::Xml(units) if let Some(filler) = units.filler(&piece.bytes) => {
+                std::mem::take(&mut self.has_units).map(|has| (!has).then(|| filler.clone()))
+            }
+            _ => [None, None],
+        };
+        files.iter_mut().zip(additions).try_for_each(|(file, addition)| {
+            file.write_all(&self.inserting(addition.unwrap_or_default(), &piece))
+        })
     }
 
     /// Writes a unit to the rejects with its `reason`, which must be plain ASCII words.
@@ -108,6 +116,7 @@ impl Memory {
         reason: &str,
         [_, rejects]: &mut Files,
     ) -> io::Result<()> {
+        self.has_units[1] = true;
         let remark = match &mut self.format {
             Format::Xml(units) => units.remark(&unit.bytes, reason),
             Format::Po(_) => po::remark(&unit.bytes, reason),

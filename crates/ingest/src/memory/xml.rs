@@ -3,7 +3,7 @@
 use std::io;
 
 use diglot_core::Lang;
-use memchr::memmem::find;
+use memchr::memmem::{find, find_iter};
 use quick_xml::events::Event;
 
 use super::verbatim::Verbatim;
@@ -101,6 +101,19 @@ impl Units {
         let mut texts = xliff_texts(unit).filter(|_| self.is_to_translate(unit))?;
         texts.rotate_left(usize::from(self.is_reversed?));
         Some(texts)
+    }
+
+    /// XLIFF 2 wants a unit or a group in every `<file>`. If one ends in this frame: where, and what
+    /// to put there should it have lost all its units.
+    pub fn filler(&self, frame: &[u8]) -> Option<(usize, String)> {
+        let mut ends = find_iter(frame, b"</").filter(|_| self.names[1] == b"unit");
+        let end = ends.find(|&at| local_name(&frame[at..]) == b"file")?;
+        let prefix = String::from_utf8_lossy(&frame[end + 2..end + find(&frame[end..], b"file")?]);
+        let has_group = find(&frame[..end], format!("<{prefix}group").as_bytes()).is_some();
+        Some((
+            end,
+            if has_group { String::new() } else { format!(r#"<{prefix}group id="none"/>"#) },
+        ))
     }
 
     /// Where in a unit the format allows a remark, and the remark.
