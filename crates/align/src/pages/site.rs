@@ -1,6 +1,6 @@
 //! A site's pages, with duplicates merged, sorted onto the two sides of a language pair.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use diglot_core::{Document, Lang, Loss, Reason};
 use rayon::prelude::*;
@@ -14,6 +14,9 @@ use crate::Options;
 use crate::lexicon::Example;
 use crate::rows::Rows;
 use crate::text::{Corpus, Cuts, Passage, SRC, TRG, on_both_sides};
+
+/// Under this share of its language, a script is only some short blocks that were misread.
+const SCRIPT_SHARE: f32 = 0.3;
 
 /// The pages of one site that are in either of two languages.
 pub struct Site<'a> {
@@ -60,10 +63,10 @@ impl<'a> Site<'a> {
             let passages = |page: &DistinctPage<'a>| {
                 let document = page.copies[0];
                 let is_whole = page.part == Part::Whole && !is_catalogue(document);
+                let wanted = if is_whole { langs[side] } else { one_script(document, langs[side]) };
                 // What both variants of a language accept belongs to neither half.
                 let is_own = move |lang| {
-                    lang == Lang::UND
-                        || (langs[side].accepts(lang) && !langs[1 - side].accepts(lang))
+                    lang == Lang::UND || (wanted.accepts(lang) && !langs[1 - side].accepts(lang))
                 };
                 let own =
                     document.blocks.iter().filter(move |block| is_whole || is_own(block.lang));
@@ -100,6 +103,15 @@ impl<'a> Site<'a> {
     pub fn is_untranslated(&self, side: usize, document: &Document) -> bool {
         declared_side(document, self.langs) == Some(1 - side)
     }
+}
+
+/// A page that has a language in two scripts says everything twice, so only one of them is taken.
+fn one_script(document: &Document, lang: Lang) -> Lang {
+    let labels = BTreeSet::from_iter(document.blocks.iter().map(|block| block.lang));
+    let least = SCRIPT_SHARE * document.share_of(lang);
+    let is_script = |&it: &Lang| it != lang && lang.accepts(it) && document.share_of(it) > least;
+    let scripts = Vec::from_iter(labels.into_iter().filter(is_script));
+    if scripts.len() > 1 { scripts[0] } else { lang }
 }
 
 /// The distinct pages, each after its first copy, in an order that depends only on what they hold

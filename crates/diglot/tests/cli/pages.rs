@@ -1,6 +1,6 @@
 //! Which pages are paired.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::{DE, EN, FR, Folder, PT, alternate, page, twin, twins, zipped};
 
@@ -91,4 +91,19 @@ fn a_declared_alternate_that_was_never_translated_is_listed_as_such() {
     let folder = Folder::mined(&pages, "--langs de,fr");
     assert!(DE.iter().all(|body| !folder.output("de-fr.tsv").contains(body)));
     assert_eq!(folder.lost("untranslated"), [fr]);
+}
+
+#[test]
+fn a_page_with_a_language_in_two_scripts_gives_one_of_them() {
+    let simplified =
+        ["博物馆每天上午9点开门。", "12岁以下的儿童不用买门票。", "主楼后面的花园建于1874年。"];
+    let traditional =
+        ["博物館每天上午9點開門。", "12歲以下的兒童不用買門票。", "主樓後面的花園建於1874年。"];
+    let rows = (0..3).map(|at| {
+        let (en, hans, hant) = (EN[at], simplified[at], traditional[at]);
+        format!("<p lang=en>{en}<p lang=zh-Hans>{hans}<p lang=zh-Hant>{hant}")
+    });
+    let page = json!({"url": "http://a.example/", "html": String::from_iter(rows)});
+    let folder = Folder::mined(&[page], "--langs en,zh");
+    assert_eq!(folder.sentence_pairs("en-zh"), zipped(&EN, &simplified));
 }
