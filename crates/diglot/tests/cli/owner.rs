@@ -51,8 +51,8 @@ fn translations_that_lag_are_listed_worst_first_with_their_sentences() {
         at("fr", "far", &["Horaires", FR[0], FR[1], FR[2]]),
         at("en", "cut", &["Garden", EN[0], EN[1], EN[2]]),
         at("fr", "cut", &["Jardin", FR[0], gone, FR[1], FR[2]]),
-        at("en", "label", &["Tickets", EN[0], "Share", EN[1], EN[2]]),
-        at("fr", "label", &["Billets", FR[0], FR[1], FR[2]]),
+        at("en", "label", &["Tickets", EN[0], "Share", EN[1], EN[2], "Price list (PDF, 51 KB)"]),
+        at("fr", "label", &["Billets", FR[0], FR[1], FR[2], "Liste des prix (PDF, 53 ko)"]),
     ];
     let folder = Folder::mined(&records, "--langs en,fr");
     let pages = folder.rows("lists/en-fr.outdated.tsv");
@@ -97,4 +97,16 @@ fn a_machine_translation_is_listed_with_the_markup_that_says_so() {
     let listed =
         Folder::mined(&records, "--langs en,fr").rows("lists/en-fr.machine-translated.tsv");
     assert_eq!(listed, [["http://a.example/fr/a", r#"<html lang="fr-x-mtfrom-en">"#]]);
+}
+
+#[test]
+fn a_copy_whose_twin_has_a_translated_address_lacks_no_translation() {
+    let mut records =
+        vec![at("en", "12", &EN), at("fr", "12", &FR), at("en", "opening-hours", &EN)];
+    let listed = |records: &[Value]| {
+        Folder::mined(records, "--langs en,fr").rows("lists/en-fr.no-translation.tsv").len()
+    };
+    assert_eq!(listed(&records), 1);
+    records.push(at("fr", "heures-d-ouverture", &FR));
+    assert_eq!(listed(&records), 0);
 }

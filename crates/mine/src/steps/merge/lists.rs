@@ -120,16 +120,25 @@ fn lacking_translation(site: &Settled, langs: [Lang; 2]) -> impl Iterator<Item =
 struct Versions {
     langs: [Lang; 2],
     counts: HashMap<String, u32>,
+    /// The pages whose twins have a copy with no version. Such a site translates its addresses.
+    renamed: HashSet<String>,
 }
 
 impl Versions {
     fn new(site: &Settled, langs: [Lang; 2]) -> Self {
         let paired = site.harvest.pages.iter().flat_map(|it| [&it.pair.src_url, &it.pair.trg_url]);
         let urls: HashSet<&String> = paired.chain(site.losses.iter().map(|it| &it.place)).collect();
-        let mut versions = Self { langs, counts: HashMap::default() };
+        let mut versions = Self { langs, counts: HashMap::default(), renamed: HashSet::default() };
         for url in urls {
             *versions.counts.entry(versions.stem(url)).or_default() += 1;
         }
+        let lone_copies = site.losses.iter().filter(|it| versions.is_lone_copy(&it.place));
+        let copied: HashSet<&String> = HashSet::from_iter(lone_copies.filter_map(|it| {
+            if let Cause::SameAs(first) = &it.cause { Some(first) } else { None }
+        }));
+        let twins = site.kept().map(|it| (&it.pair.src_url, &it.pair.trg_url));
+        let renamed = twins.flat_map(|(a, b)| [(a, b), (b, a)]).filter(|it| copied.contains(it.1));
+        versions.renamed = renamed.map(|(page, _)| page.clone()).collect();
         versions
     }
 
@@ -139,11 +148,18 @@ impl Versions {
         unmarked(url, self.langs[usize::from(marked.is_some())])
     }
 
-    /// Whether a `copy` has no version at its address, though the page that it copies has. One with
-    /// a query is mostly only a view of that page.
+    fn has_version(&self, url: &str) -> bool {
+        self.counts.get(&self.stem(url)).is_some_and(|&count| count > 1)
+    }
+
+    /// One with a query is mostly only a view of the page that it copies.
+    fn is_lone_copy(&self, copy: &str) -> bool {
+        !copy.contains('?') && !self.has_version(copy)
+    }
+
+    /// Whether a `copy` has no version at its address, though the page that it copies has.
     fn are_missing(&self, copy: &str, first: &str) -> bool {
-        let has_version = |url| self.counts.get(&self.stem(url)).is_some_and(|&count| count > 1);
-        !copy.contains('?') && has_version(first) && !has_version(copy)
+        self.is_lone_copy(copy) && self.has_version(first) && !self.renamed.contains(first)
     }
 }
 

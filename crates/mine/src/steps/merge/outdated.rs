@@ -132,9 +132,8 @@ fn lag(site: &Settled, verdicts: &Verdicts, pages: &AlignedPages, langs: [Lang; 
         for &Line { fault, texts, prose, is_code } in *run {
             let (Some(fault), letters) = (fault, prose[0].max(prose[1])) else { continue };
             match fault {
-                Fault::NumbersDiffer | Fault::CodeDiffers => {
-                    lags |= fault == Fault::NumbersDiffer && !is_code
-                }
+                Fault::NumbersDiffer => lags |= !is_code && (letters > 0 || !has_size(&texts[0])),
+                Fault::CodeDiffers => {}
                 Fault::Missing if is_passage => lags = true,
                 _ if letters == 0 => continue,
                 Fault::Missing | Fault::Extra => stray += if is_sure { letters } else { 0 },
@@ -154,6 +153,13 @@ fn lag(site: &Settled, verdicts: &Verdicts, pages: &AlignedPages, langs: [Lang; 
         coverage: 1.0 - share(lacking),
         gaps: gaps.into_iter().map(|(fault, texts)| Gap { fault, texts: texts.clone() }).collect(),
     })
+}
+
+/// Whether a label gives the size of a file, which rightly differs from that of its translation.
+fn has_size(label: &str) -> bool {
+    let is_unit =
+        |word: &str| ["kb", "mb", "ko", "mo"].iter().any(|it| it.eq_ignore_ascii_case(word));
+    label.split(|c: char| !c.is_alphabetic()).any(is_unit)
 }
 
 /// Whether a run of strays has much more of the source than of the translation.
