@@ -4,6 +4,8 @@ use std::ops::Range;
 
 /// How far the path may stray from the diagonal between two distant anchors, for each unit of slack.
 const DRIFT: usize = 24;
+/// The most slack between two posts on neighbouring lines, where the documents keep in step.
+const SLACK_IN_STEP: usize = 2;
 
 /// For each number of source lines consumed, the numbers of target lines that may have been.
 pub struct Band {
@@ -26,6 +28,7 @@ impl Band {
         for span in posts.windows(2).chain(posts.windows(3).filter(is_doubted)) {
             let ([top, left], [bottom, right]) = (span[0], span[span.len() - 1]);
             let (height, width) = (bottom - top, right - left);
+            let slack = if height.max(width) <= 1 { slack.min(SLACK_IN_STEP) } else { slack };
             let reach = DRIFT * slack * width.max(height) / height.max(1);
             let first = top.saturating_sub(slack - 1);
             for (i, row) in (first..bottom + slack).zip(&mut rows[first..]) {

@@ -16,6 +16,7 @@ mod moved;
 mod scale;
 mod scorer;
 mod search;
+pub mod stretches;
 
 use rayon::prelude::*;
 

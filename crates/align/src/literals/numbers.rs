@@ -1,7 +1,8 @@
 //! Whether two sides give the same numbers.
 
 use std::cell::LazyCell;
-use std::collections::HashSet;
+
+use foldhash::HashSet;
 
 use super::Agreement;
 use super::clause::without_clause_number;
@@ -59,7 +60,7 @@ fn look_for(side: &Numbers, other: &Numbers) -> Tally {
     let words = LazyCell::new(|| spelled(other.text, other.language));
     let in_words = LazyCell::new(|| words.values.iter().copied().collect::<HashSet<_>>());
     let head = side.text.len() - without_clause_number(side.text).len();
-    let (mut tally, mut seen, mut lacks_month) = (Tally::default(), HashSet::new(), false);
+    let (mut tally, mut seen, mut lacks_month) = (Tally::default(), HashSet::default(), false);
     for figure in &side.figures {
         let value = figure.values[0];
         let in_digits = is_among(figure, |value| firm.contains(value))

@@ -1,5 +1,7 @@
 //! The rounds of proposing, aligning and learning that pair a site's pages.
 
+mod lessons;
+
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 
@@ -9,8 +11,7 @@ use rayon::prelude::*;
 use super::confirm::Fit;
 use super::editions::prefer_matching;
 use super::judge::{Judge, Likeness, trust};
-use super::neighbours::{all_pairs, clear_pairs, contenders, decoys, is_mutual, likeness};
-use super::outline::alike_in_outline;
+use super::neighbours::{all_pairs, contenders, decoys, is_mutual, likeness};
 use super::page::Part;
 use super::proposals::Proposal;
 use super::site::Site;
@@ -21,16 +22,8 @@ use super::{Open, Pair, lot, ngrams, vectors};
 use crate::Options;
 use crate::beads::WeighedBead;
 use crate::lexicon::Example;
-use crate::odds::quantile;
-use crate::text::SRC;
 use crate::training::Learner;
 
-/// Source lines aligned for learning in each round; the last figure holds for later rounds.
-/// Early rounds need only the common words.
-const LESSON_LINES: [usize; 3] = [6_000, 25_000, 60_000];
-const MAX_ROUNDS: usize = 8;
-/// Learning stops when a round brings in fewer than this share of new pairs.
-const SETTLED_SHARE: f32 = 0.02;
 /// A proposed pair with these log odds leaves the search by content.
 const CONFIRMED: f32 = 4.0;
 /// Decoys that are aligned to learn what a wrong pair looks like.
@@ -158,39 +151,6 @@ impl<'a> Pairing<'_, 'a> {
         pairs.par_iter().zip(alignments).map(fit).collect()
     }
 
-    /// Aligns as many of `pairs` as this round affords, and learns from those that line up.
-    fn teach(&mut self, pairs: &[Pair]) {
-        if pairs.is_empty() {
-            return;
-        }
-        let mut budget = LESSON_LINES[self.rounds.min(LESSON_LINES.len() - 1)];
-        let affordable = |&&pair: &&Pair| {
-            let had_room = budget > 0;
-            budget = budget.saturating_sub(self.site.lines(pair)[SRC].len());
-            had_room
-        };
-        let pairs: Vec<Pair> = pairs.iter().take_while(affordable).copied().collect();
-        if self.rounds == 0 {
-            self.learner.expect(&self.lines(&pairs));
-        }
-        self.rounds += 1;
-        let alignments = self.learner.aligner.align_roughly(&self.lines(&pairs));
-        let fits = self.fits(&pairs, &alignments);
-        let usual = quantile(fits.iter().map(Fit::mean_covered), 0.6).unwrap_or(0.0);
-        let lessons = self.lines(&pairs).into_iter().zip(alignments).zip(fits);
-        let (lines, alignments): (Vec<_>, Vec<_>) =
-            lessons.filter(|(_, fit)| fit.mean_covered() >= 0.6 * usual).map(|(l, _)| l).unzip();
-        self.learner.learn(&lines, &alignments);
-    }
-
-    /// Learns from the proposed pairs, and returns them.
-    fn learn_from_proposals(&mut self) -> Vec<Pair> {
-        let pairs = shuffled(self.site.proposals.keys().copied());
-        self.teach(&pairs);
-        self.teach(&pairs);
-        pairs
-    }
-
     fn judge_proposals(&self, pairs: Vec<Pair>, use_content: bool) -> (Vec<Twins>, Judge<'a>) {
         let alignments = self.read(&pairs);
         let fits = self.fits(&pairs, &alignments);
@@ -205,45 +165,6 @@ impl<'a> Pairing<'_, 'a> {
             }
         });
         (judged.collect(), judge)
-    }
-
-    /// Learns from the open pages too if they are many, and then returns their neighbours in the trial.
-    fn learn_from_rest(
-        &mut self,
-        Rest { confirmed, halves, room, trial, .. }: &Rest,
-    ) -> Option<Neighbours> {
-        // The released pairs must not be taught as known, or they would be too easy to find again.
-        let mut known = Vec::from_iter(confirmed[trial.released..].iter().map(|twins| twins.pages));
-        // Where they are few, pages in two languages are more often half translated than bilingual.
-        known.extend(halves.iter().filter(|_| halves.len() > *room));
-        let has_much_to_learn = 4 * halves.len().max(*room) > confirmed.len();
-        has_much_to_learn.then(|| self.learn_from_content(&known, &trial.open))
-    }
-
-    /// Learns from the `known` pairs and the clearest of the `open` pages' until little changes.
-    fn learn_from_content(&mut self, known: &[Pair], open: &Open) -> Neighbours {
-        let mut found = self.neighbours(open);
-        let mut sure = clear_pairs(&found);
-
-        let mut seeds = alike_in_outline(self.site);
-        seeds.retain(|pair| is_open(open, pair));
-        for round in 0..MAX_ROUNDS {
-            // The first lessons are the clearest pairs; later ones must be typical of the site.
-            let share = (0.4 + 0.3 * round as f32).min(1.0);
-            let clearest = &sure[..(share * sure.len() as f32).ceil() as usize];
-            self.teach(&shuffled([known, &seeds, clearest].concat().into_iter()));
-            seeds.clear();
-            if self.ngram.is_none() {
-                found = self.neighbours(open);
-            }
-            let mut before = std::mem::replace(&mut sure, clear_pairs(&found));
-            before.sort_unstable();
-            let new = sure.iter().filter(|pair| before.binary_search(pair).is_err()).count();
-            if round > 0 && new as f32 <= SETTLED_SHARE * sure.len() as f32 {
-                break;
-            }
-        }
-        found
     }
 
     /// Aligns and judges the near neighbours among the open pages, and their unconfirmed proposals.
