@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, example_site, twins};
+use crate::support::{EN, FR, Folder, example_site, page, twins};
 
 /// Five sites, each the example site without a different page, and one of two pages.
 pub fn several_sites() -> Vec<Value> {
@@ -98,4 +98,24 @@ fn a_run_reads_its_own_lexicon_and_mines_again_when_that_changes() {
     assert!(folder.mine(&args).contains("Mining: reusing"));
     folder.write("words", lexicon + "owl\thibou\t1.000\t3\t3\t3\n");
     assert!(!folder.mine(&args).contains("Mining: reusing"));
+}
+
+#[test]
+fn only_small_sites_and_weakly_known_languages_pay_for_the_pool() {
+    let site = |host: &'static str, pages: usize| {
+        (0..pages).flat_map(move |number| {
+            [("en", EN), ("fr", FR)].map(|(lang, text)| {
+                let text = text.map(|it| format!("{number}. {it}"));
+                let url = format!("http://{host}/{lang}/{number}");
+                page(&url, lang, "", &text.each_ref().map(String::as_str))
+            })
+        })
+    };
+    for (pages, langs, learns) in
+        [(3, "en,fr", true), (300, "en,fr", false), (300, "en,fr,yo", true)]
+    {
+        let records = Vec::from_iter(site("a.example", pages).chain(site("b.example", pages)));
+        let folder = Folder::mined(&records, &format!("--langs {langs}"));
+        assert_eq!(folder.summary()["seconds"].get("learn").is_some(), learns, "{pages} {langs}");
+    }
 }

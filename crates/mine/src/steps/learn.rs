@@ -16,9 +16,10 @@ use super::{Run, split};
 const MAX_ENTRIES: usize = 500_000;
 
 /// The pool costs a site a second pass. It adds next to nothing to one of this weight, some 250 kB of
-/// text, if the word table has this strength in the run's languages.
+/// text, if the word table has this strength in the run's languages. With less, even a large site
+/// gains by it where content alone must pair the pages.
 const SELF_TAUGHT_WEIGHT: u64 = 256 << 10;
-const SELF_TAUGHT_STRENGTH: f32 = 0.55;
+const SELF_TAUGHT_STRENGTH: f32 = 0.75;
 
 /// Whether a site gains by what others have taught.
 pub(super) fn needs_help(site: &Site, langs: &[Lang]) -> bool {
