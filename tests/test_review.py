@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from browsing import current, decisions, numbered_site, press, search, settled, shown
+from browsing import current, decisions, each, numbered_site, press, search, settled, shown
 from conftest import BINARY, EN, FR, rows, write_site
 from firefox import Firefox
 from playwright.sync_api import expect
@@ -182,3 +182,47 @@ def test_decisions_survive_libreoffice_and_a_new_crawl(diglot, serve, visit, tmp
     again = ["--langs", "en,fr", "-o", "new", "--decisions", "review-decisions.csv"]
     assert "warning" not in diglot("mine", "in.jsonl", *again).stderr
     assert {(it["src_text"], it["trg_text"]) for it in rows(tmp_path / "new/en-fr.tsv")} == wanted
+
+
+def test_a_tab_that_is_behind_cannot_undo_anothers_correction(serve, visit, tmp_path):
+    url = serve(*DOCUMENTS)
+    first, second = visit(url), visit(url)
+    press(first, "j j")
+    retype(first, "Gratuit avant 12 ans.")
+    press(second, "j m")
+    expect(second.locator("#toast")).to_contain_text("Another tab")
+    assert shown(second) == [PAIRS[0], (EN[1], "Gratuit avant 12 ans."), PAIRS[2]]
+    press(second, "m")
+    write(second)
+    assert (" ".join(EN[:2]), f"{FR[0]} Gratuit avant 12 ans.") in written(tmp_path)
+
+
+def test_corrected_rows_keep_their_place_and_outlive_a_rejection(serve, visit, tmp_path):
+    page = visit(serve(*DOCUMENTS))
+    press(page, "j")
+    retype(page, "Ouvert dès 9 heures.")
+    press(page, "r k a r k d p j p")
+    write(page)
+    assert decisions(page)[1] != "reject"
+    targets = [row["trg_text"] for row in rows(tmp_path / "out/en-fr.tsv")]
+    assert targets == ["Ouvert dès 9 heures.", *FR[1:]]
+
+
+def test_neither_a_filter_nor_going_back_takes_an_editor_away(serve, visit):
+    page = visit(serve(*DOCUMENTS))
+    press(page, "3 j e Control+a")
+    page.keyboard.insert_text("Pas fini")
+    page.select_option("#sentences [name=fate]", "dropped")
+    page.evaluate("() => new Promise(done => (addEventListener('popstate', done), history.back()))")
+    assert "Pas fini" in each(settled(page), "textarea", "value")
+    press(page, "Escape")
+
+
+def test_other_documents_do_not_cost_the_earlier_ones_their_outputs(serve, tmp_path):
+    (tmp_path / "more.txt").write_text(FR[0])
+    others = ["en.txt", "more.txt", *DOCUMENTS[2:]]
+    serve(*DOCUMENTS)
+    second = subprocess.run([BINARY, "review", *others], cwd=tmp_path, capture_output=True)
+    assert b"has it open" in second.stderr and written(tmp_path) == set(PAIRS)
+    serve(*others)
+    assert len(rows(tmp_path / "out/kept/1/en-fr.tsv")) == len(PAIRS)

@@ -13,4 +13,4 @@ mod server;
 mod session;
 
 pub use server::{Server, serve};
-pub use session::Writer;
+pub use session::{Writer, check_not_open};

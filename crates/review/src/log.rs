@@ -9,6 +9,7 @@ use diglot_core::Draft;
 use diglot_export::decisions::{self, Decision};
 use diglot_job::filter::{Decisions, REVIEWED};
 use diglot_job::{At, Error, Event, Result, Settings, hash};
+use foldhash::HashMap;
 
 /// Changes when a file does. None if there is no file.
 pub type Stamp = Option<(SystemTime, u64)>;
@@ -28,6 +29,8 @@ pub struct Log {
     pub stamp: Stamp,
     /// Whether the file has anything, such as a column of notes, that writing it would lose.
     is_foreign: bool,
+    /// For each row's id, the version in which it was last corrected, or a correction undone.
+    corrected: HashMap<String, u64>,
 }
 
 impl Log {
@@ -43,8 +46,9 @@ impl Log {
                 }
             }
         }
-        let all = Decisions::default();
-        let mut log = Self { path, given, all, version: 0, stamp: None, is_foreign: false };
+        let (all, corrected) = Default::default();
+        let mut log =
+            Self { path, given, all, version: 0, stamp: None, is_foreign: false, corrected };
         log.read()?;
         log.all.warnings.iter().for_each(|warning| notify(Event::Warning(warning)));
         Ok(log)
@@ -80,11 +84,16 @@ impl Log {
         Ok(())
     }
 
-    /// Adds a decision, and gives it as it is now on disk.
-    pub fn decide(&mut self, decision: Decision) -> Result<Option<Decision>> {
+    /// Adds a decision, and gives it as it is now on disk. It gives none, and adds nothing, if its
+    /// rows have been corrected since the version that the reviewer has `seen`.
+    pub fn decide(&mut self, decision: Decision, seen: Option<u64>) -> Result<Option<Decision>> {
+        let is_stale = |id| self.corrected.get(id).zip(seen).is_some_and(|(&it, seen)| it > seen);
+        if decision.id.split_whitespace().any(is_stale) {
+            return Ok(None);
+        }
         self.all.add(decision).map_err(Error::Settings)?;
         self.save()?;
-        Ok(self.own().last().cloned())
+        Ok(self.own().last().cloned().inspect(|it| self.note(it)))
     }
 
     /// Takes back the last decision, and gives it.
@@ -93,7 +102,15 @@ impl Log {
         let (last, mut all) = (last.clone(), self.given.clone());
         others.iter().try_for_each(|it| all.add(it.clone())).map_err(Error::Settings)?;
         self.all = all;
-        self.save().map(|()| Some(last))
+        self.save()?;
+        self.note(&last);
+        Ok(Some(last))
+    }
+
+    fn note(&mut self, Decision { decision, id, .. }: &Decision) {
+        if !["accept", "reject", "clear"].contains(&&**decision) {
+            self.corrected.extend(id.split_whitespace().map(|id| (id.to_owned(), self.version)));
+        }
     }
 
     fn bytes(&self) -> Result<Vec<u8>> {

@@ -3,7 +3,7 @@
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fs::{File, TryLockError};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use diglot_core::Flags;
 use diglot_export::decisions::Decision;
@@ -64,19 +64,27 @@ struct Loaded {
     layout: Option<u128>,
 }
 
+fn lock(output: &Path) -> Result<File> {
+    let path = &output.join(FOLDER).join("review.lock");
+    let lock = File::create(path).at(path)?;
+    if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+        let output = output.display();
+        return Err(Error::Input(format!("{output}: another `diglot review` has it open").into()));
+    }
+    Ok(lock)
+}
+
+/// Fails if a review has this output folder open.
+pub fn check_not_open(output: &Path) -> Result<()> {
+    if output.join(FOLDER).is_dir() { lock(output).map(drop) } else { Ok(()) }
+}
+
 impl Session {
     pub fn open(settings: Settings, writer: Writer, notify: &dyn Fn(Event)) -> Result<Self> {
         let output = &settings.output;
         RunRecord::open(output)?;
         Summary::read(output)?;
-        let path = &output.join(FOLDER).join("review.lock");
-        let lock = File::create(path).at(path)?;
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            let output = output.display();
-            return Err(Error::Input(
-                format!("{output}: another `diglot review` has it open").into(),
-            ));
-        }
+        let lock = lock(output)?;
         let log = Log::open(&settings, notify)?;
         let (corpora, lists) = Default::default();
         Ok(Self { settings, writer, log, stamp: None, corpora, lists, _lock: lock })
@@ -128,7 +136,7 @@ impl Session {
             "sync" | "decide" | "undo" => {
                 let is_behind = question.version != Some(self.log.version);
                 let decision = match topic {
-                    "decide" => self.log.decide(question.decision)?,
+                    "decide" => self.log.decide(question.decision, question.version)?,
                     "undo" => self.log.undo()?,
                     _ => None,
                 };

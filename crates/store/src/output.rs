@@ -35,6 +35,14 @@ struct EarlierSummary {
     files: Vec<String>,
     #[serde(default)]
     checksums: BTreeMap<String, String>,
+    #[serde(default)]
+    settings: EarlierSettings,
+}
+
+#[derive(Default, Deserialize)]
+struct EarlierSettings {
+    #[serde(default)]
+    inputs: Vec<PathBuf>,
 }
 
 #[derive(Deserialize)]
@@ -47,9 +55,9 @@ impl<'a> OutputFolder<'a> {
     /// Finds out which of its files diglot wrote.
     pub fn open(settings: &'a Settings) -> Self {
         let (mut ledger, mut earlier) = (Ledger::read(&settings.output), Vec::new());
-        let path = settings.output.join(SUMMARY);
+        let (path, mut keeps_all) = (settings.output.join(SUMMARY), false);
         let summary = serde_json::from_slice(&fs::read(&path).unwrap_or_default());
-        if let Ok(EarlierSummary { corpora, files, checksums }) = summary {
+        if let Ok(EarlierSummary { corpora, files, checksums, settings: before }) = summary {
             for name in &files {
                 if !ledger.has(name) {
                     let listed =
@@ -59,8 +67,12 @@ impl<'a> OutputFolder<'a> {
                 }
             }
             earlier = corpora;
+            // Two other documents are another job, and not the same one done again.
+            let [old, new] = [&before.inputs, &settings.inputs].map(|it| it.iter());
+            keeps_all =
+                settings.twins && old.map(|it| it.file_name()).ne(new.map(|it| it.file_name()));
         }
-        Self { settings, ledger, earlier, names: Vec::new(), keeps_all: false }
+        Self { settings, ledger, earlier, names: Vec::new(), keeps_all }
     }
 
     /// Where it is.

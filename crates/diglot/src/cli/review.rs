@@ -71,6 +71,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             args.publishing.overrule(&mut settings);
             two_langs(&settings.langs)?;
             (settings.inputs, settings.twins) = (vec![args.first, trg], true);
+            diglot_review::check_not_open(&settings.output)?;
             let progress = Progress::default();
             let summary = crate::mine(&settings, &|event| progress.show(event))?;
             drop(progress);

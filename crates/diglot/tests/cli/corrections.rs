@@ -30,7 +30,7 @@ fn an_edit_is_written_once_in_the_place_of_a_pair_that_two_sites_have() {
     let edit = row("edit", &[[EN[0], FR[0]]], &[EN[0], BETTER]);
     let stderr = decide(&folder, std::slice::from_ref(&edit), "--langs en,fr");
     assert!(!stderr.contains("warning"), "{stderr}");
-    assert_eq!(folder.sentence_pairs("en-fr"), [[EN[1], FR[1]], [EN[2], FR[2]], [EN[0], BETTER]]);
+    assert_eq!(folder.sentence_pairs("en-fr"), [[EN[0], BETTER], [EN[1], FR[1]], [EN[2], FR[2]]]);
     assert!(!folder.output("en-fr.tmx").contains(FR[0]));
     // The new pair has an id of its own, by which it can be judged in turn.
     decide(&folder, &[edit, row("reject", &[[EN[0], BETTER]], &[])], "--langs en,fr");
@@ -66,7 +66,7 @@ fn a_translation_that_is_typed_in_goes_into_its_own_corpus_only() {
     let typed = format!("{BETTER} Écrivez à guide@museum.org.");
     let edit = row("edit", &[[EN[0], ""]], &[EN[0], &typed, "", "", "en,fr"]);
     decide(&folder, &[edit], "--langs en,fr,de --mask");
-    assert_eq!(folder.sentence_pairs("en-fr")[2], [EN[0], &format!("{BETTER} Écrivez à [EMAIL].")]);
+    assert_eq!(folder.sentence_pairs("en-fr")[0], [EN[0], &format!("{BETTER} Écrivez à [EMAIL].")]);
     assert_eq!(folder.sentence_pairs("en-de"), zipped(&EN[1..], &DE[1..]));
 }
 

@@ -113,7 +113,7 @@ fn decisions_outlive_a_kill_and_are_written_with_the_runs_settings_and_no_input(
 
     let review = Review::start(&folder, "out");
     assert!(review.ask("write", json!({})).as_str().unwrap().contains("en-fr: 2 sentence pairs"));
-    assert_eq!(folder.output("en-fr.fr"), format!("{}\n{}\n", FR[2], edited[1]));
+    assert_eq!(folder.output("en-fr.fr"), format!("{}\n{}\n", edited[1], FR[2]));
     // What has been written can still be taken back.
     review.get("");
     let counts = || {

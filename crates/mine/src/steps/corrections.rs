@@ -1,5 +1,7 @@
 //! A reviewer's own rows take the place of those that were aligned.
 
+use std::iter::successors;
+
 use diglot_core::{BeadText, Flags, Harvest, Lang, PlacedBead, Reason, split_sentences};
 use diglot_job::filter::{Decisions, Made};
 use foldhash::{HashMap, HashSet};
@@ -14,17 +16,36 @@ pub(super) struct Uncorrected {
     pub realigned: Vec<PlacedBead>,
 }
 
-/// Corrects the pages, and gives those that changed by their positions. New rows are appended to the
-/// units and their `ids`, and those that they replace stay there.
+/// What the corrections of a site did.
+#[derive(Default)]
+pub(super) struct Corrections {
+    /// The pages that changed, by their positions.
+    pub before: HashMap<usize, Uncorrected>,
+    /// For each new unit, the first that it replaces.
+    replaced: HashMap<u32, u32>,
+}
+
+impl Corrections {
+    /// The units that one descends from, and then itself. Sorted by this, a new row takes the place of
+    /// the old.
+    pub fn lineage(&self, unit: u32) -> Vec<u32> {
+        let mut units = Vec::from_iter(successors(Some(unit), |it| self.replaced.get(it).copied()));
+        units.reverse();
+        units
+    }
+}
+
+/// Corrects the pages. New rows are appended to the units and their `ids`, and those that they replace
+/// stay there.
 pub(super) fn apply(
     Harvest { units, pages }: &mut Harvest,
     ids: &mut Vec<u64>,
     decisions: &Decisions,
     langs: [Lang; 2],
-) -> HashMap<usize, Uncorrected> {
+) -> Corrections {
     let corrected = (0..).zip(ids.iter()).filter(|&(_, &id)| decisions.corrects(id, langs));
     let corrected: HashSet<u32> = corrected.map(|(unit, _)| unit).collect();
-    let (mut before, mut added) = (HashMap::default(), HashMap::default());
+    let (mut done, mut added) = (Corrections::default(), HashMap::default());
     for (position, page) in pages.iter_mut().enumerate().filter(|_| !corrected.is_empty()) {
         if !page.beads.iter().any(|bead| corrected.contains(&bead.unit)) {
             continue;
@@ -32,6 +53,7 @@ pub(super) fn apply(
         let mut rows = Vec::from_iter(page.beads.iter().map(|&it| (ids[it.unit as usize], it)));
         let mut place = |made: &Made, old: &PlacedBead| {
             let unit = *added.entry(made.texts.clone()).or_insert_with(|| {
+                done.replaced.insert(units.len() as u32, old.unit);
                 units.push(unit(made, langs));
                 ids.push(made.id);
                 units.len() as u32 - 1
@@ -52,9 +74,9 @@ pub(super) fn apply(
         });
         let aligned = std::mem::replace(&mut page.beads, edited.collect());
         let realigned = rows.into_iter().map(|(_, bead)| bead).collect();
-        before.insert(position, Uncorrected { aligned, realigned });
+        done.before.insert(position, Uncorrected { aligned, realigned });
     }
-    before
+    done
 }
 
 fn unit(made: &Made, langs: [Lang; 2]) -> BeadText {

@@ -33,6 +33,8 @@ pub(super) struct Settled {
     pub verdicts: Vec<Option<Reason>>,
     /// The distinct sentence pairs of the kept pages that break no rule, in the order of their units.
     pub pairs: Vec<JudgedPair>,
+    /// Their positions, in the order of the output.
+    order: Vec<usize>,
     /// The pages that are in no kept pair, and what else the kept ones hold.
     pub losses: Vec<Loss>,
     /// How many pages were considered.
@@ -75,7 +77,7 @@ impl JudgedPair {
 impl Settled {
     pub fn new(found: Yield, mut ids: Vec<u64>, filter: &Filter, langs: [Lang; 2]) -> Self {
         let Yield { pages, mut harvest, recapture, mut losses, remarks } = found;
-        let uncorrected = corrections::apply(&mut harvest, &mut ids, &filter.decisions, langs);
+        let mut corrections = corrections::apply(&mut harvest, &mut ids, &filter.decisions, langs);
         let (mut verdicts, mut unjudged) = (Vec::new(), HashMap::default());
         for AlignedPages { pair, apart, .. } in &mut harvest.pages {
             let decision = filter.decisions.on_pages(pair);
@@ -115,13 +117,14 @@ impl Settled {
             ids,
             verdicts,
             pairs,
+            order: Vec::new(),
             losses,
             pages,
             recapture,
             remarks,
             rules,
             unjudged,
-            uncorrected,
+            uncorrected: std::mem::take(&mut corrections.before),
         };
         let rescued = settled.rescue(accepted);
         let kept: Vec<&AlignedPages> = settled.kept().chain(&rescued).collect();
@@ -136,6 +139,10 @@ impl Settled {
             }
         };
         let (pairs, sentence_losses) = diglot_align::gather(&settled.harvest.units, &kept, judge);
+        settled.order = Vec::from_iter(0..pairs.len());
+        if !settled.uncorrected.is_empty() {
+            settled.order.sort_by_cached_key(|&at| corrections.lineage(pairs[at].unit as u32));
+        }
         settled.pairs = pairs;
         settled.losses.extend(sentence_losses);
         settled
@@ -162,7 +169,7 @@ impl Settled {
 
     /// The sentence pairs that are written.
     pub fn written(&self) -> impl Iterator<Item = &JudgedPair> {
-        self.pairs.iter().filter(|found| found.fate.dropped.is_none())
+        self.order.iter().map(|&at| &self.pairs[at]).filter(|found| found.fate.dropped.is_none())
     }
 
     /// The sentence pair that a unit became, if it became one.

@@ -37,7 +37,8 @@ async function settle(change) {
 }
 
 async function decide(decision) {
-  await settle(() => backend.decide(decision));
+  const made = await settle(() => backend.decide(decision));
+  if (made === null) throw new Error("Another tab has changed that row, so this was not done. It is now shown as it stands.");
   undone = [];
 }
 
@@ -46,7 +47,10 @@ async function judge(decision, isClick) {
   const thing = current();
   const verdict = verdictOn(thing);
   const wanted = isClick && verdict === decision ? "clear" : decision;
-  if (verdict !== wanted && !(verdict === "edit" && wanted === "accept")) {
+  // A correction that was rejected comes back with its row.
+  const earlier = verdict === "reject" && wanted !== "reject" && thing.texts && beforeRejection(thing);
+  if (earlier?.decision === "edit") await decide(earlier);
+  else if (verdict !== wanted && !(verdict === "edit" && wanted === "accept")) {
     await decide(thing.texts ? onRows(wanted, [thing], thing.texts) : onPage(wanted, thing));
   }
   if (!isClick) await list.step(1);
@@ -62,7 +66,8 @@ function correct(decision, editor) {
     if (!after || after.join("\n") === before.join("\n")) return;
     // What was typed must outlive a failure to save it.
     await decide(onRows(decision, [row], after)).catch((error) => {
-      if (decision === "edit") open(after);
+      if (decision === "edit" && item.isConnected) open(after);
+      else if (decision === "edit") error.message += ` You typed: ${after.join(" | ")}`;
       throw error;
     });
   };
@@ -184,12 +189,14 @@ for (const [i, { dataset }] of $$("[role=tab]").entries()) {
   COMMANDS[dataset.tab] = { keys: [`${i + 1}`], can: () => true, run: () => goToTab(dataset.tab) };
 }
 
+// Most of what a reader can do would take an open editor away, with what was typed in it.
+function isEditing() {
+  if ($(".editing")) tell("First finish the row that is being edited, or cancel that.", true);
+  return Boolean($(".editing"));
+}
+
 function run(name, isClick) {
-  enqueue(() => {
-    // Most commands would take the editor away, with what was typed in it.
-    if ($(".editing")) return tell("First finish the row that is being edited, or cancel that.", true);
-    return COMMANDS[name].can() && (tell(""), COMMANDS[name].run(isClick));
-  });
+  enqueue(() => !isEditing() && COMMANDS[name].can() && (tell(""), COMMANDS[name].run(isClick)));
 }
 
 function showCommands() {
@@ -247,7 +254,9 @@ addEventListener("dblclick", ({ target }) => target.closest(".item:not(.page) .t
 
 // Typing is answered once for all the keys that came while the last answer was on its way.
 addEventListener("input", ({ target }) => {
-  if (target.id === "corpus") {
+  if (target.closest("#corpus, .tools") && isEditing()) {
+    target.value = target.id === "corpus" ? corpus.name : (place[target.name] ?? "");
+  } else if (target.id === "corpus") {
     if (data.served) location.assign(`?corpus=${target.value}${hashOf({ tab: place.tab })}`);
     else enqueue(() => go({ tab: place.tab, corpus: target.value }));
   } else if (target.closest(".tools")) {
@@ -269,7 +278,11 @@ addEventListener("input", ({ target }) => {
 const nearEnd = new IntersectionObserver((ends) => ends.some((it) => it.isIntersecting) && enqueue(() => list && list.to < list.total && list.extend(1)), { rootMargin: "600px" });
 const sync = () => enqueue(() => settle(() => backend.sync()));
 
-addEventListener("popstate", () => ((pause = clearTimeout(pause) ?? null), enqueue(() => (hold(null), render()))));
+addEventListener("popstate", () => {
+  if (isEditing()) return history.pushState({ isOpened: Boolean(pageRows) }, "", hashOf(place));
+  pause = clearTimeout(pause) ?? null;
+  enqueue(() => (hold(null), render()));
+});
 addEventListener("focus", sync);
 addEventListener("storage", sync);
 addEventListener("beforeunload", (event) => (backend.mayLose() || $(".editing")) && event.preventDefault());

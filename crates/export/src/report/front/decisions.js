@@ -16,9 +16,19 @@ function holdsHere({ langs }) {
 
 function setLog(decisions) {
   log = decisions;
-  const own = allDecisions().filter((it) => !isRealignment(it) && holdsHere(it));
-  verdicts = new Map(own.map((it) => [it.key || it.id, it]));
+  verdicts = new Map();
+  // A rejected pair that the reviewer makes again is no longer rejected.
+  const rejected = new Map();
+  for (const it of allDecisions().filter(holdsHere)) {
+    if (it.decision === "reject") rejected.set(`${it.source}\n${it.target}`, it.id);
+    if (!isRealignment(it)) verdicts.set(it.key || it.id, it);
+    for (const made of isRealignment(it) ? [`${it.source}\n${it.target}`, `${it.source2}\n${it.target2}`] : []) {
+      if (verdicts.get(rejected.get(made))?.decision === "reject") verdicts.delete(rejected.get(made));
+    }
+  }
 }
+
+const beforeRejection = (row) => allDecisions().findLast((it) => it.id === row.id && it.decision !== "reject" && holdsHere(it));
 
 // What was last decided on a row or a page pair: accept, reject, edit or nothing.
 function verdictOn(thing) {

@@ -51,7 +51,7 @@ function lagging({ rows }) {
       if (made.childElementCount > 1) return;
       const [own, box] = [byPages.get(`${source} ${target}`) ?? [], element("div")];
       const isCut = own.length < counts.reduce((sum, count) => sum + +count, 0);
-      const open = element("a", { href: `#${new URLSearchParams({ corpus: corpus.name, tab: "pages", source, target })}` }, "See the pages side by side");
+      const open = element("a", { href: `#${new URLSearchParams({ corpus: corpus.name, tab: "pages", source, target, near: own[0]?.slice(3).find(Boolean)?.slice(0, 80) ?? "" })}` }, "See the pages side by side");
       const rest = isCut && element("p", { className: "muted" }, `All its sentences are in ${gaps.file}.`);
       made.append(element("div", {}, element("div", { className: "gap" }, element("span"), address(source), address(target)), box, inParts(box, own, gap), rest, element("p", {}, open)));
     };
@@ -82,5 +82,9 @@ function ownersSection(list) {
   return element("section", {}, element("details", { className: "list", id: `list-${name}` }, summary, element("div", {}, ...body)));
 }
 
-const ownersSections = () => corpus.lists.filter((list) => list.name !== "outdated-sentences").map(ownersSection);
+function ownersSections() {
+  const sections = corpus.lists.filter((list) => list.name !== "outdated-sentences").map(ownersSection);
+  const lacking = element("p", { className: "notice" }, "This run has no list of the translations that are out of date. Write the outputs to make it.");
+  return data.served && !ownersList("outdated") ? [lacking, ...sections] : sections;
+}
 

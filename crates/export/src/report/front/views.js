@@ -69,6 +69,8 @@ async function pageView() {
   if (!found.rows) notices.push(`This report had no room for these ${counted(found.page.size, "row")}. To see them, run diglot review on its folder.`);
   $("#page .head").append(head, ...notices.map((words) => element("p", { className: "notice" }, words)));
   if (place.row) note({ row: "", at: Math.max(0, pageRows.findIndex((row) => row.id === place.row)) });
+  // The owner's lists know a row only by its text.
+  if (place.near) note({ near: "", at: Math.max(0, pageRows.findIndex((row) => row.texts.some((it) => it.startsWith(place.near)))) });
   const source = (from, count) => inMemory(pageRows, !data.served && "To merge, split or pair them, use diglot review.")(from, count);
   return new List($("#page"), "row", source, (row) => rowItem(row, { terms: () => termsOf(place.find) }), head);
 }

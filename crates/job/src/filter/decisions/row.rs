@@ -79,8 +79,15 @@ impl Decisions {
             },
             _ => {
                 let realignment = realignment(&mut row, &ids, scope)?;
-                self.made
-                    .extend(realignment.new.iter().filter(|it| !it.is_stray()).map(|it| it.id));
+                for made in realignment.new.iter().filter(|it| !it.is_stray()) {
+                    self.made.insert(made.id);
+                    // A rejected pair that the reviewer makes again is no longer rejected.
+                    if let Some(rulings) = self.sentences.get_mut(&made.id)
+                        && rulings.last().is_some_and(|it| it.verdict == Some(Verdict::Reject))
+                    {
+                        rulings.push(Ruling { order, scope, verdict: None });
+                    }
+                }
                 self.realignments.add(order, realignment);
                 return Ok(with_ids(row, &ids));
             }
