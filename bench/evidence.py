@@ -13,7 +13,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measures import HERE, KINDS, Bench, Check, cache_folder
+from measures import HERE, Bench, Check, cache_folder
+from scorecard import KINDS
 
 ENCODER = ["--encoder", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"]
 TRANSLATOR = ["--translate", "apertium -u spa-eng"]

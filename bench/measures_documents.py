@@ -91,7 +91,8 @@ def judge(gold: set[Pair], written: set[Pair]) -> Figures:
     translations: dict[str, set[str]] = {}
     for src, trg in written:
         translations.setdefault(src, set()).add(trg)
-    right, wanted, covered = set(), 0, 0
+    right: set[Pair] = set()
+    wanted = covered = 0
     paragraphs_with = defaultdict(list)
     for number, (src, trg) in enumerate(gold):
         found = list(right_in((src, trg), translations))
