@@ -107,6 +107,9 @@ fn a_copy_whose_twin_has_a_translated_address_lacks_no_translation() {
         Folder::mined(records, "--langs en,fr").rows("lists/en-fr.no-translation.tsv").len()
     };
     assert_eq!(listed(&records), 1);
-    records.push(at("fr", "heures-d-ouverture", &FR));
-    assert_eq!(listed(&records), 0);
+    for name in ["heures-d-ouverture", "h"] {
+        records.truncate(3);
+        records.push(at("fr", name, &FR));
+        assert_eq!(listed(&records), 0, "{name}");
+    }
 }

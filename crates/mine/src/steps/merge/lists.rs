@@ -120,7 +120,7 @@ fn lacking_translation(site: &Settled, langs: [Lang; 2]) -> impl Iterator<Item =
 struct Versions {
     langs: [Lang; 2],
     counts: HashMap<String, u32>,
-    /// The pages whose twins have a copy with no version. Such a site translates its addresses.
+    /// The pages whose twins have several addresses, one with no version. Such a site translates its addresses.
     renamed: HashSet<String>,
 }
 
@@ -132,10 +132,14 @@ impl Versions {
         for url in urls {
             *versions.counts.entry(versions.stem(url)).or_default() += 1;
         }
-        let lone_copies = site.losses.iter().filter(|it| versions.is_lone_copy(&it.place));
-        let copied: HashSet<&String> = HashSet::from_iter(lone_copies.filter_map(|it| {
-            if let Cause::SameAs(first) = &it.cause { Some(first) } else { None }
-        }));
+        let mut copied = HashSet::default();
+        for Loss { place, cause, .. } in &site.losses {
+            if let Cause::SameAs(first) = cause
+                && (versions.is_lone(place) || versions.is_lone(first))
+            {
+                copied.insert(first);
+            }
+        }
         let twins = site.kept().map(|it| (&it.pair.src_url, &it.pair.trg_url));
         let renamed = twins.flat_map(|(a, b)| [(a, b), (b, a)]).filter(|it| copied.contains(it.1));
         versions.renamed = renamed.map(|(page, _)| page.clone()).collect();
@@ -152,14 +156,14 @@ impl Versions {
         self.counts.get(&self.stem(url)).is_some_and(|&count| count > 1)
     }
 
-    /// One with a query is mostly only a view of the page that it copies.
-    fn is_lone_copy(&self, copy: &str) -> bool {
-        !copy.contains('?') && !self.has_version(copy)
+    /// An address with a query is mostly only a view of some page, and needs no version.
+    fn is_lone(&self, url: &str) -> bool {
+        !url.contains('?') && !self.has_version(url)
     }
 
     /// Whether a `copy` has no version at its address, though the page that it copies has.
     fn are_missing(&self, copy: &str, first: &str) -> bool {
-        self.is_lone_copy(copy) && self.has_version(first) && !self.renamed.contains(first)
+        self.is_lone(copy) && self.has_version(first) && !self.renamed.contains(first)
     }
 }
 
