@@ -85,8 +85,10 @@ pub(crate) fn extract_with_progress<B>(
     let pool = thread_pool(settings.threads)?;
     let model = || boilerplate_model(settings.boilerplate_model.as_deref());
     let model = (scope == Scope::Content).then(model).transpose()?;
-    let reader = Reader::new(&pool, &settings.langs, &settings.inputs, model)
+    let mut reader = Reader::new(&pool, &settings.langs, &settings.inputs, model)
         .with_ocr(ocr(settings, &cache_folder())?, notify);
+    // Given two languages, a block is cut where it goes from one to the other.
+    reader.skims = settings.langs.len() < 2;
     let mut window = Window { scope, waiting: Vec::new(), bytes: 0, sites: HashMap::default() };
     for input in &settings.inputs {
         let add =

@@ -23,6 +23,7 @@ pub struct Extractor {
     wanted: Vec<Lang>,
     blocks: Blocks,
     labeller: Labeller,
+    skims: bool,
     model: Option<Arc<Model>>,
     warnings: Vec<String>,
     pdfs: diglot_pdf::Reader,
@@ -37,6 +38,7 @@ impl Extractor {
             wanted: wanted.to_vec(),
             blocks: Blocks::default(),
             labeller: Labeller::new(wanted),
+            skims: false,
             model: None,
             warnings: Vec::new(),
             pdfs: diglot_pdf::Reader::default(),
@@ -58,6 +60,11 @@ impl Extractor {
     pub fn with_inline_tags(mut self, inline_tags: bool) -> Self {
         self.blocks.tagger = inline_tags.then(Box::default);
         self
+    }
+
+    /// Has it find only the language of each document, which is quicker, or those of the blocks too.
+    pub fn with_skimming(self, skims: bool) -> Self {
+        Self { skims, ..self }
     }
 
     /// The text, links and languages of a capture. A page without text has no blocks.
@@ -82,6 +89,9 @@ impl Extractor {
         document.base = document.base.or_else(|| capture.base.clone());
         document.declared = self.declared(capture, document.declared);
         // A catalogue of several languages has said which is which.
+        if document.lang == Lang::UND && self.skims {
+            document.lang = self.labeller.skim(&document).unwrap_or(Lang::UND);
+        }
         if document.lang == Lang::UND {
             self.labeller.label(&mut document);
             self.labeller.part_mixed(&mut document);

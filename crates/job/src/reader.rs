@@ -103,6 +103,8 @@ pub struct Reader<'a> {
     pub masks: bool,
     /// Whether documents get their inline tags.
     pub inline_tags: bool,
+    /// Whether blocks may go without their languages.
+    pub skims: bool,
     model: Option<Arc<Model>>,
     ocr: Option<Arc<Ocr>>,
     notify: &'a (dyn Fn(Event) + Sync),
@@ -127,6 +129,7 @@ impl<'a> Reader<'a> {
             skip: Globs::default(),
             masks: false,
             inline_tags: false,
+            skims: false,
             ocr: None,
             notify: &|_| {},
             extractors,
@@ -218,6 +221,7 @@ impl<'a> Reader<'a> {
                 .with_model(self.model.clone())
                 .with_ocr(self.ocr.clone())
                 .with_inline_tags(self.inline_tags)
+                .with_skimming(self.skims)
         });
         let result = work(&mut extractor);
         idle().push(extractor);

@@ -48,7 +48,8 @@ pub fn fingerprint<B>(
     }
     let teams = teams::of(inputs, &settings.teams)?;
     let pool = thread_pool(settings.threads)?;
-    let reader = Reader::new(&pool, &[], inputs, None);
+    let mut reader = Reader::new(&pool, &[], inputs, None);
+    reader.skims = true;
     let minhash = MinHash::new(settings.threshold, settings.seed);
     let scratch = &std::env::temp_dir();
     let mut store = Store::new().at(scratch)?;

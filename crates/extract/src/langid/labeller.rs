@@ -196,7 +196,7 @@ fn assign(blocks: &mut [Block], readings: &[Option<Reading>], choose: impl Fn(&R
 }
 
 /// A block's say in its page's language. Code reads as English on any page.
-fn weight(block: &Block) -> u32 {
+pub(super) fn weight(block: &Block) -> u32 {
     if block.kind == BlockKind::Code { 1 } else { text_length(&block.text) }
 }
 

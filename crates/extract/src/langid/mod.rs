@@ -8,6 +8,7 @@ mod labeller;
 mod mixed;
 mod model;
 mod priors;
+mod skim;
 #[cfg(test)]
 mod tests;
 

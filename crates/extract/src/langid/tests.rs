@@ -76,6 +76,14 @@ fn untranslated_text_is_english_whatever_the_page_says() {
 }
 
 #[test]
+fn skimming_gives_the_language_of_most_of_the_text_or_none() {
+    let skim = |texts: &[&str]| Labeller::new(&[]).skim(&page("en", texts));
+    assert_eq!(skim(&[FRENCH, "Home", FRENCH, ENGLISH]), Some(lang("fr")));
+    assert_eq!(skim(&[FRENCH, ENGLISH, ENGLISH, ENGLISH]), None);
+    assert_eq!([skim(&[]), skim(&["1874"])], [None; 2]);
+}
+
+#[test]
 fn an_unwanted_language_keeps_its_label() {
     assert_eq!(labels(&["en", "es"], "pt", &[PORTUGUESE, "Museu"]), "pt: pt pt");
     assert_eq!(labels(&["en", "es"], "", &[PORTUGUESE]), "pt: pt");
