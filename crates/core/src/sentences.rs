@@ -354,7 +354,9 @@ fn is_cased(c: char) -> bool {
 
 fn can_start(next: &str) -> bool {
     let first = next.chars().take(16).find(|c| c.is_alphanumeric());
-    first.is_some_and(|c| c.is_uppercase() || !is_cased(c)) && !next.starts_with(". ")
+    // A user's name keeps its case at the head of a sentence.
+    first.is_some_and(|c| c.is_uppercase() || !is_cased(c) || next.starts_with('@'))
+        && !next.starts_with(". ")
 }
 
 /// `12`, `5.2`, `IV` or `A.1`.

@@ -62,6 +62,7 @@ fn doubtful_ends_are_offered_and_marked() {
 fn splits_sentences() {
     for (tag, marked) in [
         ("en", "We open at nine.| We close\nat five!| Why?"),
+        ("en", "Answer what you receive.| @keeper made a list."),
         (
             "en",
             "Dr. J. R. Smith left the U.S. Army, e.g. Fort Bragg.| See fig. 3 or say no.| Fine.",

@@ -77,8 +77,11 @@ impl Markup {
         let name = url.rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
         let is_listed = |list: &str, word: &str| list.split(' ').any(|it| it == word);
         let is_markdown = matches!(&*extension, "md" | "markdown" | "mdx");
-        let is_template = url.starts_with("file:")
-            && TEMPLATES.iter().any(|folder| url.contains(folder))
+        // A checkout may be named like a host, but on a real host `layouts` is a topic.
+        let holds_templates = |folder: &&str| {
+            url.contains(folder) && (url.starts_with("file:") || folder.starts_with("/_"))
+        };
+        let is_template = TEMPLATES.iter().any(holds_templates)
             && !(is_markdown || extension == "rst")
             && has_template_tag(text);
         let refuse = |what| Err(Refusal::new(Reason::NotText, what));

@@ -107,7 +107,9 @@ fn a_paragraph_runs_on_past_heads_notes_and_page_numbers() {
         "1",
         "2"
     ]);
-    assert_eq!(blocks(&[first + &text(50, 90, 8, &["1 Not on Mondays."]), second]), expected);
+    let with_note = |note| blocks(&[first.clone() + &text(50, 90, 8, &[note]), second.clone()]);
+    assert_eq!(with_note("1 Not on Mondays."), expected);
+    assert_eq!(with_note("1Not on Mondays.")[1], "Not on Mondays.");
 }
 
 #[test]

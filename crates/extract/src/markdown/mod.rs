@@ -42,7 +42,7 @@ pub(crate) fn read(
     let (fields, body) = split_front_matter(text).unwrap_or((Vec::new(), text));
     html::read(&to_html(&containers::unwrap(body)), wanted, blocks, document)?;
     if let Some((_, title)) = fields.iter().find(|(path, _)| path == "title") {
-        blocks.title(&title.replace('`', ""));
+        blocks.title(&htmlize::unescape(title.replace('`', "")));
     }
     for (path, value) in &fields {
         match &**path {

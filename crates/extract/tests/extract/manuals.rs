@@ -65,6 +65,7 @@ fn code_stays_code_and_stays_as_it_is() {
 fn front_matter_gives_its_title_and_description() {
     for head in [
         "---\n# No\ntitle: 'It''s'\ndescription: >-\n  All\n  *fares*\nslug: no\n---",
+        "---\ntitle: It&apos;s\ndescription: All fares\n---",
         "+++\ntitle = \"It's\"\ndescription = \"All fares\"\n+++",
         "---\ntitle: It's\ndescription: All fares\nbad: a: b\n---",
     ] {
@@ -120,6 +121,7 @@ fn programs_and_templates_are_no_pages() {
     ] {
         assert!(read(&format!("file://site/{name}"), "", text).is_err(), "{name}");
     }
+    assert!(read("http://named.like.a.host/_includes/a.html", "", "<p>{{ text }}").is_err());
 }
 
 #[test]

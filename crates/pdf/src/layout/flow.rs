@@ -38,7 +38,20 @@ pub(super) fn flow(columns: impl Iterator<Item = Vec<Line>>, style: Style) -> Ve
         }
     }
     body.extend(notes);
+    let small = body.iter_mut().filter(|it| style.is_small(it));
+    small.for_each(|note| drop_glued_mark(&mut note.lines[0].text));
     body
+}
+
+/// Some fonts have raised figures of their own, which stand on the line and read as plain ones.
+fn drop_glued_mark(note: &mut String) {
+    let text = note.trim_start_matches(char::is_numeric);
+    let mut letters = text.chars();
+    let is_word = letters.next().is_some_and(char::is_uppercase)
+        && letters.next().is_some_and(char::is_lowercase);
+    if is_word {
+        note.drain(..note.len() - text.len());
+    }
 }
 
 /// Where the footnotes begin: at the first number in the small type that ends the column.
