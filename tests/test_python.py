@@ -187,7 +187,8 @@ def test_a_memory_is_cleaned(tmp_path):
     files = [tmp_path / name for name in ("in.tsv", "out.tsv", "bad.tsv")]
     files[0].write_text(f"{good}{EN[2]}\tQuand la piscine ouvre-t-elle le dimanche ?\n")
     counts = package.clean(files[0], "en,fr", *files[1:])
-    assert counts == {"kept": 3, "unjudged": 0, "rejected": 1} and files[1].read_text() == good
+    assert counts == {"kept": 3, "unjudged": 0, "short": 0, "rejected": 1}
+    assert files[1].read_text() == good
 
 
 def test_terms_are_those_of_the_command(diglot, tmp_path):

@@ -119,7 +119,7 @@ def score(
     langs: str | Sequence[str],
     **settings: Unpack[types.Pairing],
 ) -> Iterator[types.SentencePair]:
-    """Scores the pairs of a TSV or TMX file, or pairs of strings, and gives those that are kept.
+    """Scores the pairs of a table or a memory, or pairs of strings, and gives those that are kept.
 
     A pair may also be a row of `Run.pairs`. For a data frame, give `zip` of two of its columns.
     Repeats are merged, and a warning counts what was dropped. `min_score=0` shows low scores too.
@@ -148,8 +148,8 @@ def clean(
 ) -> dict[str, int]:
     """Writes the good units of a memory to `output` as they are, and the others to `rejects`.
 
-    Gives the numbers of units that were `kept`, of those that were `unjudged`, and of the
-    `rejected`. Unless a `config` is given, `min_score` is 0.02.
+    Gives the numbers of units that were `kept` and `rejected`. Of the kept, some are `unjudged`
+    and some too `short` to judge by meaning. Unless a `config` is given, `min_score` is 0.02.
     """
     usual = {} if "config" in settings else {"min_score": 0.02}
     job = {"clean": [memory, output, rejects]}

@@ -46,6 +46,8 @@ pub struct Cleaned {
     pub kept: u64,
     /// Those of them that have no pair in the two languages to judge.
     pub unjudged: u64,
+    /// Those of them that were too short to be judged by their meaning.
+    pub short: u64,
     /// The units that were taken out, by reason.
     pub rejected: Dropped,
 }
@@ -100,7 +102,11 @@ pub fn clean(
                 continue;
             } else if let Content::Unit(pairs) = &piece.content {
                 cleaned.kept += 1;
-                cleaned.unjudged += u64::from(!pairs.iter().any(is_translated));
+                let mut finished = pairs.iter().filter(|it| is_translated(it)).peekable();
+                match finished.peek() {
+                    None => cleaned.unjudged += 1,
+                    _ => cleaned.short += u64::from(!finished.flatten().any(|it| is_long(it))),
+                }
             }
             memory.keep(piece, &mut files).at(path)?;
         }
@@ -166,6 +172,11 @@ fn batch(memory: &mut Memory) -> io::Result<Vec<Piece>> {
     Ok(pieces)
 }
 
+/// One long word is a name or an address.
+fn is_long(text: &str) -> bool {
+    text_length(text) >= MIN_LENGTH && !text.chars().all(|c| c.is_ascii_graphic())
+}
+
 fn is_translated(texts: &[String; 2]) -> bool {
     texts.iter().all(|text| !text.is_empty())
 }
@@ -191,12 +202,9 @@ fn verdicts(
             flags,
             ..SentencePair::default()
         };
-        // A copy is a choice, a key says nothing, and one long word is a name or an address.
-        let is_telling = src != trg
-            && !(is_key(src) || is_key(trg))
-            && [src, trg].iter().any(|it| {
-                text_length(it) >= MIN_LENGTH && !it.chars().all(|c| c.is_ascii_graphic())
-            });
+        // A copy is a choice, and a key says nothing.
+        let is_telling =
+            src != trg && !(is_key(src) || is_key(trg)) && (is_long(src) || is_long(trg));
         let reason = pairing.filter.rejects(&pair, pairing.options.langs);
         let reason =
             scored.broken.filter(|&it| it == Reason::Garbled || reason.is_some()).or(reason);

@@ -53,7 +53,7 @@ pub struct Scores<'a> {
     best_score: Option<f32>,
 }
 
-/// Scores the pairs of a TSV or TMX file, merges its repeats and leaves out what the rules and the
+/// Scores the pairs of a table or a memory, merges its repeats and leaves out what the rules and the
 /// settings reject. The work is done as the result is iterated over.
 pub fn score<'a>(
     path: &Path,

@@ -18,6 +18,7 @@ mod lines;
 mod media;
 pub mod memory;
 mod names;
+mod pair_file;
 pub mod pairs;
 mod revisits;
 mod segments;

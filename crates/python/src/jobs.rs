@@ -129,7 +129,7 @@ impl Request {
             Job::Clean(files) => {
                 let cleaned = diglot::cli::clean_files(files.each_ref().map(|it| &**it), &settings, &notify);
                 let cleaned = cleaned.map_err(|error| error.downcast().unwrap_or_else(|other| Error::Input(other.into())))?;
-                row(json!({"kept": cleaned.kept, "unjudged": cleaned.unjudged, "rejected": cleaned.rejected.total(Stage::Pair)}))
+                row(json!({"kept": cleaned.kept, "unjudged": cleaned.unjudged, "short": cleaned.short, "rejected": cleaned.rejected.total(Stage::Pair)}))
             }
             Job::Terms { pairs, wanted } => {
                 diglot::terms(&pairs, wanted.as_deref(), &settings, &notify)?.terms.into_iter().try_for_each(|it| {

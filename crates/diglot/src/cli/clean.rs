@@ -40,7 +40,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     Sources::of(config).spare(&args.output)?;
     let rejects = args.rejects.unwrap_or_else(|| beside(&args.output));
     let progress = Progress::default();
-    let Cleaned { kept, unjudged, rejected } =
+    let Cleaned { kept, unjudged, short, rejected } =
         clean_files([&args.memory, &args.output, &rejects], &settings, &|event| {
             progress.show(event)
         })?;
@@ -50,6 +50,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         say(format_args!(
             "  {unjudged} of them had no finished pair in these languages, and were not judged"
         ));
+    }
+    if short > 0 {
+        say(format_args!("  {short} of them had too few words to be judged by their meaning"));
     }
     let reasons =
         if count > 0 { format!(": {}", rejected.describe(Stage::Pair)) } else { String::new() };
@@ -70,6 +73,15 @@ pub fn clean_files(
     if [memory, output, rejects].contains(&Path::new("-")) || rejects == output {
         Err(Error::Settings("clean needs three files: the memory, -o and --rejects".to_owned()))?;
     }
+    for file in [output, rejects] {
+        if let Some((own, other)) = kind(memory).zip(kind(file)).filter(|(own, other)| own != other)
+        {
+            let file = file.display();
+            Err(Error::Settings(format!(
+                "{file}: clean writes the format that it reads, so end the name in .{own} and not .{other}"
+            )))?;
+        }
+    }
     let sources = Sources::named_by(settings).and([memory]);
     let mut files = [Output::compressed(output, &sources)?, Output::compressed(rejects, &sources)?];
     let cleaned = crate::clean(memory, settings, files.each_mut().map(|file| file as _), notify)?;
@@ -78,6 +90,15 @@ pub fn clean_files(
     rejected.finish_by(|it| earlier::replace(it, true))?;
     kept.finish_by(|it| earlier::replace(it, cleaned.kept > 0))?;
     Ok(cleaned)
+}
+
+/// The format of memories that a file's name promises, if any.
+fn kind(path: &Path) -> Option<&'static str> {
+    let name = path.file_name()?.to_string_lossy().to_lowercase();
+    match name.trim_end_matches(".gz").trim_end_matches(".zst").rsplit_once('.')?.1 {
+        "xliff" => Some("xlf"),
+        ending => ["tmx", "xlf", "po", "csv", "tsv", "xlsx"].into_iter().find(|&it| it == ending),
+    }
 }
 
 fn beside(output: &Path) -> PathBuf {

@@ -10,7 +10,7 @@ use super::sources::Sources;
 use super::{corpus, say};
 use crate::{Error, Event, Format, Scored, Stage};
 
-/// Score the pairs of a table or a TMX file, merge its repeats and leave out the bad ones
+/// Score the pairs of a table or a memory, merge its repeats and leave out the bad ones
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  diglot score memory.tmx --langs en,fr -o corpus.tsv")]
 #[command(mut_arg("langs", |arg| arg.help("The two language tags, in the order of a table's columns")))]

@@ -240,3 +240,24 @@ fn a_flag_that_no_unit_can_have_is_refused() {
     assert!(!folder.path("out.tsv").exists());
     drop("numbers-differ,code-differs,personal-data").expect(0, "3 units kept");
 }
+
+#[test]
+fn score_reads_what_clean_reads() {
+    let folder = Folder::new();
+    for Format(head, unit, tail, _) in &FORMATS[..4] {
+        let pairs = [zipped(&EN, &FR), vec![[EN[1], ""]]].concat();
+        folder
+            .write("in", format!("{head}{}{tail}", String::from_iter(pairs.into_iter().map(unit))));
+        let scored = folder.run("score in --langs en,fr").expect(0, "3 sentence pairs written");
+        assert_eq!(scored.pairs(), zipped(&EN, &FR), "{head}");
+    }
+}
+
+#[test]
+fn short_units_are_counted_and_an_output_must_be_named_for_its_format() {
+    let (folder, Format(head, unit, ..)) = (Folder::new(), &FORMATS[3]);
+    let pairs = [zipped(&EN, &FR), ODD.to_vec()].concat();
+    folder.write("in.po", format!("{head}{}", String::from_iter(pairs.into_iter().map(unit))));
+    folder.run("clean in.po --langs en,fr -o out.TMX.gz").expect(2, "end the name in .po");
+    folder.run("clean in.po --langs en,fr -o out.po").expect(0, "2 of them had too few words");
+}

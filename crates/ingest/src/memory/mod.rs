@@ -13,8 +13,9 @@ use std::path::Path;
 use diglot_core::Lang;
 
 use self::verbatim::Verbatim;
+use crate::Text;
 use crate::pairs::tsv::Place;
-use crate::pairs::{Identify, PairReader, is_tmx, other_languages};
+use crate::pairs::{Identify, PairReader, Units, is_tmx, other_languages};
 
 /// A stretch of a memory.
 pub struct Piece {
@@ -73,9 +74,31 @@ impl Memory {
         } else if opening.starts_with("PK\u{3}\u{4}") {
             Format::Workbook(Box::new(sheets::Sheets::open(path, langs, identify)?))
         } else {
-            Format::Table(Box::new(table::Lines::new(PairReader::open(path, langs, identify)?)?))
+            let pairs = PairReader::of_text(Text::open(path)?, path, langs, identify)?;
+            Format::Table(Box::new(table::Lines::new(pairs)?))
         };
         Ok(Self { input, format, has_units: [false; 2] })
+    }
+
+    /// The pairs of a text for which [`is_catalogue`] holds. Each plural form is one.
+    pub(crate) fn catalogue(text: Text, langs: [Lang; 2]) -> io::Result<Units> {
+        let mut input = Verbatim::decoded(text);
+        let opening = input.opening()?;
+        let format = match xml::is_xliff(&opening) {
+            true => Format::Xml(xml::Units::new(&opening, langs)?),
+            false => Format::Po(po::Entries::new(&opening, langs)?),
+        };
+        let mut memory = Self { input, format, has_units: [false; 2] };
+        let pairs = |piece: io::Result<Piece>| match piece.map(|it| it.content) {
+            Ok(Content::Unit(pairs)) if pairs.is_empty() => vec![Ok(None)],
+            Ok(Content::Unit(pairs)) => {
+                let is_whole = |texts: &[String; 2]| !texts.iter().any(String::is_empty);
+                pairs.into_iter().map(|texts| Ok(Some(texts).filter(is_whole))).collect()
+            }
+            Ok(Content::Frame) => Vec::new(),
+            Err(error) => vec![Err(error)],
+        };
+        Ok(Box::new(std::iter::from_fn(move || memory.read().transpose()).flat_map(pairs)))
     }
 
     /// The next piece, or none at the end.
@@ -138,6 +161,11 @@ impl Memory {
     fn inserting(&self, (at, remark): (usize, String), Piece { bytes, .. }: &Piece) -> Vec<u8> {
         self.input.restore([&bytes[..at], remark.as_bytes(), &bytes[at..]].concat())
     }
+}
+
+/// Whether a text that opens like this is XLIFF or PO.
+pub(crate) fn is_catalogue(opening: &str) -> bool {
+    !is_tmx(opening) && (xml::is_xliff(opening) || po::is_po(opening))
 }
 
 /// Where the units that are kept go, and where the rejects go.

@@ -44,6 +44,11 @@ impl Verbatim {
         Ok(Self { bytes: Box::new(BufReader::new(Checked(tape))), encoding, line_end, mark })
     }
 
+    /// One whose bytes need not come out again.
+    pub fn decoded(text: Text) -> Self {
+        Self { bytes: Box::new(text), encoding: UTF_8, line_end: b'\n', mark: None }
+    }
+
     /// The start of the text, which is still to be read.
     pub fn opening(&mut self) -> io::Result<String> {
         let mut opening = Vec::new();

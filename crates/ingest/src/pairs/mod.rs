@@ -1,4 +1,4 @@
-//! Reading sentence pairs that something else aligned, from a table or TMX, told apart by content.
+//! Reading sentence pairs that something else aligned, from a table or a memory.
 
 mod columns;
 mod terms;
@@ -18,8 +18,6 @@ use crate::Text;
 use crate::limits::is_too_large;
 use crate::sink::conceal;
 use crate::table::{Row, Rows};
-use crate::text::unpacked;
-use crate::workbook::{self, Workbook};
 
 /// A pair as a file has it, not yet scored.
 pub struct ListedPair {
@@ -84,22 +82,30 @@ enum Format {
     /// Those that are still to be read. Only a workbook has several.
     Tables(VecDeque<Table>),
     Memory(Box<tmx::TranslationUnits<Text>>),
+    Units(Units),
 }
 
+/// The texts of each unit of XLIFF or PO, or none where it has no finished pair.
+pub(crate) type Units = Box<dyn Iterator<Item = io::Result<Option<[String; 2]>>>>;
+
 impl PairReader {
-    /// Opens a file, or standard input for `-`.
-    pub fn open(path: &Path, langs: [Lang; 2], identify: Identify) -> io::Result<Self> {
-        let mut tape = unpacked(path)?;
-        if workbook::is_package(tape.peek(4)) {
-            return Self::of_sheets(Workbook::open(tape)?.texts()?, path, langs, identify);
-        }
-        let mut text = Text::new(tape);
+    /// A reader of TMX or of a table.
+    pub(crate) fn of_text(
+        mut text: Text,
+        path: &Path,
+        langs: [Lang; 2],
+        identify: Identify,
+    ) -> io::Result<Self> {
         let format = if is_tmx(&String::from_utf8_lossy(text.fill_buf()?)) {
             Format::Memory(Box::new(tmx::TranslationUnits::new(text)))
         } else {
             Format::Tables([Table::new(text, None, langs, identify)?].into())
         };
         Ok(Self::new(format, path, langs))
+    }
+
+    pub(crate) fn of_units(units: Units, path: &Path, langs: [Lang; 2]) -> Self {
+        Self::new(Format::Units(units), path, langs)
     }
 
     /// Each sheet has a layout of its own. Beside one that plainly holds the languages, one that
@@ -138,7 +144,7 @@ impl PairReader {
     fn new(mut format: Format, path: &Path, langs: [Lang; 2]) -> Self {
         let extra_columns = match &mut format {
             Format::Tables(tables) => tsv::share_extra_columns(tables.make_contiguous()),
-            Format::Memory(_) => Vec::new(),
+            Format::Memory(_) | Format::Units(_) => Vec::new(),
         };
         Self {
             format,
@@ -188,6 +194,11 @@ impl PairReader {
                     None => drop(tables.pop_front()),
                 }
             },
+            Format::Units(units) => units.next().transpose()?.map(|texts| {
+                let lacking = || format!("a unit has no finished {} or {}", langs[0], langs[1]);
+                let pair = texts.map(ListedPair::new);
+                pair.ok_or_else(|| Loss::new(Reason::WrongLanguage, &*place, lacking()))
+            }),
             Format::Memory(units) => units.next()?.map(|unit| {
                 *position += 1;
                 *extras = Extras {

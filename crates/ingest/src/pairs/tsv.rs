@@ -64,7 +64,7 @@ impl Table {
         } else if opening.trim().is_empty() {
             return Err(io::Error::other("the file has no text"));
         } else if opening.starts_with("{\"") && opening.contains("}\n") {
-            return Err(io::Error::other("expected TMX or a table, and not JSON"));
+            return Err(io::Error::other("expected a memory or a table, and not JSON"));
         } else {
             let opening = if is_cut { table::whole_lines(&opening) } else { &opening };
             let dialect = if sheet.is_some() { Some((b'\t', false)) } else { dialect(opening) };
