@@ -37,6 +37,8 @@ impl Doubts {
                 0 => names.join(", "),
                 more => format!("{} and {}", names.join(", "), counted(more, "more site")),
             };
+            // That is the name of the site that local files make up.
+            let sites = if sites == "local" { "these files".to_owned() } else { sites };
             match doubt {
                 Doubt::Unrelated => {
                     format!("On {sites}, the pages in the two languages look unrelated.")

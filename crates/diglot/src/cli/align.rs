@@ -108,11 +108,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         dropped.extend(&aligned.dropped);
     }
     for (FilePair { src, trg, .. }, aligned) in files.iter().zip(&alignments) {
-        if let Some([of_src, of_trg]) = aligned.coverage.map(|it| it.map(|share| 100.0 * share)) {
+        if let Some([of_src, of_trg]) = aligned.coverage.map(|it| it.map(percent)) {
             let (src, trg) = (src.display(), trg.display());
-            say(format_args!(
-                "{of_src:.0}% of {src} and {of_trg:.0}% of {trg} have a counterpart."
-            ));
+            say(format_args!("{of_src} of {src} and {of_trg} of {trg} have a counterpart."));
         }
     }
     if let Some(Choice::Beads) = args.format {
@@ -185,4 +183,9 @@ fn read_batch(path: &Path) -> Result<(Vec<FilePair>, Vec<PathBuf>)> {
         return Err(io::Error::other("the batch lists no files")).at(path);
     }
     Ok((files, outputs))
+}
+
+/// A little is not shown as nothing.
+fn percent(share: f32) -> String {
+    format!("{:.1$}%", 100.0 * share, usize::from(share > 0.0 && share < 0.01))
 }

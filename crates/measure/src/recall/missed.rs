@@ -84,7 +84,7 @@ impl MissedTally {
         self.missed.at_most += room as u64;
         let [first_only, both, second_only] = overlap(pairs, trial);
         let why_not = if first_only + both < MIN_OVERLAP {
-            "addresses and links found too few pairs to test content on"
+            "too few pages were paired by their addresses or links"
         } else if both < MIN_OVERLAP.max(MIN_RECAPTURED_SHARE * (first_only + both)) {
             "the kinds of evidence have too few pairs in common"
         } else {
