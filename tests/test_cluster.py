@@ -147,6 +147,15 @@ def test_a_killed_task_is_named_and_resubmitted_alone(slurm, sites, diglot, tmp_
     assert corpus(tmp_path / out) == corpus(tmp_path / "local")
     assert "nothing to submit" in diglot(*submit).stderr
 
+    # A filter costs only the steps that obey it.
+    before = corpus(tmp_path / "local")
+    diglot(*mine, "-o", "local", "--drop", "near-duplicate")
+    jobs = diglot(*submit, "--drop", "near-duplicate").stderr.splitlines()[:-1]
+    steps = {job.split(":")[0].split(",")[0] for job in jobs}
+    assert steps == {"gather", "dedup", "render", "merge"}
+    wait_for(lambda: output("squeue", "-a", "-h") == "")
+    assert corpus(tmp_path / out) == corpus(tmp_path / "local") != before
+
 
 def test_the_filters_of_a_profile_hide_no_job_and_revive_none(slurm, sites, diglot, monkeypatch):
     submit = ["mine", *INPUTS, "--langs", "en,fr", "-o", "out", "--slurm", "--shards", 1]
@@ -158,7 +167,7 @@ def test_the_filters_of_a_profile_hide_no_job_and_revive_none(slurm, sites, digl
     diglot(*submit, "--time", 9)
     monkeypatch.delenv("SQUEUE_NAMES")
     monkeypatch.delenv("SCANCEL_NAME")
-    assert output("squeue", "-a", "-h", "-o", "%l").split() == ["9:00"] * 6
+    assert output("squeue", "-a", "-h", "-o", "%l").split() == ["9:00"] * 10
 
     subprocess.run(["scancel", "--partition=batch"], check=True)
     monkeypatch.setenv("SQUEUE_STATES", "all")

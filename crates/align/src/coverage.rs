@@ -1,7 +1,7 @@
 //! How much of some paired pages is translated, and what to tell the user of it.
 
 use diglot_core::{AlignedPages, BeadText, Flags, Lang, Reason, text_length};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::DEFAULT_MIN_SCORE;
 use crate::models::Models;
@@ -14,7 +14,7 @@ const WHOLE: f32 = 0.75;
 const ENOUGH_LETTERS: u64 = 30_000;
 
 /// The letters on each side of some pages. Furniture, copies and text without words do not count.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Coverage {
     /// Those of pairs that are more likely right than wrong.
     matched: [u64; 2],
@@ -22,7 +22,7 @@ pub struct Coverage {
 }
 
 /// Why what came of two documents, or of a site, should be taken with care.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Doubt {
     /// Next to nothing has a counterpart.

@@ -72,13 +72,38 @@ impl<W: Write> Write for Compressed<W> {
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
         match self {
             Self::Plain(out) => out.write_all(bytes),
-            Self::Gzip(out) => out.write_all(bytes),
-            Self::Zstd(out) => out.write_all(bytes),
+            Self::Gzip(out) => in_blocks(out, bytes),
+            Self::Zstd(out) => in_blocks(out, bytes),
         }
     }
 
     /// Only [`Self::finish`] empties an encoder, so that the bytes do not depend on flushing.
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+/// Hands an encoder only full buffers, so that the bytes do not depend on the sizes of the writes.
+fn in_blocks(out: &mut BufWriter<impl Write>, bytes: &[u8]) -> io::Result<()> {
+    let (first, rest) = bytes.split_at(bytes.len().min(out.capacity() - out.buffer().len()));
+    out.write_all(first)?;
+    rest.chunks(out.capacity()).try_for_each(|block| out.write_all(block))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_bytes_do_not_depend_on_the_sizes_of_the_writes() {
+        let text = String::from_iter((0..200_000_u64).map(|n| format!("{} ", n * n % 7919)));
+        for compression in [Compression::Gzip, Compression::Zstd] {
+            let written = [7, 8192, 10_000, text.len()].map(|size| {
+                let mut out = Compressed::new(Vec::new(), compression).unwrap();
+                text.as_bytes().chunks(size).for_each(|part| out.write_all(part).unwrap());
+                out.finish().unwrap()
+            });
+            assert!(written.iter().all(|bytes| *bytes == written[0]));
+        }
     }
 }

@@ -33,4 +33,4 @@ pub use markdown::markdown;
 pub use tsv::{
     LOSS_COLUMNS, PAGE_COLUMNS, write_loss, write_page_pair, write_row, write_sheet_row,
 };
-pub use writer::PairWriter;
+pub use writer::{Fragment, PairWriter};

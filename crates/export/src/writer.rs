@@ -1,8 +1,11 @@
 //! One writer for every format.
 
 use std::io::{self, Write};
+use std::mem::take;
 
 use diglot_core::{Document, Lang, SentencePair};
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 
 use crate::compression::Compressed;
 use crate::context::{self, Context};
@@ -25,6 +28,44 @@ enum Target<W: Write + Send> {
     Text(Vec<Compressed<W>>),
     Parquet(Box<Parquet<W>>),
     Xlsx(Box<Xlsx<W>>),
+    Pairs(Vec<(u64, SentencePair)>),
+}
+
+/// A stretch of a corpus that was written apart, to be [appended](PairWriter::append) in its turn.
+#[derive(Serialize, Deserialize)]
+pub struct Fragment {
+    /// The bytes for each file, not yet compressed.
+    texts: Vec<ByteBuf>,
+    /// Or the pairs themselves, where their bytes depend on those before them.
+    pairs: Vec<(u64, SentencePair)>,
+}
+
+impl Fragment {
+    /// What `fill` writes to a corpus that has no extra columns.
+    pub fn new(
+        format: Format,
+        langs: [Lang; 2],
+        fill: impl FnOnce(&mut PairWriter<&mut Vec<u8>>) -> io::Result<()>,
+    ) -> io::Result<Self> {
+        let (layout, mut texts) = (format.layout, Vec::new());
+        let target = match layout {
+            // XLIFF numbers its units.
+            Layout::Xliff | Layout::Parquet | Layout::Xlsx | Layout::Dataset => {
+                Target::Pairs(Vec::new())
+            }
+            _ => {
+                texts.resize(format.extensions(langs).len(), ByteBuf::new());
+                Target::Text(texts.iter_mut().map(|it| Compressed::Plain(&mut **it)).collect())
+            }
+        };
+        let langs = langs.map(|lang| lang.to_string());
+        let mut writer = PairWriter { target, layout, langs, extra_columns: vec![], written: 0 };
+        fill(&mut writer)?;
+        let pairs =
+            if let Target::Pairs(pairs) = &mut writer.target { take(pairs) } else { vec![] };
+        drop(writer);
+        Ok(Self { texts, pairs })
+    }
 }
 
 impl<W: Write + Send> PairWriter<W> {
@@ -77,6 +118,10 @@ impl<W: Write + Send> PairWriter<W> {
         let files = match &mut self.target {
             Target::Parquet(table) => return table.write(tsv::dated_cells(id, pair, extra)),
             Target::Xlsx(book) => return book.write(tsv::dated_cells(id, pair, extra)),
+            Target::Pairs(pairs) => {
+                pairs.push((id, pair.clone()));
+                return Ok(());
+            }
             Target::Text(files) => files,
         };
         match self.layout {
@@ -128,11 +173,20 @@ impl<W: Write + Send> PairWriter<W> {
         }
     }
 
+    /// Writes a fragment in the same format.
+    pub fn append(&mut self, Fragment { texts, pairs }: &Fragment) -> io::Result<()> {
+        if let Target::Text(files) = &mut self.target {
+            files.iter_mut().zip(texts).try_for_each(|(file, text)| file.write_all(text))?;
+        }
+        pairs.iter().try_for_each(|(id, pair)| self.write(*id, pair, &[]))
+    }
+
     /// Ends the files, and gives them back.
     pub fn finish(self) -> io::Result<Vec<W>> {
         match self.target {
             Target::Parquet(table) => Ok(vec![table.finish()?]),
             Target::Xlsx(book) => Ok(vec![book.finish()?]),
+            Target::Pairs(_) => Ok(Vec::new()),
             Target::Text(mut files) => {
                 match self.layout {
                     Layout::Tmx => files[0].write_all(tmx::FOOTER)?,

@@ -54,6 +54,13 @@ impl Dropped {
     }
 }
 
+/// Of reasons that each come once, with their counts.
+impl FromIterator<(Reason, u64)> for Dropped {
+    fn from_iter<I: IntoIterator<Item = (Reason, u64)>>(counts: I) -> Self {
+        Self(counts.into_iter().collect())
+    }
+}
+
 /// An indented line for each stage that dropped anything.
 impl fmt::Display for Dropped {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -30,15 +30,19 @@ pub struct Spool {
 }
 
 impl Spool {
-    /// None unless the settings ask for a split or a data set. What memory does not hold goes to
-    /// nameless files in `folder`.
+    /// Whether the settings ask for a split or a data set.
+    pub fn is_needed(settings: &Settings) -> bool {
+        settings.split.is_some() || settings.formats.contains(&Format::DATASET)
+    }
+
+    /// None unless one is needed. What memory does not hold goes to nameless files in `folder`.
     pub fn new(
         settings: &Settings,
         langs: [Lang; 2],
         extra_columns: &[String],
         folder: &Path,
     ) -> Option<Self> {
-        (settings.split.is_some() || settings.formats.contains(&Format::DATASET)).then(|| Self {
+        Self::is_needed(settings).then(|| Self {
             langs,
             extra_columns: extra_columns.to_vec(),
             split: settings.split,

@@ -24,7 +24,9 @@ fn each<T: Send, U: Send>(items: Vec<T>, map: impl Fn(T) -> U + Send + Sync) -> 
 
 /// A value, serialised and compressed: its length, and then each block after its own length. Any
 /// thread can make one, so the writer only copies.
+#[derive(Serialize, Deserialize)]
 pub struct Chunk {
+    #[serde(with = "serde_bytes")]
     bytes: Vec<u8>,
     checksum: u64,
 }
@@ -40,7 +42,7 @@ impl Chunk {
         Self::compress(&rmp_serde::to_vec_named(value).expect("plain data has a known length"))
     }
 
-    fn compress(plain: &[u8]) -> Self {
+    pub(crate) fn compress(plain: &[u8]) -> Self {
         let blocks = each(plain.chunks(BLOCK).collect(), block::compress);
         let mut bytes =
             Vec::with_capacity(8 + blocks.iter().map(|block| 4 + block.len()).sum::<usize>());
@@ -52,7 +54,7 @@ impl Chunk {
         Self { checksum: xxh3_64(&bytes), bytes }
     }
 
-    fn decompress(&self) -> Option<Vec<u8>> {
+    pub(crate) fn decompress(&self) -> Option<Vec<u8>> {
         let (length, mut rest) = self.bytes.split_first_chunk()?;
         let mut plain = vec![0; u64::from_le_bytes(*length) as usize];
         let blocks = plain.chunks_mut(BLOCK).map(|room| {

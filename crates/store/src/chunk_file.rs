@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 
 use diglot_core::Draft;
 use diglot_job::{At, Result};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::chunk::{Chunk, Span, damaged};
+use crate::series::{Series, SeriesReader, SeriesWriter};
 
 /// A file of chunks, which may not exist yet. One that does was finished.
 #[derive(Clone, Debug)]
@@ -52,6 +54,11 @@ impl ChunkFile {
         self.chunk(span)?.value().at(&self.0)
     }
 
+    /// The values of a series.
+    pub fn series<T: DeserializeOwned>(&self, series: Series) -> SeriesReader<T> {
+        SeriesReader::new(self.path().into(), None, series)
+    }
+
     /// The value in a chunk that [`Chunk::named`] made.
     pub(crate) fn get_named<T: DeserializeOwned>(&self, span: Span) -> Result<T> {
         self.chunk(span)?.named_value().at(&self.0)
@@ -84,6 +91,18 @@ impl Writer {
         let span = chunk.span(self.offset);
         self.offset = span.end();
         Ok(span)
+    }
+
+    /// Starts a series.
+    pub fn series(&mut self) -> SeriesWriter<'_> {
+        SeriesWriter::new(&mut self.draft, &self.path, &mut self.offset)
+    }
+
+    /// Appends some values as a series, and says where that lies.
+    pub fn put_all(&mut self, values: &[impl Serialize]) -> Result<Series> {
+        let mut series = self.series();
+        values.iter().try_for_each(|value| series.push(value))?;
+        series.finish()
     }
 
     /// Ends the file with its index. It is still to be published.

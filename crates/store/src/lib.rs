@@ -6,14 +6,18 @@
 
 mod chunk;
 mod chunk_file;
+mod exchange;
 mod ledger;
 mod output;
 pub mod record;
+mod series;
 mod sorter;
 mod work;
 
 pub use chunk::{Chunk, Span};
 pub use chunk_file::{ChunkFile, Writer};
+pub use exchange::Outbox;
 pub use output::{DATASET, OutputFolder, SUMMARY};
-pub use sorter::{Sorted, Sorter};
+pub use series::{Series, SeriesReader, SeriesWriter};
+pub use sorter::{Sorted, Sorter, Stored};
 pub use work::{Access, FOLDER, StepFile, Work};

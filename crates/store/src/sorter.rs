@@ -4,122 +4,153 @@
 //! limit on open files both punish. Here all runs share one nameless file.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::BinaryHeap;
 use std::fs::File;
-use std::io::{Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
 use diglot_job::{At, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::chunk::{Chunk, Span};
+use crate::series::{SeriesReader, SeriesWriter};
 
-/// A run is read back in this many pieces, so that as many runs cost the memory of one.
-const PIECES: usize = 256;
+/// The most runs that are read in turns. More are first merged into longer ones.
+const MAX_RUNS: usize = 512;
+
+/// What can be a key or a value.
+pub trait Stored: Serialize + DeserializeOwned + Send + 'static {}
+
+impl<T: Serialize + DeserializeOwned + Send + 'static> Stored for T {}
+
+/// Entries in order of key.
+type Run<K, V> = Box<dyn Iterator<Item = Result<(K, V)>> + Send>;
+
+/// A nameless file of runs.
+struct Scratch {
+    folder: Arc<Path>,
+    file: Option<Arc<File>>,
+    end: u64,
+}
+
+impl Scratch {
+    fn new(folder: &Path) -> Self {
+        Self { folder: folder.into(), file: None, end: 0 }
+    }
+
+    /// Stores a run. None may be read until the last is stored.
+    fn store<K: Stored, V: Stored>(
+        &mut self,
+        mut entries: impl Iterator<Item = Result<(K, V)>>,
+    ) -> Result<Run<K, V>> {
+        let file = match &mut self.file {
+            Some(file) => file,
+            none => none.insert(tempfile::tempfile_in(&self.folder).at(&self.folder)?.into()),
+        };
+        let mut writer = SeriesWriter::new(file, &self.folder, &mut self.end);
+        entries.try_for_each(|entry| writer.push(&entry?))?;
+        let series = writer.finish()?;
+        Ok(Box::new(SeriesReader::new(self.folder.clone(), self.file.clone(), series)))
+    }
+}
 
 /// Takes entries in any order, and gives them back by key. Equal keys keep their order.
 pub struct Sorter<K, V> {
-    folder: PathBuf,
     capacity: usize,
     entries: Vec<(K, V)>,
-    file: Option<File>,
-    runs: Vec<VecDeque<Span>>,
+    scratch: Scratch,
+    runs: Vec<Run<K, V>>,
 }
 
-impl<K, V> Sorter<K, V>
-where
-    K: Ord + Clone + Serialize + DeserializeOwned,
-    V: Serialize + DeserializeOwned,
-{
+impl<K: Ord + Stored, V: Stored> Sorter<K, V> {
     /// Holds up to `capacity` entries in memory, and the rest in `folder`.
     pub fn new(folder: &Path, capacity: usize) -> Self {
-        Self {
-            folder: folder.to_owned(),
-            capacity,
-            entries: Vec::new(),
-            file: None,
-            runs: Vec::new(),
-        }
+        Self { capacity, entries: Vec::new(), scratch: Scratch::new(folder), runs: Vec::new() }
     }
 
     /// Takes an entry.
     pub fn push(&mut self, key: K, value: V) -> Result<()> {
         self.entries.push((key, value));
-        if self.entries.len() < self.capacity {
-            return Ok(());
+        if self.entries.len() >= self.capacity {
+            self.entries.sort_by(|a, b| a.0.cmp(&b.0));
+            self.runs.push(self.scratch.store(self.entries.drain(..).map(Ok))?);
         }
-        let file = match &mut self.file {
-            Some(file) => file,
-            none => none.insert(tempfile::tempfile_in(&self.folder).at(&self.folder)?),
-        };
-        self.entries.sort_by(|a, b| a.0.cmp(&b.0));
-        let mut run = VecDeque::new();
-        for piece in self.entries.chunks(self.capacity.div_ceil(PIECES)) {
-            let chunk = Chunk::new(&piece);
-            run.push_back(chunk.span(file.stream_position().at(&self.folder)?));
-            file.write_all(chunk.bytes()).at(&self.folder)?;
-        }
-        self.runs.push(run);
-        self.entries.clear();
         Ok(())
     }
 
     /// Gives the entries back.
     pub fn finish(mut self) -> Result<Sorted<K, V>> {
         self.entries.sort_by(|a, b| a.0.cmp(&b.0));
-        let stored = self.runs.into_iter().map(|spans| (VecDeque::new(), spans));
-        let runs = stored.chain([(self.entries.into(), VecDeque::new())]).collect();
-        let mut sorted =
-            Sorted { folder: self.folder, file: self.file, runs, heads: BinaryHeap::new() };
-        (0..sorted.runs.len()).try_for_each(|run| sorted.queue(run))?;
-        Ok(sorted)
+        self.runs.push(Box::new(self.entries.into_iter().map(Ok)));
+        Sorted::of_any(&self.scratch.folder, self.runs)
     }
 }
 
-/// The entries of a run that are in memory, and where the others lie.
-type Run<K, V> = (VecDeque<(K, V)>, VecDeque<Span>);
-
-/// The entries of a [`Sorter`], in order.
+/// The entries of several runs, in order.
 pub struct Sorted<K, V> {
-    folder: PathBuf,
-    file: Option<File>,
-    runs: Vec<Run<K, V>>,
+    /// Each with its next value.
+    runs: Vec<(Run<K, V>, Option<V>)>,
     /// The next key of each run that has one.
     heads: BinaryHeap<Reverse<(K, usize)>>,
 }
 
-impl<K: Ord + Clone + DeserializeOwned, V: DeserializeOwned> Sorted<K, V> {
-    fn queue(&mut self, run: usize) -> Result<()> {
-        let (entries, spans) = &mut self.runs[run];
-        if let (true, Some(file)) = (entries.is_empty(), &self.file)
-            && let Some(span) = spans.pop_front()
-        {
-            *entries = span.chunk(file).and_then(|chunk| chunk.value()).at(&self.folder)?;
+impl<K: Ord + Stored, V: Stored> Sorted<K, V> {
+    /// Merges `runs` that are each in order. If they are very many, that takes room in `folder`.
+    pub fn merge<R>(folder: &Path, runs: impl IntoIterator<Item = R>) -> Result<Self>
+    where
+        R: Iterator<Item = Result<(K, V)>> + Send + 'static,
+    {
+        Self::of_any(folder, runs.into_iter().map(|run| Box::new(run) as Run<K, V>).collect())
+    }
+
+    fn of_any(folder: &Path, mut runs: Vec<Run<K, V>>) -> Result<Self> {
+        while runs.len() > MAX_RUNS {
+            let (mut scratch, mut short) = (Scratch::new(folder), runs.into_iter());
+            let long = (0..short.len().div_ceil(MAX_RUNS))
+                .map(|_| scratch.store(Self::of_few(short.by_ref().take(MAX_RUNS))?.entries()));
+            runs = long.collect::<Result<_>>()?;
         }
-        self.heads.extend(entries.front().map(|(key, _)| Reverse((key.clone(), run))));
-        Ok(())
+        Self::of_few(runs.into_iter())
+    }
+
+    fn of_few(runs: impl Iterator<Item = Run<K, V>>) -> Result<Self> {
+        let mut sorted =
+            Self { runs: runs.map(|run| (run, None)).collect(), heads: BinaryHeap::new() };
+        (0..sorted.runs.len()).try_for_each(|run| sorted.advance(run).map(drop))?;
+        Ok(sorted)
+    }
+
+    /// Moves a run on, and gives the value that it stood at.
+    fn advance(&mut self, run: usize) -> Result<Option<V>> {
+        let (entries, head) = &mut self.runs[run];
+        let (key, value) = entries.next().transpose()?.unzip();
+        self.heads.extend(key.map(|key| Reverse((key, run))));
+        Ok(std::mem::replace(head, value))
     }
 
     /// The next entry.
     pub fn pop(&mut self) -> Result<Option<(K, V)>> {
-        self.pop_if(|_| true)
+        let Some(Reverse((key, run))) = self.heads.pop() else { return Ok(None) };
+        Ok(self.advance(run)?.map(|value| (key, value)))
     }
 
     /// The next entry, if its key is wanted.
-    fn pop_if(&mut self, is_wanted: impl Fn(&K) -> bool) -> Result<Option<(K, V)>> {
-        let Some(&Reverse((_, run))) = self.heads.peek().filter(|head| is_wanted(&head.0.0)) else {
-            return Ok(None);
-        };
-        self.heads.pop();
-        let entry = self.runs[run].0.pop_front();
-        self.queue(run).map(|()| entry)
+    pub fn pop_if(&mut self, is_wanted: impl Fn(&K) -> bool) -> Result<Option<(K, V)>> {
+        match self.heads.peek() {
+            Some(Reverse((key, _))) if is_wanted(key) => self.pop(),
+            _ => Ok(None),
+        }
     }
 
     /// The values of the next entries that have this key.
     pub fn take(&mut self, key: &K) -> Result<Vec<V>> {
         let next = || self.pop_if(|it| it == key).map(|entry| Some(entry?.1)).transpose();
         std::iter::from_fn(next).collect()
+    }
+
+    /// All the entries that are left.
+    pub fn entries(mut self) -> impl Iterator<Item = Result<(K, V)>> {
+        std::iter::from_fn(move || self.pop().transpose())
     }
 }
 

@@ -89,7 +89,8 @@ impl Work {
         self.keep(step, None, hash(depends_on))
     }
 
-    /// The file of a step, or of one shard of it, that has this very key.
+    /// The file of a step, or of one shard of it, that has this very key. A step that has a second
+    /// file names it after a hyphen.
     pub fn keep(&self, step: &'static str, shard: Option<usize>, key: u128) -> StepFile {
         let shard = shard.map_or(String::new(), |shard| format!(".{shard}"));
         let path = self.folder.join(format!("{}-{step}{shard}-{key:032x}{EXTENSION}", self.build));
@@ -149,8 +150,8 @@ impl StepFile {
         if self.exists() {
             return self.index();
         }
-        let cause =
-            format!("the {} step has not finished with these inputs and settings", self.step);
+        let step = self.step.split('-').next().unwrap_or_default();
+        let cause = format!("the {step} step has not finished with these inputs and settings");
         self.fault(io::Error::other(cause))
     }
 

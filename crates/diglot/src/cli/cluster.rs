@@ -36,7 +36,7 @@ pub struct Cluster {
     /// Run only this step, once those before it are done
     #[arg(long)]
     step: Option<Task>,
-    /// The shard to run it on, from 0; read, learn and mine need one
+    /// The shard to run it on, from 0; all steps but plan, pool and merge need one
     #[arg(long, requires = "step", value_name = "K")]
     shard: Option<usize>,
 }

@@ -28,7 +28,8 @@ fn finished_steps(folder: &Folder) -> BTreeMap<String, SystemTime> {
     });
     stamped
         .filter(|(name, _)| {
-            name.ends_with(".step") && !name.contains("-plan-") && !name.contains("-run-")
+            name.ends_with(".step")
+                && ["-read", "-learn", "-pool", "-mine"].iter().any(|step| name.contains(step))
         })
         .collect()
 }
@@ -42,14 +43,12 @@ fn the_steps_run_apart_give_the_bytes_of_one_run() {
         [step("read").code, step("read --shard 3").code, step("pool --shard 0").code],
         [Some(2); 3]
     );
-    for name in ["read", "plan", "learn", "pool", "mine", "merge"] {
+    for name in "read plan learn pool mine compare gather dedup render merge".split(' ') {
         let status = folder.run("status out");
         assert!(status.code == Some(1) && status.stdout.contains("Stopped"), "{}", status.stdout);
         let tasks = match name {
-            "read" | "learn" | "mine" => {
-                Vec::from([2, 0, 1].map(|shard| format!("{name} --shard {shard}")))
-            }
-            _ => vec![name.to_owned()],
+            "plan" | "pool" | "merge" => vec![name.to_owned()],
+            _ => Vec::from([2, 0, 1].map(|shard| format!("{name} --shard {shard}"))),
         };
         let started: Vec<_> = tasks
             .iter()
@@ -227,8 +226,8 @@ fn jobs_are_sought_and_cancelled_on_the_cluster_that_they_were_sent_to() {
     );
     let printed = printed.expect(0, "");
     assert_eq!(printed.stderr.matches("is in the queue").count(), 2, "{}", printed.stderr);
-    assert!(printed.stdout.contains("Under way.") && printed.stdout.ends_with("6\n"));
-    assert_eq!(["far.queue", "near.queue"].map(|it| folder.read(it).lines().count()), [0, 6]);
+    assert!(printed.stdout.contains("Under way.") && printed.stdout.ends_with("10\n"));
+    assert_eq!(["far.queue", "near.queue"].map(|it| folder.read(it).lines().count()), [0, 10]);
 }
 
 #[test]

@@ -29,6 +29,7 @@ mod inspect;
 mod keeping;
 mod kills;
 mod limits;
+mod merging;
 mod mishaps;
 mod output;
 mod owner;

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::views::SharedHead;
 use super::{CorpusReport, List, PageHead, Report, Row, Served, State};
 use crate::decisions::Decision;
 use crate::figures::thousandths;
@@ -49,7 +50,7 @@ fn corpus<'a>(corpus: &'a CorpusReport) -> Corpus<'a> {
         })
     };
     let mut drawn = 0;
-    for (row, head) in corpus.pairs.iter() {
+    for (row, SharedHead(head)) in corpus.pairs.iter() {
         let page = *by_urls.entry(&head.urls).or_insert_with(|| {
             pages.push((head, None));
             pages.len() - 1

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use diglot_core::{Evidence, Lang, Loss, Reason};
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::lists::List;
 use super::sample::Sample;
-use super::views::{PageHead, Row};
+use super::views::{PageHead, Row, SharedHead};
 
 // How much of each thing a report shows.
 const EXAMPLES: usize = 12;
@@ -30,14 +31,13 @@ pub(super) fn cut(text: &str) -> String {
 }
 
 /// Losses by reason, each with its count and examples.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Losses(pub(super) BTreeMap<Reason, (u64, Sample<Loss>)>);
 
 impl Losses {
     /// Counts a loss.
     pub fn add(&mut self, loss: &Loss) {
-        let (total, examples) =
-            self.0.entry(loss.reason).or_insert_with(|| (0, Sample::new(EXAMPLES)));
+        let (total, examples) = self.of(loss.reason);
         *total += u64::from(loss.count);
         let key = xxh3_64_with_seed(loss.detail.as_bytes(), xxh3_64(loss.place.as_bytes()));
         examples.offer(key, 1, || loss.clone());
@@ -45,7 +45,25 @@ impl Losses {
 
     /// States how many a reason has in all, where only examples are added.
     pub fn set_total(&mut self, reason: Reason, total: u64) {
-        self.0.entry(reason).or_insert_with(|| (0, Sample::new(EXAMPLES))).0 = total;
+        self.of(reason).0 = total;
+    }
+
+    /// Adds those that were counted apart.
+    pub fn extend(&mut self, later: Self) {
+        for (reason, (count, sample)) in later.0 {
+            let (total, examples) = self.of(reason);
+            *total += count;
+            examples.add(sample);
+        }
+    }
+
+    /// How many each reason has.
+    pub fn totals(&self) -> impl Iterator<Item = (Reason, u64)> {
+        self.0.iter().map(|(&reason, &(total, _))| (reason, total))
+    }
+
+    fn of(&mut self, reason: Reason) -> &mut (u64, Sample<Loss>) {
+        self.0.entry(reason).or_insert_with(|| (0, Sample::new(EXAMPLES)))
     }
 
     pub(super) fn settle(&mut self) {
@@ -63,6 +81,7 @@ pub struct Fate {
 }
 
 /// What one site gave.
+#[derive(Serialize, Deserialize)]
 pub struct SiteYield {
     /// Its name.
     pub name: String,
@@ -71,6 +90,7 @@ pub struct SiteYield {
 }
 
 /// What the report says of one pair of languages.
+#[derive(Serialize, Deserialize)]
 pub struct CorpusReport {
     pub(super) name: String,
     pub(super) langs: [Lang; 2],
@@ -84,6 +104,7 @@ pub struct CorpusReport {
     /// The pages, sentences and sentence pairs that were dropped.
     pub losses: Losses,
     /// For the site's owner.
+    #[serde(skip)]
     pub lists: Vec<List>,
     /// The sums of the sites' counts.
     pub(super) totals: [u64; 3],
@@ -94,7 +115,7 @@ pub struct CorpusReport {
     /// The pairs that only their score can keep out, in equal steps of score.
     pub(super) histogram: [u64; BINS],
     /// Drawn at random, each with a page pair that has it.
-    pub(super) pairs: Sample<(Row<'static>, Arc<PageHead>)>,
+    pub(super) pairs: Sample<(Row<'static>, SharedHead)>,
     /// The most doubtful, whole.
     pub(super) pages: Sample<(PageHead, Vec<Row<'static>>)>,
 }
@@ -119,6 +140,26 @@ impl CorpusReport {
             pairs: Sample::new(PAIR_BYTES / corpora.div_ceil(FULL_CORPORA)),
             pages: Sample::new(PAGE_BYTES / corpora.div_ceil(FULL_CORPORA)),
         }
+    }
+
+    /// An empty report for later sites, which makes no sample that this one has no room for.
+    pub fn sequel(&self) -> Self {
+        let (pairs, pages) = (self.pairs.sequel(), self.pages.sequel());
+        Self { pairs, pages, ..Self::new(self.name.clone(), self.langs, self.min_score, 1) }
+    }
+
+    /// Adds the counts and samples of `later` sites.
+    pub fn extend(&mut self, later: Self) {
+        let counts = self.totals.iter_mut().chain(&mut self.histogram);
+        counts.zip(later.totals.iter().chain(&later.histogram)).for_each(|(sum, it)| *sum += it);
+        self.source_length += later.source_length;
+        for (bits, (evidence, count)) in later.evidence {
+            self.evidence.entry(bits).or_insert((evidence, 0)).1 += count;
+        }
+        self.losses.extend(later.losses);
+        self.sites.add(later.sites);
+        self.pairs.add(later.pairs);
+        self.pages.add(later.pages);
     }
 
     /// Adds a site, with the evidence of each page pair that is kept.
@@ -158,7 +199,7 @@ impl CorpusReport {
         let mut heads = BTreeMap::new();
         self.pairs.offer_all(sources.collect(), |(row, head)| {
             let head = heads.entry(&head.urls).or_insert_with(|| Arc::new(head.clone()));
-            (row.into_owned(), head.clone())
+            (row.into_owned(), SharedHead(head.clone()))
         });
     }
 

@@ -1,6 +1,6 @@
 //! What a site's owner may want to mend.
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::json;
 
 use super::findings::cut;
@@ -10,7 +10,7 @@ use super::sample::Sample;
 const LIST_BYTES: usize = 400_000;
 
 /// What a list is of.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Topic {
     /// Page pairs whose translation lags.
     Outdated,

@@ -1,7 +1,10 @@
 //! The few that are shown of the many that a run finds.
 
+use serde::{Deserialize, Serialize};
+
 /// The items with the lowest keys of all that were offered, up to some weight. With hashes for keys,
 /// it is a random sample that does not depend on their order.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Sample<T> {
     /// Each after its key and its weight.
     items: Vec<(u64, usize, T)>,
@@ -51,6 +54,23 @@ impl<T> Sample<T> {
         sources.into_iter().for_each(|(key, weight, it)| self.offer(key, weight, || make(it)));
     }
 
+    /// An empty sample for later offers, which turns down at once what this one would.
+    pub fn sequel(&self) -> Self {
+        Self { cutoff: self.cutoff, ..Self::new(self.capacity) }
+    }
+
+    /// Becomes what it would be, had it been offered all that a `later` one was.
+    pub fn add(&mut self, later: Self) {
+        let offered = self.offered + later.offered;
+        later.items.into_iter().for_each(|(key, weight, item)| self.offer(key, weight, || item));
+        self.offered = offered;
+        if later.cutoff < self.cutoff {
+            self.cutoff = later.cutoff;
+            self.items.retain(|&(key, ..)| key <= later.cutoff);
+            self.weight = self.items.iter().map(|(_, weight, _)| weight).sum();
+        }
+    }
+
     /// Puts the items in order, and drops those that are too many.
     pub fn settle(&mut self) {
         self.items.sort_by_cached_key(|&(key, ..)| key);
@@ -83,5 +103,27 @@ mod tests {
         sample.offer_all(vec![(9, 1, 9), (1, 2, 1), (0, 5, 0), (7, 1, 7)], |item| item);
         sample.settle();
         assert_eq!((Vec::from_iter(sample.iter().copied()), sample.offered), (vec![1, 2, 3], 104));
+    }
+
+    #[test]
+    fn samples_of_the_parts_add_up_to_that_of_the_whole() {
+        let offer = |sample: &mut Sample<u64>, n: u64| {
+            sample.offer(n * 7919 % 61, (n * n % 11) as usize, || n);
+        };
+        let kept = |mut sample: Sample<u64>| {
+            sample.settle();
+            (Vec::from_iter(sample.iter().copied()), sample.offered)
+        };
+        let numbers = Vec::from_iter(0..300);
+        for (capacity, size) in (5..90).flat_map(|it| [1, 7, 40, 170].map(|size| (it, size))) {
+            let [mut whole, mut sum] = [capacity; 2].map(Sample::new);
+            numbers.iter().for_each(|&n| offer(&mut whole, n));
+            for (position, part) in numbers.chunks(size).enumerate() {
+                let mut own = if position % 2 == 0 { sum.sequel() } else { Sample::new(capacity) };
+                part.iter().for_each(|&n| offer(&mut own, n));
+                sum.add(own);
+            }
+            assert_eq!(kept(sum), kept(whole), "{capacity} {size}");
+        }
     }
 }

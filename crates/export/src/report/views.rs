@@ -1,11 +1,13 @@
 //! Rows and page pairs as the script is given them, by a report or by `diglot review`.
 //!
 //! They are as the run would have left them without any decision. The script lays those over them.
+//! A step file keeps them too, field by field.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use diglot_core::{Evidence, Flags, PagePair, Reason};
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::findings::cut;
 use crate::decisions::page_key;
@@ -13,7 +15,8 @@ use crate::figures::thousandths;
 use crate::tsv::list;
 
 /// A sentence pair, or a sentence without a counterpart.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Row<'a> {
     /// The id of its texts.
     pub id: u64,
@@ -30,7 +33,7 @@ pub struct Row<'a> {
 }
 
 /// What merging, splitting and pairing have done to a [`Row`].
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum State {
     /// Nothing.
     #[serde(rename = "")]
@@ -63,9 +66,18 @@ impl<'a> Row<'a> {
 /// An array, since there are many thousands.
 impl Serialize for Row<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        if !to.is_human_readable() {
+            return Self::serialize(self, to);
+        }
         let Self { id, texts: [src, trg], score, flags, dropped, state } = self;
         let (id, flags) = (format!("{id:016x}"), list(flags.names()));
         (id, src, trg, thousandths(*score), flags, name(*dropped), state).serialize(to)
+    }
+}
+
+impl<'de> Deserialize<'de> for Row<'_> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Self::deserialize(from)
     }
 }
 
@@ -74,7 +86,8 @@ fn name(dropped: Option<Reason>) -> &'static str {
 }
 
 /// A page pair, without its rows.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct PageHead {
     /// The name of its site.
     pub site: String,
@@ -128,9 +141,33 @@ impl PageHead {
 
 impl Serialize for PageHead {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        if !to.is_human_readable() {
+            return Self::serialize(self, to);
+        }
         let Self { site, urls, score, evidence, dropped, titles, rows, strays } = self;
         let (key, evidence) = (format!("{:016x}", self.key()), list(evidence.names()));
         (key, site, urls, titles, thousandths(*score), evidence, name(*dropped), rows, strays)
             .serialize(to)
+    }
+}
+
+impl<'de> Deserialize<'de> for PageHead {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Self::deserialize(from)
+    }
+}
+
+/// The head of a page pair, which all its sampled rows have.
+pub(super) struct SharedHead(pub Arc<PageHead>);
+
+impl Serialize for SharedHead {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        PageHead::serialize(&self.0, to)
+    }
+}
+
+impl<'de> Deserialize<'de> for SharedHead {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        PageHead::deserialize(from).map(|head| Self(head.into()))
     }
 }

@@ -9,7 +9,7 @@ mod test_sets;
 use diglot_core::{Flags, Lang, Reason, SentencePair};
 use diglot_export::report::Fate;
 
-pub use self::decisions::{Decisions, Made, REVIEWED, Verdict};
+pub use self::decisions::{Decisions, Made, Met, REVIEWED, Verdict};
 use self::known::Known;
 use self::test_sets::TestSets;
 use crate::accounts::{Dropped, counted};

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use diglot_core::{Cause, Evidence, Lang, Loss, PagePair, Reason, Recapture};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// With fewer pairs that two attempts have in common, the estimate is mostly noise.
 const MIN_OVERLAP: f64 = 10.0;
@@ -51,6 +51,32 @@ impl fmt::Display for Missed {
     }
 }
 
+/// What one site tells of the pairs that it may still have.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Unfound {
+    /// As many as its unpaired pages could make.
+    room: usize,
+    overlap: [f64; 3],
+}
+
+impl Unfound {
+    /// Of a site that gave these `pairs` and `losses`.
+    pub fn of<'a>(
+        langs: [Lang; 2],
+        pairs: impl Iterator<Item = &'a PagePair> + Clone,
+        trial: Recapture,
+        losses: &[Loss],
+    ) -> Self {
+        let count = |test: &dyn Fn(&Loss) -> bool| losses.iter().filter(|loss| test(loss)).count();
+        let alone = langs.map(|lang| {
+            count(&|loss| loss.reason == Reason::NoTwin && loss.cause == Cause::Language(lang))
+        });
+        let room =
+            alone[0].min(alone[1]) + count(&|loss| loss.reason == Reason::WeakTwin).div_ceil(2);
+        Self { room, overlap: overlap(pairs, trial) }
+    }
+}
+
 /// Sums the estimates of sites.
 #[derive(Default)]
 pub struct MissedTally {
@@ -65,24 +91,12 @@ pub struct MissedTally {
 
 impl MissedTally {
     /// Adds what one site gave.
-    pub fn add_site<'a>(
-        &mut self,
-        langs: [Lang; 2],
-        pairs: impl Iterator<Item = &'a PagePair> + Clone,
-        trial: Recapture,
-        losses: &[Loss],
-    ) {
-        let count = |test: &dyn Fn(&Loss) -> bool| losses.iter().filter(|loss| test(loss)).count();
-        let alone = langs.map(|lang| {
-            count(&|loss| loss.reason == Reason::NoTwin && loss.cause == Cause::Language(lang))
-        });
-        let room =
-            alone[0].min(alone[1]) + count(&|loss| loss.reason == Reason::WeakTwin).div_ceil(2);
+    pub fn add(&mut self, Unfound { room, overlap }: Unfound) {
         if room == 0 {
             return;
         }
         self.missed.at_most += room as u64;
-        let [first_only, both, second_only] = overlap(pairs, trial);
+        let [first_only, both, second_only] = overlap;
         let why_not = if first_only + both < MIN_OVERLAP {
             "too few pages were paired by their addresses or links"
         } else if both < MIN_OVERLAP.max(MIN_RECAPTURED_SHARE * (first_only + both)) {
@@ -155,7 +169,7 @@ mod tests {
             ]
             .concat();
         let mut tally = MissedTally::default();
-        tally.add_site(langs, pairs.iter(), Recapture { released, recaptured }, &losses);
+        tally.add(Unfound::of(langs, pairs.iter(), Recapture { released, recaptured }, &losses));
         tally.finish()
     }
 

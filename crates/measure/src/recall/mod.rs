@@ -14,5 +14,5 @@ pub use findings::{Findings, JudgedBead};
 pub use follow::{Hurdle, KnownPair, Live, Outcome, Setback, follow};
 pub use fragments::{Bare, Credit};
 pub use funnel::{Funnel, FunnelStage, Tally};
-pub use missed::{Missed, MissedTally};
+pub use missed::{Missed, MissedTally, Unfound};
 pub use probes::{Frequencies, holds_word, words};

@@ -45,7 +45,7 @@ pub fn status(output: &Path) -> Result<Status> {
     let current = steps.iter().find(|(_, done)| done.contains(&false)).map(|(task, _)| *task);
 
     let (mut text, mut failures) =
-        ("step     done  running  waiting  failed\n".to_owned(), String::new());
+        ("step       done  running  waiting  failed\n".to_owned(), String::new());
     for (task, done) in &steps {
         let own: Vec<_> = jobs.iter().filter(|job| job.step == task.to_string()).collect();
         let running = own.iter().filter(|job| job.is_running).count();
@@ -56,7 +56,7 @@ pub fn status(output: &Path) -> Result<Status> {
         let share = format!("{}/{}", done.iter().filter(|&&done| done).count(), done.len());
         _ = writeln!(
             text,
-            "{task:<5} {share:>7} {running:>8} {:>8} {:>7}",
+            "{task:<7} {share:>7} {running:>8} {:>8} {:>7}",
             own.len() - running,
             failed.len()
         );

@@ -14,9 +14,9 @@ fn marker(run: &Run) -> StepFile {
 }
 
 /// A hash of all that the output depends on.
-fn key(run: &Run, shards: &[StepFile]) -> u128 {
+pub(super) fn key(run: &Run, shards: &[StepFile]) -> u128 {
     let shards = Vec::from_iter(shards.iter().map(|file| file.key));
-    hash(&(&run.settings.formats, run.filter.key(), shards))
+    hash(&(&run.settings.formats, run.settings.split, run.filter.key(), shards))
 }
 
 /// Notes that merging these shards has `written` these files.

@@ -78,10 +78,11 @@ pub(super) fn pool(run: &Run, plan: &Plan) -> Result<()> {
         return Ok(());
     }
     let files = files(run, plan);
-    let mut entries = shard::entries(&files)?;
-    entries.retain(|(_, entry)| entry.site.is_in_pool);
     let of_corpus = |corpus: usize| {
-        sum(entries.iter().map(|(file, entry)| files[*file].get(entry.pieces[0][corpus])))
+        let lexicon = |(file, entry): (usize, shard::Entry)| {
+            entry.site.is_in_pool.then(|| files[file].get(entry.pieces[0][corpus])).transpose()
+        };
+        sum(shard::entries(&run.work, &files)?.filter_map(|it| it.and_then(lexicon).transpose()))
     };
     pool.write(|_| {
         (0..run.settings.lang_pairs().count()).map(of_corpus).collect::<Result<Vec<_>>>()
@@ -97,11 +98,11 @@ pub(super) struct Lessons {
 }
 
 impl Lessons {
-    pub fn open(files: Vec<StepFile>) -> Result<Self> {
-        let entries = shard::entries(&files)?.into_iter();
-        let sites =
-            entries.map(|(file, it)| (it.site.name().to_owned(), (file, it.pieces.concat())));
-        Ok(Self { sites: sites.collect(), files })
+    pub fn open(run: &Run, files: Vec<StepFile>) -> Result<Self> {
+        let sites = shard::entries(&run.work, &files)?.map(|entry| {
+            entry.map(|(file, it)| (it.site.name().to_owned(), (file, it.pieces.concat())))
+        });
+        Ok(Self { sites: sites.collect::<Result<_>>()?, files })
     }
 
     pub fn of(&self, site: &str, corpus: usize) -> Result<Lexicon> {

@@ -61,7 +61,7 @@ pub(super) fn shards(
         (plan.is_pooled(run) && !due.is_empty()).then(|| Pool::open(run, plan)).transpose()?;
     let taught =
         due.iter().filter(|_| pool.is_some()).filter_map(|&shard| learn::file(run, plan, shard));
-    let lessons = Lessons::open(taught.collect())?;
+    let lessons = Lessons::open(run, taught.collect())?;
     step.run(shards, |site, store| {
         if run.settings.twins {
             return Ok(vec![align_twins(run, plan, site, store)?]);
@@ -142,25 +142,29 @@ pub(super) struct Piece<'a> {
     pub site: Arc<Site>,
     /// Its number from 0, and how many its site has.
     pub number: (usize, usize),
+    /// The position of its file among those that were asked for.
+    pub shard: usize,
     work: &'a Work,
     file: &'a StepFile,
     spans: Vec<Span>,
 }
 
 /// The pieces in the mined shards of a work folder, in the order of the output.
-pub(super) fn pieces<'a>(work: &'a Work, files: &'a [StepFile]) -> Result<Vec<Piece<'a>>> {
-    let of_site = |(file, entry): (usize, shard::Entry)| {
-        let (site, count, file) = (Arc::new(entry.site), entry.pieces.len(), &files[file]);
-        let numbered = entry.pieces.into_iter().enumerate();
-        numbered.map(move |(number, spans)| Piece {
-            site: site.clone(),
-            number: (number, count),
-            work,
-            file,
-            spans,
-        })
+pub(super) fn pieces<'a>(
+    work: &'a Work,
+    files: &'a [StepFile],
+) -> Result<impl Iterator<Item = Result<Piece<'a>>>> {
+    let of_site = move |entry: Result<(usize, shard::Entry)>| match entry {
+        Err(error) => vec![Err(error)],
+        Ok((shard, entry)) => {
+            let (site, count, file) = (Arc::new(entry.site), entry.pieces.len(), &files[shard]);
+            let piece = |(number, spans)| {
+                Ok(Piece { site: site.clone(), number: (number, count), shard, work, file, spans })
+            };
+            entry.pieces.into_iter().enumerate().map(piece).collect()
+        }
     };
-    Ok(shard::entries(files)?.into_iter().flat_map(of_site).collect())
+    Ok(shard::entries(work, files)?.flat_map(of_site))
 }
 
 impl Piece<'_> {
@@ -175,9 +179,17 @@ impl Piece<'_> {
         }
     }
 
-    pub fn settle(&self, corpus: usize, filter: &Filter, langs: [Lang; 2]) -> Result<Settled> {
+    /// Settles the units whose positions are wanted, and the rows that a reviewer made.
+    pub fn settle(
+        &self,
+        corpus: usize,
+        filter: &Filter,
+        langs: [Lang; 2],
+        is_wanted: impl Fn(usize) -> bool,
+    ) -> Result<Settled> {
         let found: Yield = self.file.get(self.span(corpus, Stored::Yield))?;
-        Ok(Settled::new(found, self.ids(corpus)?, filter, langs))
+        let ids = self.file.get(self.span(corpus, Stored::Ids))?;
+        Ok(Settled::new(found, ids, filter, langs, is_wanted))
     }
 
     /// The likenesses of the units, in their order. They stand apart, so that repeats and
@@ -191,10 +203,6 @@ impl Piece<'_> {
         let mut all = self.likenesses(corpus)?;
         all.extend(settled.harvest.units[all.len()..].iter().map(likeness));
         Ok(all)
-    }
-
-    pub fn ids(&self, corpus: usize) -> Result<Vec<u64>> {
-        self.file.get(self.span(corpus, Stored::Ids))
     }
 
     pub fn lexicon(&self, corpus: usize) -> Result<Lexicon> {

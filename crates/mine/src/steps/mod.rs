@@ -7,6 +7,7 @@ mod corrections;
 mod fetch;
 mod finished;
 mod given;
+mod joins;
 mod learn;
 mod merge;
 mod mine;

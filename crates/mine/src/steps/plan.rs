@@ -1,20 +1,27 @@
 //! The plan step: which domains make up each site, and which sites make up each shard.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use diglot_address::site;
+use diglot_core::Origin;
 use diglot_job::{Result, hash};
-use diglot_store::{Chunk, Span, StepFile};
+use diglot_store::{Chunk, Sorted, Sorter, Span, StepFile};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::joins::Joins;
 use super::site::Site;
-use super::spill::{self, Index, Tally};
+use super::spill::{self, Index, Part, Tally};
 use super::{Run, learn};
 use crate::summary::Summary;
 
 /// The size of a shard unless the user chooses, and so about the most work that a kill can undo.
 const PAGES_PER_SHARD: u64 = 100_000;
+/// The parts, or the alternates, that are sorted in memory.
+const SORTED: usize = 1 << 16;
+
+/// By shard, site and domain, each with the key of its spill.
+type Parts = Sorted<(u64, String, String), (u128, Part<Span>)>;
 
 pub(super) struct Plan {
     file: StepFile,
@@ -29,6 +36,8 @@ struct Outline {
     /// The sites that have a page, and those that are in the pool.
     sites: u64,
     in_pool: u64,
+    /// Whether a site is too big to be mined whole.
+    has_split: bool,
     /// None where a shard has no site.
     shards: Vec<Option<Shard>>,
 }
@@ -70,34 +79,44 @@ impl Plan {
     pub fn make(run: &Run, spills: &[StepFile]) -> Result<Self> {
         let mut outline =
             Outline { spills: spills.iter().map(|file| file.key).collect(), ..Outline::default() };
-        let (mut domains, mut alternates) = (BTreeMap::<String, Site>::new(), BTreeSet::new());
+        let (mut alternates, mut pages) = (Sorter::new(run.work.folder(), SORTED), 0);
         for file in spills {
             let index: Index = file.finished()?;
             index.tally.check(run.settings)?;
             outline.tally.add_input(index.tally);
-            alternates.extend(index.alternates);
-            for (domain, part) in index.parts {
-                domains.entry(domain).or_default().parts.push((file.key, part));
+            pages += index.parts.iter().map(|(_, part)| part.pages).sum::<u64>();
+            for (a, b) in index.alternates {
+                let is_forward = a < b;
+                alternates.push(if is_forward { [a, b] } else { [b, a] }, is_forward)?;
             }
         }
-        let sites = join(run, domains, &alternates);
-        outline.sites = sites.iter().filter(|site| site.pages() > 0).count() as u64;
-
-        // A site's shard goes by its name alone, so new input leaves other shards as they were.
+        let joins = Joins::new(run, alternates.finish()?)?;
         let count = match run.settings.shards {
-            0 => (sites.iter().map(Site::pages).sum::<u64>() / PAGES_PER_SHARD).next_power_of_two(),
+            0 => (pages / PAGES_PER_SHARD).next_power_of_two(),
             chosen => chosen as u64,
         };
-        let mut shards = vec![Vec::new(); count as usize];
-        for mut site in sites {
-            site.limit = Some(run.weight_limit()).filter(|&limit| site.weight() > limit);
-            site.is_in_pool = learn::needs_help(&site, &run.settings.langs);
-            outline.in_pool += u64::from(site.is_in_pool);
-            shards[(xxh3_64(site.name().as_bytes()) % count) as usize].push(site);
+        let mut parts = deal(run, spills, &joins, count)?;
+        let mut given = BTreeMap::<String, Vec<Origin>>::new();
+        for pair in &run.given {
+            given
+                .entry(joins.name(&site(&pair.src_url)).to_owned())
+                .or_default()
+                .push(pair.clone());
         }
+
         let file = Self::file(run);
         let outline = file.write(|writer| {
-            for sites in shards {
+            for shard in 0..count {
+                let mut sites = Vec::new();
+                while let Some((name, mut site)) = next_site(&mut parts, shard)? {
+                    site.given = given.remove(&name).unwrap_or_default();
+                    site.limit = Some(run.weight_limit()).filter(|&limit| site.weight() > limit);
+                    site.is_in_pool = learn::needs_help(&site, &run.settings.langs);
+                    outline.sites += u64::from(site.pages() > 0);
+                    outline.in_pool += u64::from(site.is_in_pool);
+                    outline.has_split |= site.limit.is_some();
+                    sites.push(site);
+                }
                 let (pages, identity) = (sites.iter().map(Site::pages).sum(), hash(&sites));
                 let stored =
                     (!sites.is_empty()).then(|| writer.put(&Chunk::new(&sites))).transpose()?;
@@ -153,6 +172,11 @@ impl Plan {
         run.settings.pool && self.outline.in_pool > 1
     }
 
+    /// Whether more than one site, or piece of a site, may yield pairs.
+    pub fn has_several_pieces(&self) -> bool {
+        self.outline.sites > 1 || self.outline.has_split
+    }
+
     pub fn shards(&self) -> std::ops::Range<usize> {
         0..self.outline.shards.len()
     }
@@ -173,76 +197,27 @@ impl Plan {
     }
 }
 
-/// Makes one site of the domains that declare `alternates` on each other, or that the user joins.
-fn join(
-    run: &Run,
-    domains: BTreeMap<String, Site>,
-    alternates: &BTreeSet<(String, String)>,
-) -> Vec<Site> {
-    let mut joins = Joins::default();
-    for (a, b) in alternates.iter().filter(|(a, b)| alternates.contains(&(b.clone(), a.clone()))) {
-        joins.join(a, b);
-    }
-    for hosts in run.settings.sites.iter().flat_map(|hosts| hosts.windows(2)) {
-        joins.join(&site_of_host(&hosts[0]), &site_of_host(&hosts[1]));
-    }
-    for (a, b) in domains.keys().zip(domains.keys().skip(1)).filter(|_| run.settings.twins) {
-        joins.join(a, b);
-    }
-    for pair in &run.given {
-        joins.join(&site(&pair.src_url), &site(&pair.trg_url));
-    }
-    let mut sites = BTreeMap::<String, Site>::new();
-    for (domain, own) in domains {
-        let joined = sites.entry(joins.name(&domain).to_owned()).or_default();
-        joined.domains.push(domain);
-        joined.parts.extend(own.parts);
-    }
-    for pair in &run.given {
-        sites
-            .get_mut(joins.name(&site(&pair.src_url)))
-            .into_iter()
-            .for_each(|home| home.given.push(pair.clone()));
-    }
-    sites.into_values().collect()
-}
-
-fn site_of_host(host: &str) -> String {
-    if host.contains("://") { site(host) } else { site(&format!("http://{host}/")) }
-}
-
-/// Sets of joined sites, each named after its first in alphabetical order.
-#[derive(Default)]
-struct Joins {
-    parents: BTreeMap<String, String>,
-}
-
-impl Joins {
-    fn name<'a>(&'a self, mut site: &'a str) -> &'a str {
-        while let Some(parent) = self.parents.get(site) {
-            site = parent;
-        }
-        site
-    }
-
-    fn join(&mut self, a: &str, b: &str) {
-        let (a, b) = (self.name(a), self.name(b));
-        if a != b {
-            self.parents.insert(a.max(b).to_owned(), a.min(b).to_owned());
+/// A site's shard goes by its name alone, so new input leaves other shards as they were.
+fn deal(run: &Run, spills: &[StepFile], joins: &Joins, shards: u64) -> Result<Parts> {
+    let mut parts = Sorter::new(run.work.folder(), SORTED);
+    for file in spills {
+        for (domain, part) in file.finished::<Index>()?.parts {
+            let name = joins.name(&domain).to_owned();
+            parts.push((xxh3_64(name.as_bytes()) % shards, name, domain), (file.key, part))?;
         }
     }
+    parts.finish()
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn joins_are_transitive_and_named_alike_in_any_order() {
-        for pairs in [[("c", "d"), ("a", "b"), ("d", "b")], [("b", "d"), ("d", "c"), ("b", "a")]] {
-            let mut joins = Joins::default();
-            pairs.iter().for_each(|(a, b)| joins.join(a, b));
-            assert_eq!(["a", "b", "c", "d", "e"].map(|s| joins.name(s)), ["a", "a", "a", "a", "e"]);
-        }
+/// The next site of a shard, after the name that its domains are joined under.
+fn next_site(parts: &mut Parts, shard: u64) -> Result<Option<(String, Site)>> {
+    let Some(((_, name, domain), part)) = parts.pop_if(|it| it.0 == shard)? else {
+        return Ok(None);
+    };
+    let mut site = Site { domains: vec![domain], parts: vec![part], ..Site::default() };
+    while let Some(((.., domain), part)) = parts.pop_if(|it| it.1 == name)? {
+        site.domains.extend((site.domains.last() != Some(&domain)).then_some(domain));
+        site.parts.push(part);
     }
+    Ok(Some((name, site)))
 }

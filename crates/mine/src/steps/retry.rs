@@ -14,7 +14,7 @@ pub(super) fn blanks(run: &Run) -> Result<()> {
     if !run.outside.answers(&unanswered)? {
         return Ok(());
     }
-    for step in ["learn", "pool", "mine"] {
+    for step in ["learn", "pool", "mine", "compare", "gather", "dedup", "render"] {
         run.work.find(step)?.iter().try_for_each(|file| file.discard())?;
     }
     unanswered.forget()

@@ -75,11 +75,20 @@ impl JudgedPair {
 }
 
 impl Settled {
-    pub fn new(found: Yield, mut ids: Vec<u64>, filter: &Filter, langs: [Lang; 2]) -> Self {
+    /// The pages lose the aligned units that are not wanted, which changes no other unit's pair.
+    pub fn new(
+        found: Yield,
+        mut ids: Vec<u64>,
+        filter: &Filter,
+        langs: [Lang; 2],
+        is_wanted: impl Fn(usize) -> bool,
+    ) -> Self {
         let Yield { pages, mut harvest, recapture, mut losses, remarks } = found;
+        let aligned = ids.len();
         let mut corrections = corrections::apply(&mut harvest, &mut ids, &filter.decisions, langs);
         let (mut verdicts, mut unjudged) = (Vec::new(), HashMap::default());
-        for AlignedPages { pair, apart, .. } in &mut harvest.pages {
+        for AlignedPages { pair, apart, beads, .. } in &mut harvest.pages {
+            beads.retain(|it| it.unit as usize >= aligned || is_wanted(it.unit as usize));
             let decision = filter.decisions.on_pages(pair);
             unjudged.extend(decision.map(|_| (verdicts.len(), pair.clone())));
             let verdict = match decision {
@@ -170,6 +179,15 @@ impl Settled {
     /// The sentence pairs that are written.
     pub fn written(&self) -> impl Iterator<Item = &JudgedPair> {
         self.order.iter().map(|&at| &self.pairs[at]).filter(|found| found.fate.dropped.is_none())
+    }
+
+    /// The same, each after its id.
+    pub fn into_written(mut self) -> Vec<(u64, SentencePair)> {
+        let written = self.order.iter().filter_map(|&at| {
+            let JudgedPair { id, pair, fate, .. } = &mut self.pairs[at];
+            fate.dropped.is_none().then(|| (*id, std::mem::take(pair)))
+        });
+        written.collect()
     }
 
     /// The sentence pair that a unit became, if it became one.

@@ -6,7 +6,7 @@ use diglot_align::Options;
 use diglot_core::personal::Mask;
 use diglot_core::{Document, Lang};
 use diglot_job::{Event, Result, Settings, hash, pairing};
-use diglot_store::{Chunk, ChunkFile, Span, StepFile, Writer};
+use diglot_store::{Chunk, ChunkFile, Series, Sorted, Span, StepFile, Work, Writer};
 use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -17,10 +17,10 @@ use super::site::{Site, compare_pages};
 
 /// Small sites cannot keep the threads busy alone, so they run together up to these sizes. That
 /// costs no more memory than one site of middling size.
-const WAVE_WEIGHT: u64 = 24 << 20;
-const WAVE_SITES: usize = 256;
+pub(super) const WAVE_WEIGHT: u64 = 24 << 20;
+pub(super) const WAVE_SITES: usize = 256;
 
-/// What a step made of one site. A shard's index has one for each of its sites.
+/// What a step made of one site. A shard's index is a series of these, in order of name.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Entry {
     /// A hash of all that it depends on, by which a later run can take it over.
@@ -80,8 +80,10 @@ impl SiteStep<'_> {
         };
         let mut known: HashMap<u128, (&ChunkFile, Vec<Vec<Span>>)> = HashMap::default();
         for file in &earlier {
-            let entries = file.index::<Vec<Entry>>()?.into_iter();
-            known.extend(entries.map(|entry| (entry.key, (file, entry.pieces))));
+            for entry in file.series(file.index()?) {
+                let Entry { key, pieces, .. } = entry?;
+                known.insert(key, (file, pieces));
+            }
         }
 
         let run_site = |site: Site, store: Store| {
@@ -113,7 +115,7 @@ impl SiteStep<'_> {
         mut sites: Vec<Site>,
         writer: &mut Writer,
         run_site: &(impl Fn(Site, Store) -> Result<Entry> + Sync),
-    ) -> Result<Vec<Entry>> {
+    ) -> Result<Series> {
         let (writer, mut entries) = (Mutex::new(writer), Vec::new());
         let store =
             |chunk: Chunk| writer.lock().unwrap_or_else(PoisonError::into_inner).put(&chunk);
@@ -132,19 +134,23 @@ impl SiteStep<'_> {
                     .install(|| wave.map(|it| run_site(it, &store)).collect::<Result<Vec<_>>>())?,
             );
         }
-        Ok(entries)
+        entries.sort_by(|a, b| a.site.name().cmp(b.site.name()));
+        writer.into_inner().unwrap_or_else(PoisonError::into_inner).put_all(&entries)
     }
 }
 
 /// The entries of some shards, each with the position of its file. They are in order of name, so
 /// that the number of shards changes nothing.
-pub(super) fn entries(files: &[StepFile]) -> Result<Vec<(usize, Entry)>> {
-    let mut entries = Vec::new();
-    for (position, file) in files.iter().enumerate() {
-        entries.extend(file.finished::<Vec<Entry>>()?.into_iter().map(|entry| (position, entry)));
-    }
-    entries.sort_by(|(_, a), (_, b)| a.site.name().cmp(b.site.name()));
-    Ok(entries)
+pub(super) fn entries(
+    work: &Work,
+    files: &[StepFile],
+) -> Result<impl Iterator<Item = Result<(usize, Entry)>> + use<>> {
+    let of_shard = |(position, file): (usize, &StepFile)| {
+        let named = move |entry: Entry| (entry.site.name().to_owned(), (position, entry));
+        Ok(file.series(file.finished()?).map(move |entry| entry.map(named)))
+    };
+    let shards = files.iter().enumerate().map(of_shard).collect::<Result<Vec<_>>>()?;
+    Ok(Sorted::merge(work.folder(), shards)?.entries().map(|entry| Ok(entry?.1)))
 }
 
 /// Runs `job` on the position, the documents and the options of each pair of languages. Personal data

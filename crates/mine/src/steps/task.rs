@@ -2,16 +2,18 @@
 
 use std::fmt;
 
+use clap::ValueEnum;
 use diglot_job::{Error, Event, Result, Settings, Step};
 use diglot_store::{Access, StepFile, Work};
 
+use super::merge::{Merge, Pass};
 use super::plan::Plan;
 use super::whole::{finish, start_summary};
 use super::{Run, finished, learn, mine, read, retry};
 use crate::summary::Summary;
 
 /// A step that can be run alone, once those before it are done.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 #[expect(missing_docs, reason = "they would become the help of `--step`")]
 pub enum Task {
     Read,
@@ -19,13 +21,17 @@ pub enum Task {
     Learn,
     Pool,
     Mine,
+    Compare,
+    Gather,
+    Dedup,
+    Render,
     Merge,
 }
 
 impl Task {
     /// Whether it runs once for each shard, and not once for all.
     pub fn is_sharded(self) -> bool {
-        matches!(self, Self::Read | Self::Learn | Self::Mine)
+        !matches!(self, Self::Plan | Self::Pool | Self::Merge)
     }
 }
 
@@ -78,6 +84,9 @@ pub fn run_task(
 fn run_step(run: &Run, task: Task, shard: Option<usize>) -> Result<Option<Summary>> {
     let Run { settings, notify, .. } = *run;
     let (own, start) = (shard.into_iter(), |step| notify(Event::Started { step, pages: None }));
+    let pass = |plan: &Plan, pass| {
+        shard.into_iter().try_for_each(|shard| Merge::new(run, plan).run_one(pass, shard))
+    };
     match task {
         Task::Read => {
             start(Step::Read);
@@ -98,8 +107,14 @@ fn run_step(run: &Run, task: Task, shard: Option<usize>) -> Result<Option<Summar
         }
         Task::Mine => {
             start(Step::Mine);
-            mine::shards(run, &Plan::open(run)?, own)?;
+            let plan = Plan::open(run)?;
+            mine::shards(run, &plan, own)?;
+            pass(&plan, Pass::Deal)?;
         }
+        Task::Compare => pass(&Plan::open(run)?, Pass::Compare)?,
+        Task::Gather => pass(&Plan::open(run)?, Pass::Gather)?,
+        Task::Dedup => pass(&Plan::open(run)?, Pass::Dedup)?,
+        Task::Render => pass(&Plan::open(run)?, Pass::Render)?,
         Task::Merge => {
             let (plan, summary) = (Plan::open(run)?, &mut start_summary(run));
             plan.enter(run, summary);
@@ -121,32 +136,33 @@ pub(crate) fn progress(run: &Run) -> Vec<(Task, Vec<bool>)> {
     for (bundle, file) in spills.iter().flatten().enumerate() {
         read[bundle % count] &= file.exists();
     }
-    let exist = |files: Vec<Option<StepFile>>| {
-        files.iter().map(|it| it.as_ref().is_none_or(|file| file.exists())).collect()
-    };
-    let [learn, pool, mine, merge]: [Vec<bool>; 4] = match &plan {
-        None => [count, 1, count, 1].map(|tasks| vec![false; tasks]),
-        Some(plan) => {
-            let if_pooled = |file: Option<StepFile>| file.filter(|_| plan.is_pooled(run));
-            [
-                exist(
-                    plan.shards().map(|shard| if_pooled(learn::file(run, plan, shard))).collect(),
-                ),
-                exist(vec![if_pooled(Some(learn::pool_file(run, plan)))]),
-                exist(mine::shard_files(run, plan)),
-                vec![finished::is_current(run, &mine::files(run, plan))],
-            ]
+    let merge = plan.as_ref().map(|plan| Merge::new(run, plan));
+    let is_written = merge.as_ref().is_some_and(|it| finished::is_current(run, &it.mined));
+    let mined = plan.as_ref().map_or(Vec::new(), |plan| mine::shard_files(run, plan));
+    let is_done = |task: Task, shard: usize| {
+        let Some((plan, merge)) = plan.as_ref().zip(merge.as_ref()) else {
+            return task == Task::Read && read[shard];
+        };
+        let exists = |file: Option<&StepFile>| file.is_none_or(|file| file.exists());
+        // Their files are of no more use once the output is written.
+        let has_passed = |pass| is_written || merge.is_done(pass, shard);
+        match task {
+            Task::Read => read[shard],
+            Task::Plan => true,
+            Task::Learn => !plan.is_pooled(run) || exists(learn::file(run, plan, shard).as_ref()),
+            Task::Pool => !plan.is_pooled(run) || learn::pool_file(run, plan).exists(),
+            Task::Mine => exists(mined[shard].as_ref()) && has_passed(Pass::Deal),
+            Task::Compare => has_passed(Pass::Compare),
+            Task::Gather => has_passed(Pass::Gather),
+            Task::Dedup => has_passed(Pass::Dedup),
+            Task::Render => has_passed(Pass::Render),
+            Task::Merge => is_written,
         }
     };
-    let steps = [
-        (Task::Read, read),
-        (Task::Plan, vec![plan.is_some()]),
-        (Task::Learn, learn),
-        (Task::Pool, pool),
-        (Task::Mine, mine),
-        (Task::Merge, merge),
-    ];
-    let applies =
-        |(task, _): &(Task, _)| run.settings.pool || !matches!(task, Task::Learn | Task::Pool);
-    steps.into_iter().filter(applies).collect()
+    let applies = |task: &&Task| run.settings.pool || !matches!(task, Task::Learn | Task::Pool);
+    let steps = Task::value_variants().iter().filter(applies).map(|&task| {
+        let shards = 0..if task.is_sharded() { count } else { 1 };
+        (task, shards.map(|shard| is_done(task, shard)).collect())
+    });
+    steps.collect()
 }

@@ -7,8 +7,9 @@ use std::time::Instant;
 use diglot_extract::langid;
 use diglot_job::input::is_stream;
 use diglot_job::{At, Error, Event, Result, Settings, Step, suggest};
-use diglot_store::{Access, OutputFolder, SUMMARY, StepFile, Work};
+use diglot_store::{Access, OutputFolder, SUMMARY, Work};
 
+use super::merge::Merge;
 use super::plan::Plan;
 use super::{Run, Started, fetch, finished, learn, merge, read, retry};
 use crate::summary::Summary;
@@ -105,12 +106,11 @@ pub(super) fn finish(run: &Run, plan: &Plan, summary: &mut Summary) -> Result<Su
 
 /// Merges the mined shards, and puts the output in place.
 pub(super) fn write(run: &Run, plan: &Plan, summary: &mut Summary) -> Result<()> {
-    let (folder, files): (_, Vec<StepFile>) = (&run.settings.output, super::mine::files(run, plan));
-    let (pieces, mut output) =
-        (super::mine::pieces(&run.work, &files)?, OutputFolder::open(run.settings));
+    let (folder, merge) = (&run.settings.output, Merge::new(run, plan));
+    let mut output = OutputFolder::open(run.settings);
     retry::warning(run)?.into_iter().for_each(|warning| run.warn(summary, warning));
     let mut drafts = timed(run, Step::Merge, summary, |summary| {
-        run.threads.install(|| merge::all(run, &pieces, &mut output, summary))
+        run.threads.install(|| merge::all(&merge, &mut output, summary))
     })?;
     spare_earlier_pairs(run, plan, &mut output, summary)?;
     run.filter.report(summary.corpora.iter().map(|corpus| &corpus.dropped), run.notify);
@@ -121,7 +121,8 @@ pub(super) fn write(run: &Run, plan: &Plan, summary: &mut Summary) -> Result<()>
     draft.write_all(b"\n").at(folder)?;
     drafts.push(draft);
     output.publish(drafts, run.notify)?;
-    finished::mark(run, &files, &summary.files)
+    finished::mark(run, &merge.mined, &summary.files)?;
+    merge.clear()
 }
 
 /// An input that has lost its pages, as on a drive that is not mounted, must not cost the corpus.

@@ -33,6 +33,9 @@ pub(super) struct Index {
     pub corpora: Vec<[Tag; 2]>,
     /// The names of the rules that were turned off.
     pub keep: Vec<String>,
+    /// Chunks of the sites that come before `sites`, so that the writer need not hold them all.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub earlier_sites: Vec<Span>,
     pub sites: Vec<SiteIndex>,
 }
 

@@ -14,7 +14,8 @@ mod writer;
 
 pub use lexicon::{lexicon_chunk, read_lexicon};
 pub use outcomes::{
-    BeadRecord, FateRecord, Outcomes, PagePairRecord, SiteRecord, contenders_chunk, read_contenders,
+    BeadRecord, FateRecord, Outcomes, PagePairRecord, SiteRecord, contenders_chunk, dropped_chunk,
+    read_contenders,
 };
 pub use pages::{pages_chunk, read_pages};
 pub use reader::RunRecord;

@@ -97,6 +97,11 @@ pub struct FateRecord {
 #[derive(Serialize, Deserialize)]
 pub(super) struct DroppedRecords(#[serde(with = "losses")] pub Vec<Loss>);
 
+/// The records of a site that are no pages, for the record.
+pub fn dropped_chunk(dropped: Vec<Loss>) -> Chunk {
+    Chunk::named(&DroppedRecords(dropped))
+}
+
 #[derive(Serialize, Deserialize)]
 struct ContenderRecord<'a> {
     src_url: Cow<'a, str>,

@@ -120,12 +120,17 @@ impl RunRecord {
 
 fn read_index(file: &ChunkFile) -> Result<Index> {
     let chunk = file.index_chunk()?;
-    match chunk.named_value().at(file.path())? {
-        Version { format: FORMAT } => chunk.named_value().at(file.path()),
-        Version { format } => {
-            file.fault(io::Error::other(format!("a run of format {format} needs a newer diglot")))
-        }
+    let Version { format } = chunk.named_value().at(file.path())?;
+    if format != FORMAT {
+        let cause = format!("a run of format {format} needs a newer diglot");
+        return file.fault(io::Error::other(cause));
     }
+    let (index, mut sites): (Index, _) = (chunk.named_value().at(file.path())?, Vec::new());
+    for &span in &index.earlier_sites {
+        sites.extend(file.get_named::<Vec<SiteIndex>>(span)?);
+    }
+    sites.extend(index.sites);
+    Ok(Index { sites, ..index })
 }
 
 fn read_site(file: &ChunkFile, index: &SiteIndex, corpus: usize) -> Result<SiteRecord> {

@@ -2,14 +2,16 @@
 
 use std::path::Path;
 
-use diglot_core::{Draft, Lang, Loss};
+use diglot_core::{Draft, Lang};
 use diglot_job::Result;
 
 use super::fields::Tag;
 use super::index::{self, FORMAT, Index, PartIndex, SiteIndex};
-use super::outcomes::{DroppedRecords, Outcomes};
 use crate::chunk::Chunk;
 use crate::chunk_file::Writer;
+
+/// The sites whose places are held in memory.
+const SITES: usize = 256;
 
 /// A record that is being written.
 pub struct RecordWriter {
@@ -25,20 +27,24 @@ impl RecordWriter {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             corpora: corpora.iter().map(|langs| langs.map(Tag)).collect(),
             keep: keep.to_vec(),
-            sites: Vec::new(),
+            ..Index::default()
         };
         Ok(Self { writer: index::file(output).create()?, index })
     }
 
-    /// Starts a site, with the chunks of its pages and its records that are no pages.
+    /// Starts a site, with the chunks of its pages and of its records that are no pages.
     pub fn add_site(
         &mut self,
         domains: &[String],
         pages: impl Iterator<Item = Result<Chunk>>,
-        dropped: Vec<Loss>,
+        dropped: &Chunk,
     ) -> Result<()> {
+        if self.index.sites.len() == SITES {
+            let sites = Chunk::named(&std::mem::take(&mut self.index.sites));
+            self.index.earlier_sites.push(self.writer.put(&sites)?);
+        }
         let pages = pages.map(|chunk| self.writer.put(&chunk?)).collect::<Result<_>>()?;
-        let dropped = Some(self.writer.put(&Chunk::named(&DroppedRecords(dropped)))?);
+        let dropped = Some(self.writer.put(dropped)?);
         self.index.sites.push(SiteIndex {
             domains: domains.to_vec(),
             pages,
@@ -52,13 +58,13 @@ impl RecordWriter {
     pub fn add_outcomes(
         &mut self,
         corpus: usize,
-        outcomes: &Outcomes,
+        outcomes: &Chunk,
         contenders: &Chunk,
         lexicon: &Chunk,
     ) -> Result<()> {
         let part = PartIndex {
             corpus,
-            outcomes: self.writer.put(&Chunk::named(outcomes))?,
+            outcomes: self.writer.put(outcomes)?,
             contenders: self.writer.put(contenders)?,
             lexicon: self.writer.put(lexicon)?,
         };

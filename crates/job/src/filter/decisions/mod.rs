@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use diglot_core::{BeadText, Harvest, Lang, PagePair, decompose, text_id, verbatim_id};
 use diglot_export::decisions::{Decision, page_key};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use self::realign::Realignments;
 use crate::error::Result;
@@ -38,6 +38,14 @@ pub struct Decisions {
     /// What the user should know about the files.
     #[serde(skip)]
     pub warnings: Vec<String>,
+}
+
+/// The decisions that concern one site.
+#[derive(Serialize, Deserialize)]
+pub struct Met {
+    sentences: Vec<u64>,
+    pages: Vec<u64>,
+    realignments: Vec<usize>,
 }
 
 /// What is to become of a sentence pair.
@@ -183,17 +191,33 @@ impl Decisions {
         self.realignments.apply(rows, langs, make);
     }
 
-    /// Forgets the decisions on these pairs, so that those which concern none are left.
-    pub fn strike(&mut self, ids: &[u64], harvest: &Harvest) {
-        self.realignments.strike(ids);
-        if !self.sentences.is_empty() {
-            for (&id, BeadText { texts: [src, trg], .. }) in ids.iter().zip(&harvest.units) {
-                names(id, [src, trg]).for_each(|id| _ = self.sentences.remove(&id));
-            }
+    /// Every row that an edit, a merge, a split or a pairing may make.
+    pub fn rows_made(&self) -> impl Iterator<Item = &Made> {
+        let edits = self.sentences.values().flatten().filter_map(|it| match &it.verdict {
+            Some(Verdict::Edit(made)) => Some(made),
+            _ => None,
+        });
+        edits.chain(self.realignments.rows_made())
+    }
+
+    /// Those that concern a harvest, whose units have these `ids`.
+    pub fn met_in(&self, ids: &[u64], harvest: &Harvest) -> Met {
+        let units = ids.iter().zip(&harvest.units).filter(|_| !self.sentences.is_empty());
+        let names =
+            units.flat_map(|(&id, BeadText { texts: [src, trg], .. })| names(id, [src, trg]));
+        let pages = harvest.pages.iter().filter(|it| self.on_pages(&it.pair).is_some());
+        Met {
+            sentences: names.filter(|id| self.sentences.contains_key(id)).collect(),
+            pages: pages.map(|it| key(&it.pair)).collect(),
+            realignments: self.realignments.met_in(ids),
         }
-        if !self.pages.is_empty() {
-            harvest.pages.iter().for_each(|pages| _ = self.pages.remove(&key(&pages.pair)));
-        }
+    }
+
+    /// Forgets some, so that those which concern no pair are left.
+    pub fn strike(&mut self, met: &Met) {
+        met.sentences.iter().for_each(|id| _ = self.sentences.remove(id));
+        met.pages.iter().for_each(|key| _ = self.pages.remove(key));
+        self.realignments.strike(&met.realignments);
     }
 
     /// How many there are on sentence pairs, and on page pairs.

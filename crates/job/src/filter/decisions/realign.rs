@@ -1,5 +1,6 @@
 //! Merging, splitting and pairing the rows of a page pair.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use diglot_core::Lang;
@@ -76,12 +77,19 @@ impl Realignments {
         }
     }
 
-    /// Forgets those whose new rows are all among the `ids`.
-    pub fn strike(&mut self, ids: &[u64]) {
-        if !self.all.is_empty() {
-            let ids: foldhash::HashSet<u64> = ids.iter().copied().collect();
-            self.all.retain(|_, it| !it.new.iter().all(|made| ids.contains(&made.id)));
-        }
+    pub fn rows_made(&self) -> impl Iterator<Item = &Made> {
+        self.all.values().flat_map(|it| &it.new)
+    }
+
+    /// Those whose new rows are all among the `ids`.
+    pub fn met_in(&self, ids: &[u64]) -> Vec<usize> {
+        let ids = LazyCell::new(|| foldhash::HashSet::from_iter(ids));
+        let met = self.all.iter().filter(|(_, it)| it.new.iter().all(|it| ids.contains(&it.id)));
+        met.map(|(&order, _)| order).collect()
+    }
+
+    pub fn strike(&mut self, met: &[usize]) {
+        met.iter().for_each(|order| _ = self.all.remove(order));
     }
 }
 

@@ -10,14 +10,14 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::summary::Changes;
 
 /// Hashes of a pair's two texts, and of each text less its digits.
-type Pair = (u64, [u64; 2]);
+pub(super) type Pair = (u64, [u64; 2]);
 
 pub(super) struct Comparison {
     before: HashSet<Pair>,
     after: HashSet<Pair>,
 }
 
-fn pairs<'a>(outcomes: &'a Outcomes) -> impl Iterator<Item = Pair> + 'a {
+pub(super) fn pairs<'a>(outcomes: &'a Outcomes) -> impl Iterator<Item = Pair> + 'a {
     // A pair that an earlier corpus has is still on the site.
     let is_there = |it: &&BeadRecord| matches!(it.dropped, None | Some(Reason::Known));
     let written = outcomes.beads.iter().filter(|it| it.score.is_some()).filter(is_there);
@@ -40,8 +40,8 @@ impl Comparison {
         Some(Self { before, after: HashSet::default() })
     }
 
-    pub fn add(&mut self, outcomes: &Outcomes) {
-        self.after.extend(pairs(outcomes));
+    pub fn add(&mut self, pairs: &[Pair]) {
+        self.after.extend(pairs);
     }
 
     /// A pair has changed if one that came shares a side with one that went, numbers aside.

@@ -11,6 +11,7 @@ use diglot_job::{At, Result};
 use diglot_measure::recall::Bare;
 use diglot_store::{OutputFolder, Sorter};
 use foldhash::{HashMap, HashSet};
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::outdated::{self, Gap, Lag};
@@ -43,32 +44,11 @@ impl Lists {
         Ok(Self { files, lags: Sorter::new(work, LAGS) })
     }
 
-    pub fn add_site(&mut self, site: &Settled, langs: [Lang; 2]) -> Result<()> {
-        let mut add = |topic, cells: &[&str]| add(&mut self.files, topic, cells);
-        let choosers: HashSet<&String> = site.remarks.choosers.iter().collect();
-        let is_text = |loss: &&Loss| !choosers.contains(&loss.place);
-        for loss in lacking_translation(site, langs).filter(is_text) {
-            add(Topic::NoTranslation, &[&loss.place, loss.reason.name(), &loss.detail])?;
+    pub fn add(&mut self, Listed { rows, lags }: Listed) -> Result<()> {
+        for (topic, cells) in &rows {
+            add(&mut self.files, *topic, &Vec::from_iter(cells.iter().map(String::as_str)))?;
         }
-        for loss in site.losses.iter().filter(|loss| loss.reason == Reason::Untranslated) {
-            add(Topic::Untranslated, &[&loss.place, &loss.detail])?;
-        }
-        // Their score or `--drop` may keep them from the corpus, and the owner still wants them.
-        let aligned = site.pairs.iter().filter(|it| {
-            matches!(it.fate.dropped, None | Some(Reason::Flagged | Reason::LowScore))
-        });
-        for pair in aligned.map(|it| &it.pair).filter(|it| it.flags.contains(Flags::NUMBERS_DIFFER))
-        {
-            add(Topic::Figures, &[&pair.src, &pair.trg, pair.urls()[0], pair.urls()[1]])?;
-        }
-        for pair in translated_twice(site) {
-            add(Topic::TwoWays, &[&pair.src, &pair.trg, &pair.count.to_string(), pair.urls()[1]])?;
-        }
-        for [url, markup] in &site.remarks.by_machine {
-            add(Topic::MachineTranslated, &[url, markup])?;
-        }
-        let mut lags = outdated::lags(site, langs).filter(|it| !choosers.contains(&it.urls[0]));
-        lags.try_for_each(|Lag { urls, coverage, gaps }| {
+        lags.into_iter().try_for_each(|Lag { urls, coverage, gaps }| {
             self.lags.push((coverage.to_bits(), urls), gaps)
         })
     }
@@ -85,6 +65,45 @@ impl Lists {
             }
         }
         Ok(self.files.into_iter().unzip())
+    }
+}
+
+/// What one site adds to the lists.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Listed {
+    rows: Vec<(Topic, Vec<String>)>,
+    lags: Vec<Lag>,
+}
+
+impl Listed {
+    pub fn of(site: &Settled, langs: [Lang; 2]) -> Self {
+        let mut rows = Vec::new();
+        let mut add =
+            |topic, cells: &[&str]| rows.push((topic, cells.iter().map(|&it| it.into()).collect()));
+        let choosers: HashSet<&String> = site.remarks.choosers.iter().collect();
+        let is_text = |loss: &&Loss| !choosers.contains(&loss.place);
+        for loss in lacking_translation(site, langs).filter(is_text) {
+            add(Topic::NoTranslation, &[&loss.place, loss.reason.name(), &loss.detail]);
+        }
+        for loss in site.losses.iter().filter(|loss| loss.reason == Reason::Untranslated) {
+            add(Topic::Untranslated, &[&loss.place, &loss.detail]);
+        }
+        // Their score or `--drop` may keep them from the corpus, and the owner still wants them.
+        let aligned = site.pairs.iter().filter(|it| {
+            matches!(it.fate.dropped, None | Some(Reason::Flagged | Reason::LowScore))
+        });
+        for pair in aligned.map(|it| &it.pair).filter(|it| it.flags.contains(Flags::NUMBERS_DIFFER))
+        {
+            add(Topic::Figures, &[&pair.src, &pair.trg, pair.urls()[0], pair.urls()[1]]);
+        }
+        for pair in translated_twice(site) {
+            add(Topic::TwoWays, &[&pair.src, &pair.trg, &pair.count.to_string(), pair.urls()[1]]);
+        }
+        for [url, markup] in &site.remarks.by_machine {
+            add(Topic::MachineTranslated, &[url, markup]);
+        }
+        let lags = outdated::lags(site, langs).filter(|it| !choosers.contains(&it.urls[0]));
+        Self { rows, lags: lags.collect() }
     }
 }
 

@@ -1,102 +1,125 @@
-//! The merge step: the sites' results stream into the output files, and are counted on the way.
+//! The merge: the sites' results stream into the output files, and are counted on the way.
 //!
-//! Every threshold, filter, decision and format applies here, so that changing one costs only this
-//! step. It runs every time, since the user may have changed or removed those files.
+//! Every threshold, filter, decision and format applies here, so that changing one costs no mining. It
+//! runs every time, since the user may have changed or removed those files.
+//!
+//! `likenesses` and `repeats` settle what sites share. Then each site is rendered by itself, and `join`
+//! adds them up. All but that are passes over the `shards`, which a cluster runs as steps of their own.
 
 mod changes;
 mod corpus;
+mod fates;
+mod join;
+mod likenesses;
 mod lists;
 mod outdated;
 mod parts;
+mod portion;
 mod record;
+mod render;
 mod repeats;
 mod report;
-mod sites;
+mod shards;
+mod stretches;
+mod texts;
 mod undecided;
 
-use std::io::{self, Write};
+use std::io::Write;
 
-use diglot_core::{Draft, Lang, SentencePair};
-use diglot_export::report::Losses;
-use diglot_export::{LOSS_COLUMNS, PairWriter, write_loss, write_row};
-use diglot_job::{At, Event, Result};
-use diglot_store::record::RecordWriter;
+use diglot_core::{Draft, Lang, Origin};
+use diglot_export::{Format, LOSS_COLUMNS, PairWriter, write_row};
+use diglot_job::accounts::corpus_name;
+use diglot_job::filter::Decisions;
+use diglot_job::{At, Result};
 use diglot_store::{OutputFolder, SUMMARY};
-use foldhash::HashMap;
 
 use self::corpus::CorpusFiles;
-use self::sites::Merge;
-use self::undecided::Undecided;
-use super::mine::Piece;
-use super::settle::Settled;
-use super::{Run, given};
+use self::join::Join;
+pub(super) use self::shards::{Merge, Pass};
+use self::texts::Texts;
+use super::{Run, learn};
 use crate::summary::Summary;
 
 const LOSSES: &str = "losses.tsv";
 
 /// Writes every file but the summary. None is published yet, so a failure leaves the last run's.
 pub(super) fn all(
-    run: &Run,
-    pieces: &[Piece],
+    merge: &Merge,
     output: &mut OutputFolder,
     summary: &mut Summary,
 ) -> Result<Vec<Draft>> {
-    let (settings, folder) = (run.settings, &run.settings.output);
-    let merge = &Merge { run, pieces, corpora: settings.lang_pairs().collect() };
+    let (run, folder) = (merge.run, &merge.run.settings.output);
     let mut page = output.draft("report.html")?;
-    let corpora = (0..merge.corpora.len()).map(|it| CorpusFiles::create(merge, it, output));
-    let mut corpora = corpora.collect::<Result<Vec<_>>>()?;
-    let multilingual =
-        settings.formats.iter().filter(|it| it.is_multilingual() && corpora.len() > 1);
-    let memories =
-        multilingual.map(|&it| corpus::writer(output, "multilingual", it, merge.langs(0)));
-    let mut memories = memories.collect::<Result<Vec<_>>>()?;
-    let (mut losses, mut records) = (output.draft(LOSSES)?, Losses::default());
-    write_row(&mut losses, &LOSS_COLUMNS).at(folder)?;
+    let (mut join, mut drafts) = create(merge, output)?;
+    let (reports, summed) = rayon::join(|| join.add_all(), || write_lexicons(merge, &mut drafts));
+    let mut reports = reports?;
+    summed?;
 
-    let mut record = RecordWriter::create(folder, &merge.corpora, &settings.keep)?;
-
-    let mut unpaired = given::Unpaired::new(&run.given);
-    let mut unused = run.filter.decisions.clone();
-    for (position, site) in pieces.iter().enumerate() {
-        settings.hooks.check()?;
-        let mut dropped = site.dropped_records()?;
-        dropped.sort_unstable();
-        for loss in &dropped {
-            summary.dropped.add(loss);
-            records.add(loss);
-            write_loss(&mut losses, "", loss).at(folder)?;
-        }
-        if site.number.0 == 0 {
-            record.add_site(&site.site.domains, site.site.page_chunks(&run.work), dropped)?;
-        }
-        let mut parts = Vec::new();
-        for (number, corpus) in corpora.iter_mut().enumerate() {
-            let part = corpus.add_site(merge, position, &mut losses)?;
-            let [contenders, lexicon] = site.chunks(number)?;
-            let undecided = Undecided::of(&part, &run.filter, corpus.langs);
-            let ((), outcomes) = rayon::join(
-                || report::add_site(&mut corpus.report, site, &part, &undecided),
-                || record::outcomes(&part, &undecided),
-            );
-            record.add_outcomes(number, &outcomes, &contenders, &lexicon)?;
-            corpus.comparison.iter_mut().for_each(|comparison| comparison.add(&outcomes));
-            unpaired.strike(part.kept().map(|it| &it.pair));
-            unused.strike(&part.ids, &part.harvest);
-            parts.extend((corpus.langs[0] == settings.langs[0]).then_some((corpus.langs[1], part)));
-        }
-        memories.iter_mut().try_for_each(|memory| write_together(memory, &parts)).at(folder)?;
-        (run.notify)(Event::Advanced(if site.number.0 == 0 { site.site.pages() } else { 0 }));
+    let Join { texts, mut corpora, records, record, unpaired, unused, .. } = join;
+    summary.dropped = records.totals().collect();
+    for writer in texts.groups.into_iter().flatten() {
+        drafts.extend(writer.finish().at(folder)?);
     }
-
-    let mut drafts = vec![losses];
     drafts.extend(parts::write(run, &mut corpora, output, summary)?);
-    let reports = corpora.into_iter().map(|corpus| corpus.finish(merge, summary, &mut drafts));
-    let reports = reports.collect::<Result<_>>()?;
-    for memory in memories {
-        drafts.extend(memory.finish().at(folder)?);
+    for (corpus, report) in corpora.into_iter().zip(&mut reports) {
+        drafts.extend(corpus.finish(report, summary)?);
     }
-    let unpaired = unpaired.finish();
+    warn_of_unused(run, &unpaired.finish(), &unused, summary);
+    let mut recorded = output.draft("settings.toml")?;
+    recorded.write_all(summary.settings.to_toml().as_bytes()).at(folder)?;
+    summary.files = output.names().iter().cloned().chain([SUMMARY.to_owned()]).collect();
+    if let stale @ [_, ..] = &output.stale(&summary.files)[..] {
+        let why = "this run does not write these files, so they are as an earlier run wrote them";
+        run.warn(summary, format!("{why}: {}", stale.join(", ")));
+    }
+    page.write_all(report::html(summary, &run.filter.decisions, records, reports).as_bytes())
+        .at(folder)?;
+    drafts.extend([texts.losses, recorded, page, record.finish()?]);
+    Ok(drafts)
+}
+
+/// Starts the files that the sites add to, and those of the lexicons.
+fn create<'a>(merge: &'a Merge, output: &mut OutputFolder) -> Result<(Join<'a>, Vec<Draft>)> {
+    let writer = |output: &mut OutputFolder, stem: &str, format, langs| {
+        PairWriter::new(format, langs, &[], drafts(output, stem, format, langs)?).at(output.path())
+    };
+    let (mut groups, mut others) = (Vec::new(), Vec::new());
+    for &langs in &merge.corpora {
+        let own = merge.formats.iter().map(|&it| writer(output, &corpus_name(langs), it, langs));
+        groups.push(own.collect::<Result<_>>()?);
+        others.push(CorpusFiles::create(merge.run, langs, output)?);
+    }
+    let memories =
+        merge.multilingual().map(|it| writer(output, "multilingual", it, merge.corpora[0]));
+    groups.push(memories.collect::<Result<_>>()?);
+    let mut losses = output.draft(LOSSES)?;
+    write_row(&mut losses, &LOSS_COLUMNS).at(output.path())?;
+    let (corpora, lexicons) = others.into_iter().unzip();
+    Ok((Join::new(merge, Texts { losses, groups }, corpora)?, lexicons))
+}
+
+/// Starts the files of one format, whose names begin with `stem`.
+fn drafts(
+    output: &mut OutputFolder,
+    stem: &str,
+    format: Format,
+    langs: [Lang; 2],
+) -> Result<Vec<Draft>> {
+    format.extensions(langs).iter().map(|it| output.draft(&format!("{stem}.{it}"))).collect()
+}
+
+fn write_lexicons(merge: &Merge, files: &mut [Draft]) -> Result<()> {
+    files.iter_mut().enumerate().try_for_each(|(corpus, file)| {
+        let lexicons = merge.pieces(merge.tasks())?.map(|piece| {
+            merge.run.settings.hooks.check()?;
+            piece?.lexicon(corpus)
+        });
+        learn::sum(lexicons)?.write_tsv(file).at(&merge.run.settings.output)
+    })
+}
+
+/// Warns of the given pairs and the decisions that came to nothing.
+fn warn_of_unused(run: &Run, unpaired: &[&Origin], unused: &Decisions, summary: &mut Summary) {
     if let Some(first) = unpaired.first() {
         let (count, src, trg) = (unpaired.len(), &first.src_url, &first.trg_url);
         let why = format!("a page is not in the input, or is in {LOSSES}");
@@ -111,40 +134,4 @@ pub(super) fn all(
         let hint = if pages > 0 { "; to pair pages that the run did not, use --pairs" } else { "" };
         run.warn(summary, format!("decisions on pairs that this run does not have: {sentences} on sentences, {pages} on pages{hint}"));
     }
-    let mut recorded = output.draft("settings.toml")?;
-    recorded.write_all(summary.settings.to_toml().as_bytes()).at(folder)?;
-    summary.files = output.names().iter().cloned().chain([SUMMARY.to_owned()]).collect();
-    if let stale @ [_, ..] = &output.stale(&summary.files)[..] {
-        run.warn(
-            summary,
-            format!(
-                "this run does not write these files, so they are as an earlier run wrote them: {}",
-                stale.join(", ")
-            ),
-        );
-    }
-    page.write_all(report::html(summary, &run.filter.decisions, records, reports).as_bytes())
-        .at(folder)?;
-    drafts.extend([recorded, page, record.finish()?]);
-    Ok(drafts)
-}
-
-/// Joins one site's corpora on their source texts. A source that has two translations into one
-/// language gets a second unit.
-fn write_together(memory: &mut PairWriter<Draft>, parts: &[(Lang, Settled)]) -> io::Result<()> {
-    let mut units: Vec<Vec<(Lang, u64, &SentencePair)>> = Vec::new();
-    let mut by_source: HashMap<&str, Vec<usize>> = HashMap::default();
-    for (lang, part) in parts {
-        for found in part.written() {
-            let own = by_source.entry(&found.pair.src).or_default();
-            let free = own.iter().copied().find(|&unit| units[unit].iter().all(|it| it.0 != *lang));
-            let unit = free.unwrap_or_else(|| {
-                own.push(units.len());
-                units.push(Vec::new());
-                units.len() - 1
-            });
-            units[unit].push((*lang, found.id, &found.pair));
-        }
-    }
-    units.iter().try_for_each(|unit| memory.write_together(unit))
 }

@@ -25,6 +25,7 @@ const PASSAGE_ROWS: isize = 3;
 const UNLIKE_SHARE: f32 = 0.1;
 
 /// A page pair whose translation lags.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Lag {
     pub urls: [String; 2],
     /// The share of the source's prose that is translated.

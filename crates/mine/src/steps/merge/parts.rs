@@ -7,7 +7,8 @@ use diglot_job::accounts::corpus_name;
 use diglot_publish::{Files, Part, publish};
 use diglot_store::{DATASET, OutputFolder};
 
-use super::corpus::{CorpusFiles, drafts};
+use super::corpus::CorpusFiles;
+use super::drafts;
 use crate::steps::Run;
 use crate::summary::Summary;
 

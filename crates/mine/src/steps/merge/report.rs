@@ -4,9 +4,11 @@ use diglot_core::personal::Mask;
 use diglot_core::{PlacedBead, Reason};
 use diglot_crawl::Ending;
 use diglot_export::report::{CorpusReport, Losses, PageHead, Report, Row, SiteYield, State};
+use diglot_job::accounts::corpus_name;
 use diglot_job::filter::Decisions;
 use diglot_job::input::subject;
 
+use super::shards::Merge;
 use super::undecided::{Standing, Undecided};
 use crate::steps::mine::Piece;
 use crate::steps::settle::Settled;
@@ -15,12 +17,23 @@ use crate::summary::Summary;
 /// The earlier decisions that a report carries, so that the file that it saves can replace theirs.
 const MAX_DECISION_BYTES: usize = 1 << 20;
 
+/// One for each corpus.
+pub(super) fn empty(merge: &Merge) -> Vec<CorpusReport> {
+    let (min_score, count) = (merge.run.settings.min_score, merge.corpora.len());
+    merge
+        .corpora
+        .iter()
+        .map(|&it| CorpusReport::new(corpus_name(it), it, min_score, count))
+        .collect()
+}
+
 pub(super) fn add_site(
     report: &mut CorpusReport,
     piece: &Piece,
     site: &Settled,
     undecided: &Undecided,
 ) {
+    site.losses.iter().for_each(|loss| report.losses.add(loss));
     if site.pages == 0 {
         return;
     }
