@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 builds the binaries and wheels, tries each on the example, and drafts a release with them.
+# A tag such as v0.2.0 builds the binaries and wheels, tries each on the example, and drafts a release with them.
 name: Release
 
 on:
