@@ -197,3 +197,22 @@ fn a_setting_that_this_release_lacks_does_not_lock_a_run() {
     assert_eq!(folder.run("status out").stdout, "Finished.\n");
     assert!(!folder.mine("--config out/settings.toml").contains("warning"));
 }
+
+#[test]
+fn the_reviewed_run_of_0_2_opens_whole_and_keeps_its_crawl_and_its_corrections() {
+    let (folder, server) = (stored("0.2"), Server::at(28392, |_, _, _| None));
+    let pairs = folder.sentence_pairs("en-fr");
+    let recalled = folder.run("recall out --key out/en-fr.tsv").stdout;
+    assert!(recalled.contains(&format!("Found {0} of {0} ", pairs.len())), "{recalled}");
+    let story = folder.run("explain out http://127.0.0.1:28392/en/visit.html").stdout;
+    assert!(story.contains("rejected-twin") && story.contains("visite.html"), "{story}");
+    assert_eq!(folder.run("status out").stdout, "Finished.\n");
+
+    let said = folder.mine("--config out/settings.toml");
+    assert!(!said.contains("warning") && !folder.path("out/kept").exists(), "{said}");
+    assert!(server.paths().iter().all(|path| !path.ends_with(".html")), "{:?}", server.paths());
+    let corpus = folder.output("en-fr.tsv");
+    assert!(corpus.contains("Texte corrigé.") && corpus.contains("for a light. The tower"));
+    assert!(!corpus.contains("four years") && !corpus.contains("burned oil"));
+    assert_eq!(folder.lost("rejected-twin").len(), 2);
+}
