@@ -3,7 +3,7 @@
 //! The records of released versions are made of these, so the framing must not change.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use lz4_flex::block;
 use rayon::prelude::*;
@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-/// Bytes that are compressed together. A large value has many blocks, for the threads to share.
+/// Bytes that are compressed together. A large value has many blocks, which threads can read at once.
 const BLOCK: usize = 1 << 20;
 
 /// Maps on the threads of the caller's pool. Outside one it starts none, so that `--threads` holds.
@@ -34,24 +34,19 @@ pub struct Chunk {
 impl Chunk {
     /// A value whose fields are known by position, which only the same types can read again.
     pub fn new(value: &impl Serialize) -> Self {
-        Self::compress(&postcard::to_stdvec(value).expect("plain data has a known length"))
+        postcard::to_io(value, Compressor::new()).expect("plain data has a known length").finish()
     }
 
     /// A value whose fields have their names, as MessagePack.
     pub fn named(value: &impl Serialize) -> Self {
-        Self::compress(&rmp_serde::to_vec_named(value).expect("plain data has a known length"))
+        let mut compressor = Compressor::new();
+        rmp_serde::encode::write_named(&mut compressor, value)
+            .expect("plain data has a known length");
+        compressor.finish()
     }
 
-    pub(crate) fn compress(plain: &[u8]) -> Self {
-        let blocks = each(plain.chunks(BLOCK).collect(), block::compress);
-        let mut bytes =
-            Vec::with_capacity(8 + blocks.iter().map(|block| 4 + block.len()).sum::<usize>());
-        bytes.extend((plain.len() as u64).to_le_bytes());
-        for block in blocks {
-            bytes.extend((block.len() as u32).to_le_bytes());
-            bytes.extend_from_slice(&block);
-        }
-        Self { checksum: xxh3_64(&bytes), bytes }
+    pub(crate) fn compress(plain: Vec<u8>) -> Self {
+        Compressor { plain, ..Compressor::new() }.finish()
     }
 
     pub(crate) fn decompress(&self) -> Option<Vec<u8>> {
@@ -86,6 +81,58 @@ impl Chunk {
     /// Where it lies once it is written at `offset`.
     pub(crate) fn span(&self, offset: u64) -> Span {
         Span { offset, length: self.bytes.len() as u64, checksum: self.checksum }
+    }
+}
+
+/// Compresses each block as it fills, so that a large value is never in memory twice.
+struct Compressor {
+    plain: Vec<u8>,
+    /// Of all that has been compressed.
+    length: u64,
+    bytes: Vec<u8>,
+}
+
+impl Compressor {
+    fn new() -> Self {
+        Self { plain: Vec::new(), length: 0, bytes: vec![0; size_of::<u64>()] }
+    }
+
+    /// Compresses all that it holds, up to the last multiple of `unit`.
+    #[cold]
+    fn drain(&mut self, unit: usize) {
+        let due = self.plain.len() / unit * unit;
+        for block in self.plain[..due].chunks(BLOCK).map(block::compress) {
+            self.bytes.extend((block.len() as u32).to_le_bytes());
+            self.bytes.extend_from_slice(&block);
+        }
+        self.plain.drain(..due);
+        self.length += due as u64;
+    }
+
+    fn finish(mut self) -> Chunk {
+        self.drain(1);
+        self.bytes[..size_of::<u64>()].copy_from_slice(&self.length.to_le_bytes());
+        Chunk { checksum: xxh3_64(&self.bytes), bytes: self.bytes }
+    }
+}
+
+impl Write for Compressor {
+    #[inline]
+    fn write(&mut self, plain: &[u8]) -> io::Result<usize> {
+        self.write_all(plain).map(|()| plain.len())
+    }
+
+    #[inline]
+    fn write_all(&mut self, plain: &[u8]) -> io::Result<()> {
+        self.plain.extend_from_slice(plain);
+        if self.plain.len() >= BLOCK {
+            self.drain(BLOCK);
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 
@@ -129,4 +176,18 @@ impl Span {
 
 pub(crate) fn damaged() -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, "the file is damaged")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_of_any_number_of_blocks_come_back() {
+        for length in [0, 9, BLOCK - 4, BLOCK - 3, BLOCK, 3 * BLOCK + 7] {
+            let texts = vec![String::from_iter((0..length).map(|at| char::from(at as u8 % 97)))];
+            assert_eq!(Chunk::new(&texts).value::<Vec<String>>().unwrap(), texts);
+            assert_eq!(Chunk::named(&texts).named_value::<Vec<String>>().unwrap(), texts);
+        }
+    }
 }

@@ -58,7 +58,7 @@ impl<'a> SeriesWriter<'a> {
 
     fn store(&mut self, length: usize) -> Result<()> {
         if length > 0 {
-            let chunk = Chunk::compress(self.batch.drain(..length).as_slice());
+            let chunk = Chunk::compress(self.batch.drain(..length).collect());
             let span = chunk.span(*self.end + Span::SIZE as u64);
             self.out.write_all(&span.to_trailer()).at(self.path)?;
             self.out.write_all(chunk.bytes()).at(self.path)?;
