@@ -201,9 +201,9 @@ fn a_setting_that_this_release_lacks_does_not_lock_a_run() {
 #[test]
 fn the_reviewed_run_of_0_2_opens_whole_and_keeps_its_crawl_and_its_corrections() {
     let (folder, server) = (stored("0.2"), Server::at(28392, |_, _, _| None));
-    let pairs = folder.sentence_pairs("en-fr");
     let recalled = folder.run("recall out --key out/en-fr.tsv").stdout;
-    assert!(recalled.contains(&format!("Found {0} of {0} ", pairs.len())), "{recalled}");
+    // The edited pair is on no page.
+    assert!(recalled.contains("Found 23 of 24 ") && recalled.contains("1 changed"), "{recalled}");
     let story = folder.run("explain out http://127.0.0.1:28392/en/visit.html").stdout;
     assert!(story.contains("rejected-twin") && story.contains("visite.html"), "{story}");
     assert_eq!(folder.run("status out").stdout, "Finished.\n");
