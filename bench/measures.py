@@ -189,9 +189,7 @@ def extraction(bench: Bench, check: Check) -> Figures:
 
 
 def boilernet(bench: Bench, check: Check) -> Figures:
-    with tarfile.open(bench.path(check["archive"])) as archive:
-        archive.extractall(bench.scratch, filter="data")
-    root, data = bench.scratch / "googletrends", bench.scratch / "data"
+    root, data = bench.unpacked(check["archive"]) / "googletrends", bench.scratch / "data"
     prepare = ["-s", root / "50-30-100-split", "-w", 1000, "-t", 50, "--save", data]
     run(bench.diglot, "boilernet", "preprocess", root / "prepared_html", *prepare)
     paper = ["-l", 2, "-u", 256, "-d", 0.5, "-s", 256, "-e", 50, "-b", 16, "--interval", 1]

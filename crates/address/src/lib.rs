@@ -21,7 +21,7 @@ pub use layouts::is_locale_file;
 pub use marker::{language_code, marked_language};
 pub use reversed::reversed;
 pub use secrets::{REDACTED, names_secret, redact, without_passwords};
-pub use site::{is_home, is_host, site};
+pub use site::{LOCAL, is_home, is_host, site};
 pub use sitemap::Sitemap;
 pub use twin::Twin;
 pub use twins::{twins, unmarked};

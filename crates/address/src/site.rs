@@ -7,7 +7,7 @@ use url::Host;
 use crate::canonical::{is_listed, parse_url};
 
 /// The site of local files, and of addresses with no host.
-const LOCAL: &str = "local";
+pub const LOCAL: &str = "local";
 
 /// The registrable domain of an address: `example.co.uk` for `https://fr.example.co.uk/a`.
 ///

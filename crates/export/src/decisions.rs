@@ -50,6 +50,11 @@ impl Decision {
         Self { decision, kind, id, source, target, source2, target2, langs, key: String::new() }
     }
 
+    /// Whether it only judges its row, and changes no text. The `decision` must be in lower case.
+    pub fn is_verdict(&self) -> bool {
+        ["accept", "reject", "clear"].contains(&&*self.decision)
+    }
+
     /// Its cells, in the order of the [`COLUMNS`].
     pub fn cells(&self) -> [&str; 8] {
         let Self { decision, kind, id, source, target, source2, target2, langs, .. } = self;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use diglot_address::LOCAL;
 use diglot_align::Doubt;
 use diglot_job::accounts::counted;
 use serde::Serialize;
@@ -37,8 +38,7 @@ impl Doubts {
                 0 => names.join(", "),
                 more => format!("{} and {}", names.join(", "), counted(more, "more site")),
             };
-            // That is the name of the site that local files make up.
-            let sites = if sites == "local" { "these files".to_owned() } else { sites };
+            let sites = if sites == LOCAL { "these files".to_owned() } else { sites };
             match doubt {
                 Doubt::Unrelated => {
                     format!("On {sites}, the pages in the two languages look unrelated.")

@@ -61,10 +61,9 @@ impl Log {
 
     /// Changes when the rows or the fate of any page pair may have, which most decisions leave alone.
     pub fn layout(&self) -> u128 {
-        let is_verdict =
-            |it: &&Decision| ["accept", "reject", "clear", "edit"].contains(&&*it.decision);
+        let keeps_rows = |it: &Decision| it.is_verdict() || it.decision == "edit";
         hash(&Vec::from_iter(
-            self.all.rows.iter().filter(|it| it.kind == "page" || !is_verdict(it)),
+            self.all.rows.iter().filter(|it| it.kind == "page" || !keeps_rows(it)),
         ))
     }
 
@@ -107,9 +106,10 @@ impl Log {
         Ok(Some(last))
     }
 
-    fn note(&mut self, Decision { decision, id, .. }: &Decision) {
-        if !["accept", "reject", "clear"].contains(&&**decision) {
-            self.corrected.extend(id.split_whitespace().map(|id| (id.to_owned(), self.version)));
+    fn note(&mut self, decision: &Decision) {
+        if !decision.is_verdict() {
+            let ids = decision.id.split_whitespace();
+            self.corrected.extend(ids.map(|id| (id.to_owned(), self.version)));
         }
     }
 

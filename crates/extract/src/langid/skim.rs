@@ -8,8 +8,8 @@ use super::Labeller;
 use super::labeller::weight;
 
 impl Labeller {
-    /// The language of most of a document's text, if its longest blocks settle that. They are a
-    /// quarter of the blocks as a rule, and a long block costs no more to read than a short one.
+    /// The language of most of a document's text, if its longest blocks settle that. That saves
+    /// reading the others, and of a long block only the start is read.
     pub(crate) fn skim(&mut self, document: &Document) -> Option<Lang> {
         let mut blocks = Vec::from_iter(document.blocks.iter().map(|it| (weight(it), it)));
         blocks.sort_by_key(|&(weight, _)| Reverse(weight));

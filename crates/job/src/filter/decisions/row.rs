@@ -56,7 +56,7 @@ impl Decisions {
     fn add_sentences(&mut self, mut row: Decision) -> Result<Decision, String> {
         let (order, scope, mut ids) =
             (self.rows.len(), parse_scope(&row.langs)?, parse_ids(&row.id)?);
-        if self.masks && !["accept", "reject", "clear"].contains(&&*row.decision) {
+        if self.masks && !row.is_verdict() {
             let texts = [&mut row.source, &mut row.target, &mut row.source2, &mut row.target2];
             let mask = Mask::of(texts.iter().map(|text| text.as_str()));
             texts.into_iter().for_each(|text| mask.apply(text));
