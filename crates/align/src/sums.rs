@@ -19,7 +19,7 @@ impl Sums {
         let value = &mut self.values[index as usize];
         // Written either way and kept only if new, since a branch here cannot be predicted.
         self.touched[self.used] = index;
-        self.used += usize::from(*value == 0.0);
+        self.used += usize::from(value.to_bits() == 0);
         *value += amount;
     }
 
@@ -29,14 +29,60 @@ impl Sums {
             each(index, std::mem::take(&mut self.values[index as usize]));
         }
     }
+
+    /// The `count` greatest sums, as [`keep_best`] orders them. It starts afresh.
+    pub fn take_best(&mut self, count: usize) -> Vec<(u32, f32)> {
+        let (mut best, mut least) = (Vec::with_capacity(4 * count), 0.0);
+        self.drain(|index, sum| {
+            best.extend((sum >= least).then_some((index, sum)));
+            if best.len() == 4 * count {
+                keep_best(&mut best, count);
+                least = best[count - 1].1;
+            }
+        });
+        keep_best(&mut best, count);
+        best
+    }
 }
 
 /// Keeps the `count` highest-scored items, best first. Ties go to the lower index.
 pub fn keep_best(scored: &mut Vec<(u32, f32)>, count: usize) {
-    let order = |a: &(u32, f32), b: &(u32, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
+    // One integer compares much sooner. The bits of a number rise with its distance from zero.
+    let key = |&(index, score): &(u32, f32)| {
+        let flipped = if score.is_sign_positive() { u32::MAX >> 1 } else { 0 };
+        u64::from(score.to_bits() ^ flipped) << u32::BITS | u64::from(index)
+    };
     if scored.len() > count {
-        scored.select_nth_unstable_by(count, order);
+        scored.select_nth_unstable_by_key(count, key);
         scored.truncate(count);
     }
-    scored.sort_unstable_by(order);
+    scored.sort_unstable_by_key(key);
+}
+
+/// A sort key in the order of its `parts`, which compares with no branch.
+#[inline]
+pub fn packed(parts: [u32; 3]) -> u128 {
+    parts.into_iter().fold(0, |key, part| key << u32::BITS | u128::from(part))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_best_come_first_whatever_their_signs() {
+        let mut scored = Vec::from_iter((0..).zip([-3.0, 0.5, -0.25, 2.0, 0.0, 0.5, -7.0]));
+        keep_best(&mut scored, 6);
+        assert_eq!(Vec::from_iter(scored.iter().map(|it| it.0)), [3, 1, 5, 4, 2, 0]);
+    }
+
+    #[test]
+    fn the_best_sums_are_those_that_sorting_all_gives() {
+        let mut all = Vec::from_iter((0..500).rev().map(|it| (it, (it * it % 61 + 1) as f32)));
+        let mut sums = Sums::new(all.len());
+        all.iter().for_each(|&(index, amount)| sums.add(index, amount));
+        keep_best(&mut all, 12);
+        assert_eq!(sums.take_best(12), all);
+        assert_eq!(sums.take_best(12), []);
+    }
 }

@@ -6,7 +6,7 @@
 mod code;
 mod table;
 
-pub use code::{BITS, Code, for_each_near, nearest};
+pub use code::{BITS, Code, Codes, nearest};
 pub use table::{Piece, Table};
 
 /// The built-in table. It is read in place, so only the parts that are used are ever loaded.

@@ -8,7 +8,7 @@
 use rayon::prelude::*;
 
 use crate::rows::Rows;
-use crate::sums::{Sums, keep_best};
+use crate::sums::{Sums, keep_best, packed};
 use crate::text::{Corpus, Line, NO_TERM, SRC, TRG, TermId, TermKind, WordId, on_both_sides};
 
 /// Candidate translations for each source term.
@@ -132,8 +132,9 @@ fn associate(corpus: &Corpus, src: &Bags, trg: &Bags) -> Rows<(TermId, f32)> {
                 trg.terms[example].iter().for_each(|&other| together.add(other, 1.0));
             }
             together.drain(|other, both| {
-                if both > 1.0 {
-                    let product = own * trg.seen[other as usize] as f32;
+                let product = own * trg.seen[other as usize] as f32;
+                // Nearly all fail this bound, which needs no root.
+                if (both > 1.0) & (both * both > MIN_ASSOCIATION * MIN_ASSOCIATION * product) {
                     // The phi coefficient, less what one lucky meeting would give.
                     let association = (both - product / total - 0.9) / product.sqrt();
                     if association > MIN_ASSOCIATION {
@@ -189,7 +190,9 @@ fn link(
                 }
             }
             trg_terms().for_each(|(terms, _)| terms.for_each(|term| place[term as usize] = FREE));
-            bids.sort_unstable_by_key(|&(association, i, j, _)| (!association.to_bits(), i, j));
+            bids.sort_unstable_by_key(|&(association, i, j, _)| {
+                packed([!association.to_bits(), i, j])
+            });
             for side in [SRC, TRG] {
                 partners[side].clear();
                 partners[side].resize(words[side].len(), FREE);

@@ -1,12 +1,12 @@
 //! The translations that the built-in word table suggests among a corpus's own words.
 
 use diglot_core::is_unspaced;
-use diglot_words::{Code, for_each_near};
+use diglot_words::{Code, Codes};
 use rayon::prelude::*;
 
 use super::table::Pairing;
 use crate::odds::exp;
-use crate::sums::keep_best;
+use crate::sums::{keep_best, packed};
 use crate::text::{Corpus, NO_TERM, SRC, TRG, TermId, WordId, on_both_sides};
 
 /// Codes that differ in more bits than this are seldom translations, and those within `SURE` are.
@@ -31,11 +31,10 @@ struct Meanings {
 /// Pairs of different terms, sorted. `strength` is how well the table knows the two languages.
 pub fn priors(corpus: &Corpus, strength: f32) -> Vec<Pairing> {
     let [src, trg] = on_both_sides(|side| meanings(corpus, side));
+    let codes = Codes::new(&trg.codes);
     let near = |(&code, terms): (&Code, &Vec<TermId>)| {
-        let mut near = Vec::new();
-        for_each_near(code, &trg.codes, REACH, &mut |meaning, bits| {
-            near.push((meaning as u32, -f32::from(bits)));
-        });
+        let near = codes.near(code, REACH).into_iter();
+        let mut near = Vec::from_iter(near.map(|(at, bits)| (at as u32, -f32::from(bits))));
         keep_best(&mut near, NEAREST);
         let others = near.iter().flat_map(|&(meaning, nearness)| {
             trg.terms[meaning as usize].iter().map(move |&other| (other, -nearness as u8))
@@ -45,7 +44,7 @@ pub fn priors(corpus: &Corpus, strength: f32) -> Vec<Pairing> {
     };
     let mut pairs: Vec<([TermId; 2], u8)> =
         src.codes.par_iter().zip(&src.terms).flat_map_iter(near).collect();
-    pairs.par_sort_unstable_by_key(|&([src, trg], bits)| (src, trg, bits));
+    pairs.sort_unstable_by_key(|&([src, trg], bits)| packed([src, trg, bits.into()]));
     pairs.dedup_by_key(|&mut (terms, _)| terms);
 
     // A term's chance of being translated is shared among its near terms, the commoner first.

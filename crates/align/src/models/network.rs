@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use multiversion::multiversion;
+use fearless_simd::{Level, dispatch};
 
 /// The first unit passes its sum on as it is, and the others are rectified.
 const UNITS: usize = 32;
@@ -29,7 +29,7 @@ impl Network {
     pub fn units(&self, features: &[f32]) -> [f32; UNITS] {
         let [_, biases, weights @ ..] = &self.rows[..] else { return [0.0; UNITS] };
         assert_eq!(weights.len(), features.len(), "the features have changed since training");
-        let mut sums = add_rows(*biases, weights, features);
+        let mut sums = dispatch!(Level::new(), _ => add_rows(*biases, weights, features));
         sums[1..].iter_mut().for_each(|sum| *sum = sum.max(0.0));
         sums
     }
@@ -46,7 +46,7 @@ impl Network {
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[inline(always)]
 fn add_rows(mut sums: [f32; UNITS], rows: &[[f32; UNITS]], features: &[f32]) -> [f32; UNITS] {
     for (row, feature) in rows.iter().zip(features) {
         for unit in 0..UNITS {

@@ -119,9 +119,7 @@ fn search(queries: &Vectors, others: &Vectors, terms: usize) -> Vec<Vec<(u32, f3
                 index[term].iter().for_each(|&(page, theirs)| overlaps.add(page, value * theirs));
             }
         }
-        let mut best = Vec::new();
-        overlaps.drain(|page, overlap| best.push((page, overlap)));
-        keep_best(&mut best, SHORTLIST);
+        let mut best = overlaps.take_best(SHORTLIST);
         for (page, cosine) in &mut best {
             let products = others[*page as usize].iter().map(|&(term, v)| v * dense[term as usize]);
             *cosine = products.sum();

@@ -9,11 +9,11 @@
 //!
 //! The rows come first so that aligning the file keeps each within one cache line.
 
-use std::hint::black_box;
+use std::array::from_fn;
 
 use diglot_core::Lang;
-use wide::bytemuck::cast;
-use wide::{i16x8, i32x4};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, i16x16, i32x8, u8x32};
 
 use super::features::BUCKETS;
 
@@ -31,8 +31,8 @@ pub type Embedding = [i16; WIDTH];
 pub struct Model<'a> {
     rows: &'a [[u8; WIDTH]],
     weights: Vec<[i16; WIDTH]>,
-    /// The same for four labels at a time: for each two columns, the two weights of each label.
-    interleaved: Vec<[i16x8; WIDTH / 2]>,
+    /// The same for eight labels at a time: for each two columns, the two weights of each label.
+    interleaved: Vec<[[i16; 16]; WIDTH / 2]>,
     /// The languages it tells apart. A label is a position in this list.
     pub langs: Vec<Lang>,
     /// The difference in score that makes one language e times as likely as another.
@@ -49,84 +49,75 @@ impl<'a> Model<'a> {
         let (weights, tags) = rest.split_at_checked(count * WIDTH * 2)?;
         let weights: Vec<[i16; WIDTH]> = weights
             .chunks_exact(WIDTH * 2)
-            .map(|row| std::array::from_fn(|i| i16::from_le_bytes([row[2 * i], row[2 * i + 1]])))
+            .map(|row| from_fn(|i| i16::from_le_bytes([row[2 * i], row[2 * i + 1]])))
             .collect();
         let tags = str::from_utf8(tags).ok()?.split(' ');
         let langs: Vec<Lang> = tags.map(|tag| tag.parse().ok()).collect::<Option<_>>()?;
         let nat = i32::from_le_bytes(*nat);
-        let interleave = |four: &[[i16; WIDTH]]| {
-            let weight =
-                |two, lane: usize| four.get(lane / 2).map_or(0, |it| it[2 * two + lane % 2]);
-            std::array::from_fn(|two: usize| {
-                i16x8::from_array(std::array::from_fn(|lane| weight(two, lane)))
-            })
+        let interleave = |eight: &[[i16; WIDTH]]| {
+            from_fn(|two| from_fn(|at| eight.get(at / 2).map_or(0, |it| it[2 * two + at % 2])))
         };
-        let (rows, interleaved) = (rows.as_chunks().0, weights.chunks(4).map(interleave).collect());
+        let (rows, interleaved) = (rows.as_chunks().0, weights.chunks(8).map(interleave).collect());
         (langs.len() == count).then_some(Self { rows, weights, interleaved, langs, nat })
     }
 
     /// The sum of the buckets' rows over the root of their number.
     pub fn embed(&self, buckets: &[u32]) -> Embedding {
-        // The rows are far apart in memory. Touching them all in a tight loop first lets the
-        // processor fetch many at once.
-        black_box(
-            buckets.iter().fold(0, |touched, &bucket| touched ^ self.rows[bucket as usize][0]),
-        );
-        let mut total = [0i32; WIDTH];
-        for chunk in buckets.chunks(256) {
-            let (even, odd) = self.sum_rows(chunk);
-            for (i, pair) in total.chunks_exact_mut(2).enumerate() {
-                pair[0] += i32::from(even[i]);
-                pair[1] += i32::from(odd[i]);
-            }
-        }
+        let total = dispatch!(Level::new(), simd => self.sum_rows(simd, buckets));
         let scale = (i64::from(GAIN) << 24) / ((buckets.len().max(1) as i64) << 16).isqrt();
         total.map(|total| ((i64::from(total) * scale) >> 16).clamp(-32_000, 32_000) as i16)
     }
 
-    /// The sums of the even and the odd columns of at most 256 rows. Reading two bytes as one
-    /// 16-bit lane vectorises on any processor, which widening each byte does not.
-    #[inline(never)]
-    fn sum_rows(&self, buckets: &[u32]) -> ([i16; WIDTH / 2], [i16; WIDTH / 2]) {
-        let (mut even, mut odd) = ([0; WIDTH / 2], [0; WIDTH / 2]);
-        for &bucket in buckets {
-            let (pairs, _) = self.rows[bucket as usize].as_chunks();
-            for i in 0..WIDTH / 2 {
-                let pair = i16::from_le_bytes(pairs[i]);
-                even[i] += (pair << 8) >> 8;
-                odd[i] += pair >> 8;
+    /// Two columns are read as one 16-bit lane, whose halves have room for the sums of 256 rows.
+    #[inline(always)]
+    fn sum_rows<S: Simd>(&self, simd: S, buckets: &[u32]) -> [i32; WIDTH] {
+        let mut total = [0; WIDTH];
+        for buckets in buckets.chunks(256) {
+            let [mut even, mut odd] = [i16x16::splat(simd, 0); 2];
+            for &bucket in buckets {
+                let twos: i16x16<S> = u8x32::load_array(simd, self.rows[bucket as usize]).bitcast();
+                even += (twos << 8) >> 8;
+                odd += twos >> 8;
+            }
+            for (column, total) in total.iter_mut().enumerate() {
+                *total += i32::from([even, odd][column % 2][column / 2]);
             }
         }
-        (even, odd)
+        total
     }
 
     /// The log-probability of `label`, up to a constant, in units of which [`Self::nat`] make one.
     #[inline]
     #[allow(dead_code, reason = "the trainer needs only the best label")]
     pub fn score(&self, embedding: &Embedding, label: usize) -> i32 {
-        let [weights, values]: [[i16x8; WIDTH / 8]; 2] =
-            [self.weights[label], *embedding].map(cast);
-        (0..WIDTH / 8)
-            .fold(i32x4::splat(0), |sums, i| sums + weights[i].dot(values[i]))
-            .reduce_add()
+        let products = self.weights[label].iter().zip(embedding);
+        products.map(|(&weight, &value)| i32::from(weight) * i32::from(value)).sum()
     }
 
     /// The label that scores highest, and of equals the last.
     pub fn best(&self, embedding: &Embedding) -> usize {
-        let twos: [i32; WIDTH / 2] = cast(*embedding);
-        let twos: [i16x8; WIDTH / 2] = twos.map(|two| cast(i32x4::splat(two)));
-        // Each lane keeps the best of every fourth label.
-        let count = i32x4::splat(self.weights.len() as i32);
-        let mut labels = i32x4::from_array([0, 1, 2, 3]);
-        let (mut highest, mut best) = (i32x4::splat(i32::MIN), labels);
-        for weights in &self.interleaved {
-            let scores =
-                (0..WIDTH / 2).fold(i32x4::splat(0), |sums, i| sums + weights[i].dot(twos[i]));
-            let wins = !highest.simd_gt(scores) & count.simd_gt(labels);
-            (highest, best) = (wins.select(scores, highest), wins.select(labels, best));
-            labels += i32x4::splat(4);
+        dispatch!(Level::new(), simd => self.search(simd, embedding))
+    }
+
+    #[inline(always)]
+    fn search<S: Simd>(&self, simd: S, embedding: &Embedding) -> usize {
+        let mut twos = [i16x16::splat(simd, 0); WIDTH / 2];
+        for (two, &[even, odd]) in twos.iter_mut().zip(embedding.as_chunks().0) {
+            *two = i32x8::splat(simd, i32::from(odd) << 16 | i32::from(even as u16)).bitcast();
         }
-        let lanes = highest.to_array().into_iter().zip(best.to_array());
-        lanes.max().map_or(0, |(_, label)| label as usize)
+        // Each lane keeps the best of every eighth label.
+        let mut labels = i32x8::load_array(simd, from_fn(|lane| lane as i32));
+        let (mut highest, mut best) = (i32x8::splat(simd, i32::MIN), labels);
+        for weights in &self.interleaved {
+            let mut scores = i32x8::splat(simd, 0);
+            for two in 0..WIDTH / 2 {
+                scores += twos[two].pairwise_dot_product(i16x16::load_array(simd, weights[two]));
+            }
+            let wins = scores.simd_ge(highest) & labels.simd_lt(self.weights.len() as i32);
+            (highest, best) = (wins.select(scores, highest), wins.select(labels, best));
+            labels += 8;
+        }
+        let is_highest = highest.simd_eq(highest.reduce_max());
+        is_highest.select(best, i32x8::splat(simd, 0)).reduce_max() as usize
     }
 }

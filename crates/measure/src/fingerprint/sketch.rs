@@ -1,6 +1,6 @@
 //! MinHash signatures, cut into bands.
 
-use multiversion::multiversion;
+use fearless_simd::{Level, dispatch};
 
 use super::{Shingles, mix};
 
@@ -42,7 +42,8 @@ impl MinHash {
     pub fn sketch(&self, shingles: &Shingles) -> Sketch {
         let mut bands = [0; BANDS];
         for row in &self.0 {
-            for (band, least) in bands.iter_mut().zip(minima(row, &shingles.0)) {
+            let minima = dispatch!(Level::new(), _ => minima(row, &shingles.0));
+            for (band, least) in bands.iter_mut().zip(minima) {
                 *band = mix(*band ^ u64::from(least));
             }
         }
@@ -51,7 +52,7 @@ impl MinHash {
     }
 }
 
-#[multiversion(targets("x86_64+avx2", "x86_64+sse4.1"))]
+#[inline(always)]
 fn minima(row: &BandHashers, hashes: &[u32]) -> [u32; BANDS] {
     let mut minima = [0; BANDS];
     for (least, (&factor, &mask)) in minima.iter_mut().zip(row[0].iter().zip(&row[1])) {
