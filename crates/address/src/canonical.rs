@@ -98,7 +98,7 @@ impl fmt::Display for Address {
             Some((file, folders)) if is_index_file(file) => folders,
             _ => &self.segments,
         };
-        segments.iter().try_for_each(|segment| write!(f, "/{segment}"))?;
+        segments.iter().try_for_each(|segment| f.write_str("/").and(f.write_str(segment)))?;
         for (i, (name, value)) in self.query.iter().enumerate() {
             write!(f, "{}{name}={value}", if i == 0 { '?' } else { '&' })?;
         }

@@ -11,7 +11,11 @@ pub struct Rows<T> {
 
 impl<T> Rows<T> {
     pub fn new() -> Self {
-        Self { bounds: vec![0], items: Vec::new() }
+        Self::with_capacity(0)
+    }
+
+    pub fn with_capacity(items: usize) -> Self {
+        Self { bounds: vec![0], items: Vec::with_capacity(items) }
     }
 
     pub fn push(&mut self, row: impl IntoIterator<Item = T>) {
@@ -40,8 +44,7 @@ impl<T> Rows<T> {
 impl<T: Copy> Rows<T> {
     /// The rows of all the `parts`, in order.
     pub fn concat(parts: Vec<Self>) -> Self {
-        let mut all = Self::new();
-        all.items.reserve_exact(parts.iter().map(|part| part.items.len()).sum());
+        let mut all = Self::with_capacity(parts.iter().map(Self::item_count).sum());
         for part in parts {
             all.bounds.extend(part.bounds[1..].iter().map(|bound| all.items.len() + bound));
             all.items.extend(part.items);

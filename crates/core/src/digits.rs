@@ -1,5 +1,7 @@
 //! The decimal digits of all scripts.
 
+use crate::find_char;
+
 /// The zero of each run of ten digits beyond ASCII, as of Unicode 16.
 const ZEROS: [u32; 75] = [
     0x660, 0x6f0, 0x7c0, 0x966, 0x9e6, 0xa66, 0xae6, 0xb66, 0xbe6, 0xc66, 0xce6, 0xd66, 0xde6,
@@ -32,8 +34,7 @@ pub fn is_digit(c: char) -> bool {
 /// Where the first digit of `text` is.
 pub fn find_digit(text: &str) -> Option<usize> {
     // No digit beyond ASCII opens with a lower byte, so Latin, Greek and Cyrillic are not decoded.
-    let start = text.bytes().position(|byte| byte.is_ascii_digit() || byte >= 0xd9)?;
-    Some(start + text[start..].find(is_digit)?)
+    find_char(text, &[b'0'..=b'9', 0xd9..=0xff], is_digit)
 }
 
 /// The digits that `text` opens with, and the rest.

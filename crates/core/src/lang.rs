@@ -77,11 +77,13 @@ impl Lang {
     /// the same as either of its written forms.
     #[inline]
     pub fn same_language(self, other: Self) -> bool {
-        self.language == other.language
-            || matches!(
-                (&self.language, &other.language),
-                (b"no\0", b"nb\0" | b"nn\0") | (b"nb\0" | b"nn\0", b"no\0")
-            )
+        // Most differ in their first letters, which is soon seen.
+        self.language[0] == other.language[0]
+            && (self.language == other.language
+                || matches!(
+                    (&self.language, &other.language),
+                    (b"no\0", b"nb\0" | b"nn\0") | (b"nb\0" | b"nn\0", b"no\0")
+                ))
     }
 
     /// Whether text tagged `other` can serve where `self` is wanted: the language is the same, and
@@ -89,8 +91,11 @@ impl Lang {
     /// and a country does not differ from an area that it lies in.
     #[inline]
     pub fn accepts(self, other: Self) -> bool {
-        self.same_language(other)
-            && self.implied_script().zip(other.implied_script()).is_none_or(|(a, b)| a == b)
+        self.same_language(other) && (self == other || self.agrees_with(other))
+    }
+
+    fn agrees_with(self, other: Self) -> bool {
+        self.implied_script().zip(other.implied_script()).is_none_or(|(a, b)| a == b)
             && self.region.zip(other.region).is_none_or(|(a, b)| a == b || overlap(a, b))
             && self.variant.zip(other.variant).is_none_or(|(a, b)| a == b)
     }
@@ -128,6 +133,7 @@ fn padded<const N: usize>(subtag: &str) -> [u8; N] {
 }
 
 impl Default for Lang {
+    #[inline]
     fn default() -> Self {
         Self::UND
     }

@@ -1,11 +1,6 @@
 //! Lengths that can be compared across scripts.
 
-use std::ops::RangeInclusive;
-
-use crate::find_byte;
-
-/// Text with none of these bytes has only characters that count as one letter.
-const BEYOND_LATIN: [RangeInclusive<u8>; 3] = [0xad..=0xad, 0xcc..=0xcd, 0xd6..=0xff];
+use crate::find_char;
 
 /// The groups of scripts whose characters count differently.
 pub const SCRIPTS: usize = 8;
@@ -14,9 +9,11 @@ const TENTHS: [usize; SCRIPTS] = include!("../models/scripts.txt");
 
 /// The length of `text` in Latin letters, so that a text and its translation are about as long.
 pub fn text_length(text: &str) -> u32 {
+    let counts_otherwise = |c| script(c) != Some(0);
     let length = if text.is_ascii() {
         text.len()
-    } else if find_byte(text.as_bytes(), &BEYOND_LATIN).is_none() {
+    } else if find_char(text, &[0xc2..=0xc2, 0xcc..=0xcd, 0xd6..=0xff], counts_otherwise).is_none()
+    {
         text.chars().count()
     } else {
         text.chars().filter_map(script).map(|script| TENTHS[script]).sum::<usize>().div_ceil(10)

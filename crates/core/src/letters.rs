@@ -6,7 +6,7 @@ use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed}
 use icu_properties::props::Script;
 use icu_properties::{CodePointMapData, PropertyNamesShort};
 
-use crate::{find_byte, is_letter};
+use crate::{find_byte, find_char, is_letter};
 
 /// Latin letters, and under each the letter of another alphabet that looks the same.
 const CYRILLIC_TWINS: [&str; 2] = ["aceijopsxyABCEHIKMOPTX", "асеіјорѕхуАВСЕНІКМОРТХ"];
@@ -40,10 +40,12 @@ pub(crate) fn decompose_fully(text: &str) -> Cow<'_, str> {
     DecomposingNormalizerBorrowed::new_nfkd().normalize(text)
 }
 
-/// Whether every character comes before the combining marks, as those of most Latin text do.
+/// Whether every character comes before the combining marks or is general punctuation, as those of
+/// most Latin text are.
 #[inline]
 fn is_simple(text: &str) -> bool {
-    find_byte(text.as_bytes(), &[0xcc..=0xff]).is_none()
+    let is_other = |c| !matches!(c, ..'\u{300}' | '\u{2002}'..='\u{2064}');
+    find_char(text, &[0xcc..=0xff], is_other).is_none()
 }
 
 /// The text composed, and with each word in one alphabet where only look-alikes were mixed in.
@@ -128,9 +130,30 @@ pub fn has_lost_letters(text: &str, translation: &str) -> bool {
                 || text.split(' ').any(|it| it.starts_with("??"))))
 }
 
+/// Whether there is nothing beyond ASCII but what most sound Latin text has: some punctuation, and
+/// accented letters that stand apart.
+fn is_plain(text: &str) -> bool {
+    let mut rest = text;
+    while let Some(at) = find_byte(rest.as_bytes(), &[0x80..=0xff]) {
+        let mut chars = rest[at..].chars();
+        let is_plain = match chars.next() {
+            Some('\u{a0}' | '«' | '»' | '\u{2010}'..='\u{202f}') => true,
+            // Each of the `VNI_PAIRS` ends in one of these.
+            Some('ø' | 'ù' | 'û' | 'â' | 'ô') => false,
+            Some('ß'..='\u{24f}') => chars.as_str().as_bytes().first().is_none_or(u8::is_ascii),
+            _ => false,
+        };
+        if !is_plain {
+            return false;
+        }
+        rest = chars.as_str();
+    }
+    true
+}
+
 /// Whether the text was decoded wrongly, or needs a font that draws other letters than it encodes.
 pub fn is_garbled(text: &str) -> bool {
-    if text.is_ascii() {
+    if is_plain(text) {
         return false;
     }
     let (mut before, mut last, mut oddities) = (' ', ' ', 0);
@@ -183,6 +206,15 @@ mod tests {
         {
             assert_eq!(mend_letters(meant), meant);
         }
+    }
+
+    #[test]
+    fn what_is_taken_for_simple_is_composed_already() {
+        let texts = ('\0'..='\u{ffff}').map(|c| format!("e{c}{c}"));
+        for text in texts.filter(|text| is_simple(text)) {
+            assert!(ComposingNormalizerBorrowed::new_nfc().is_normalized(&text), "{text:?}");
+        }
+        assert!(is_simple("l’été — déjà…"));
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! The text of each page of an input.
 
+use std::convert::identity;
 use std::ops::ControlFlow;
 
 use diglot_address::site;
@@ -87,13 +88,14 @@ pub(crate) fn extract_with_progress<B>(
     let model = (scope == Scope::Content).then(model).transpose()?;
     let mut reader = Reader::new(&pool, &settings.langs, &settings.inputs, model)
         .with_ocr(ocr(settings, &cache_folder())?, notify);
+    reader.links = false;
     // Given two languages, a block is cut where it goes from one to the other.
     reader.skims = settings.langs.len() < 2;
     let mut window = Window { scope, waiting: Vec::new(), bytes: 0, sites: HashMap::default() };
     for input in &settings.inputs {
         let add =
             |batch: Vec<Outcome>| batch.into_iter().try_for_each(|it| window.add(it, &mut sink));
-        let flow = reader.read(input, without_links, add);
+        let flow = reader.read(input, identity, add);
         // What was read before a failure is still worth having.
         if flow.is_err()
             && let stop @ ControlFlow::Break(_) = window.release(&mut sink)
@@ -105,15 +107,6 @@ pub(crate) fn extract_with_progress<B>(
         }
     }
     Ok(window.release(&mut sink))
-}
-
-fn without_links(mut batch: Vec<Outcome>) -> Vec<Outcome> {
-    for outcome in &mut batch {
-        if let Outcome::Page(document, _) = outcome {
-            document.links = Vec::new();
-        }
-    }
-    batch
 }
 
 struct Window {

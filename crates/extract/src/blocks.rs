@@ -38,6 +38,8 @@ pub(crate) struct Blocks {
     asides: Vec<String>,
     /// None unless inline tags are wanted.
     pub tagger: Option<Box<Tagger>>,
+    /// Whether the anchors and images of HTML may go unread.
+    pub skips_links: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -225,7 +227,10 @@ impl Blocks {
             self.end();
         }
         let mut asides = self.done.split_off(flow);
-        let mut known: HashSet<u64> = self.done.iter().map(Block::text_hash).collect();
+        // Only a block of the same length can be the same, which saves hashing most.
+        let lengths = asides.iter().fold(0_u64, |bits, it| bits | 1 << (it.text.len() % 64));
+        let rivals = self.done.iter().filter(|it| lengths >> (it.text.len() % 64) & 1 == 1);
+        let mut known: HashSet<u64> = rivals.map(Block::text_hash).collect();
         asides.retain(|block| known.insert(block.text_hash()));
         self.done.append(&mut asides);
         self.places.truncate(self.done.len());

@@ -62,6 +62,12 @@ impl Extractor {
         self
     }
 
+    /// Has it find all the links of a page, or else save the time.
+    pub fn with_links(mut self, links: bool) -> Self {
+        self.blocks.skips_links = !links;
+        self
+    }
+
     /// Has it find only the language of each document, which is quicker, or those of the blocks too.
     pub fn with_skimming(self, skims: bool) -> Self {
         Self { skims, ..self }

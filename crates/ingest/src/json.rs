@@ -4,6 +4,7 @@ use std::io::{self, BufRead};
 
 use diglot_address::is_locale_file;
 use diglot_core::{Body, Capture, Loss, Reason};
+use encoding_rs::UTF_8;
 use memchr::memmem;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
@@ -254,8 +255,7 @@ fn lossy<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D
         }
 
         fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self::Value, E> {
-            let text = str::from_utf8(bytes).map(str::to_owned);
-            Ok(Some(text.unwrap_or_else(|_| String::from_utf8_lossy(bytes).into_owned())))
+            Ok(Some(UTF_8.decode_without_bom_handling(bytes).0.into_owned()))
         }
     }
 

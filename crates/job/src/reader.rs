@@ -103,6 +103,8 @@ pub struct Reader<'a> {
     pub masks: bool,
     /// Whether documents get their inline tags.
     pub inline_tags: bool,
+    /// Whether documents need their links.
+    pub links: bool,
     /// Whether blocks may go without their languages.
     pub skims: bool,
     model: Option<Arc<Model>>,
@@ -129,6 +131,7 @@ impl<'a> Reader<'a> {
             skip: Globs::default(),
             masks: false,
             inline_tags: false,
+            links: true,
             skims: false,
             ocr: None,
             notify: &|_| {},
@@ -221,6 +224,7 @@ impl<'a> Reader<'a> {
                 .with_model(self.model.clone())
                 .with_ocr(self.ocr.clone())
                 .with_inline_tags(self.inline_tags)
+                .with_links(self.links)
                 .with_skimming(self.skims)
         });
         let result = work(&mut extractor);

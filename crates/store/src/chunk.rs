@@ -46,7 +46,7 @@ impl Chunk {
     }
 
     pub(crate) fn compress(plain: Vec<u8>) -> Self {
-        Compressor { plain, ..Compressor::new() }.finish()
+        Compressor::after(plain).finish()
     }
 
     pub(crate) fn decompress(&self) -> Option<Vec<u8>> {
@@ -94,7 +94,12 @@ struct Compressor {
 
 impl Compressor {
     fn new() -> Self {
-        Self { plain: Vec::new(), length: 0, bytes: vec![0; size_of::<u64>()] }
+        // Growing to a block would copy it again and again.
+        Self::after(Vec::with_capacity(BLOCK + BLOCK / 8))
+    }
+
+    fn after(plain: Vec<u8>) -> Self {
+        Self { plain, length: 0, bytes: vec![0; size_of::<u64>()] }
     }
 
     /// Compresses all that it holds, up to the last multiple of `unit`.

@@ -172,7 +172,8 @@ fn amount<'a>(before: &str, notation: &Notation<'a>, language: &str) -> (Figure,
 fn is_negative(before: &str, rest: &str) -> Option<bool> {
     let trimmed = before.trim_end();
     let Some(earlier) = trimmed.strip_suffix(|c| c == '−' || DASHES.contains(&c)) else {
-        return (!MINUS.split(' ').any(|word| trimmed.ends_with(word))).then_some(false);
+        let is_said = MINUS.iter().any(|it| trimmed.ends_with(it));
+        return (!is_said).then_some(false);
     };
     let is_hyphen = earlier.ends_with(|c| is_spaced_letter(c) || ".,%°)-/€$".contains(c));
     if is_hyphen || earlier.ends_with(is_digit) {

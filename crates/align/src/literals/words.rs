@@ -12,7 +12,21 @@ use super::han;
 pub const CLOCK: &str = "h uhr uur heures horas hod* godz* óra* val ч час* o 点 點 時 时 시";
 pub const IMPERIAL: &str = "mile miles mi mph ft feet foot inch* yard* yd* lb* oz ounce* acre* \
     gallon* sq fahrenheit";
-pub const MINUS: &str = "minus negative moins menos meno min минус 零下 负 負 マイナス 氷点下 영하";
+pub const MINUS: [&str; 13] = [
+    "minus",
+    "negative",
+    "moins",
+    "menos",
+    "meno",
+    "min",
+    "минус",
+    "零下",
+    "负",
+    "負",
+    "マイナス",
+    "氷点下",
+    "영하",
+];
 
 /// Multipliers by power of ten, in all languages at once: they hardly clash after a figure.
 const MULTIPLIERS: [(i32, &str); 7] = [

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use diglot_core::{BlockKind, Lang, split_at_doubts, text_length};
+use diglot_core::{Block, BlockKind, Lang, split_at_doubts, text_length};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -31,10 +31,11 @@ pub fn distinct_blocks<'p, 'a>(
     let documents = (0..2).flat_map(|side| sides[side].iter().map(move |row| (side, row)));
     for (document, (side, passages)) in documents.enumerate() {
         for passage in passages {
+            let lang = passage.block.lang;
             let number = *known.entry(passage.hash).or_insert_with(|| {
                 blocks.push(DistinctBlock {
                     passage,
-                    rules: if passage.lang == Lang::UND { langs[side] } else { passage.lang },
+                    rules: if lang == Lang::UND { langs[side] } else { lang },
                     documents: [0; 2],
                     last_document: usize::MAX,
                     sentences: 0..0,
@@ -83,9 +84,12 @@ impl<'a> Chunk<'a> {
             tokens: Rows::new(),
             spellings: Spellings::default(),
         };
+        // A block has about two words that no other of its chunk has.
+        chunk.spellings.numbers.reserve(2 * blocks.len());
         let (mut ranges, mut tokens) = (Vec::new(), Vec::new());
         for block in blocks {
-            let Passage { text: whole_text, kind, whole, .. } = *block.passage;
+            let Passage { block: &Block { text: ref whole_text, kind, .. }, whole, .. } =
+                *block.passage;
             if whole || kind == BlockKind::Code {
                 ranges.push((0..whole_text.len(), false));
             } else if let Some(starts) = cuts.get(&block.passage.hash) {

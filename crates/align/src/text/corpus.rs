@@ -62,22 +62,22 @@ impl<'a> Corpus<'a> {
         corpus.split(&mut blocks, cuts);
         let lines = |side: usize| -> Rows<Line> {
             let (blocks, mut numbers) = (&blocks, numbers[side].iter());
-            let mut documents = Rows::new();
+            let count = numbers.clone().map(|&it| blocks[it as usize].sentences.len()).sum();
+            let mut documents = Rows::with_capacity(count);
             for passages in sides[side].iter() {
                 documents.push(passages.iter().zip(numbers.by_ref()).flat_map(
-                    |(passage, &number)| {
-                        let block = &blocks[number as usize];
-                        let foreign =
-                            passage.lang != Lang::UND && !langs[side].accepts(passage.lang);
-                        block.sentences.clone().map(move |sentence| Line {
+                    |(&Passage { block, runs_on, .. }, &number)| {
+                        let DistinctBlock { sentences, documents, .. } = &blocks[number as usize];
+                        let foreign = block.lang != Lang::UND && !langs[side].accepts(block.lang);
+                        sentences.clone().map(move |sentence| Line {
                             sentence,
-                            kind: passage.kind,
-                            opens: sentence == block.sentences.start && !passage.runs_on,
+                            kind: block.kind,
+                            opens: sentence == sentences.start && !runs_on,
                             foreign,
-                            is_boilerplate: passage.is_boilerplate,
-                            documents: block.documents[side],
-                            key: passage.key,
-                            time: passage.time,
+                            is_boilerplate: block.is_boilerplate(),
+                            documents: documents[side],
+                            key: block.key,
+                            time: block.time,
                         })
                     },
                 ));
@@ -185,7 +185,7 @@ impl<'a> Corpus<'a> {
         let distinct_words = |(this, last_sentence): &mut (u32, Vec<u32>),
                               (chunk, numbers): (&Chunk, &Vec<u32>)| {
             let words: Vec<WordId> = numbers.iter().map(|&it| words[it as usize]).collect();
-            let mut rows = Rows::new();
+            let mut rows = Rows::with_capacity(chunk.tokens.item_count());
             for tokens in chunk.tokens.iter() {
                 *this += 1;
                 let is_new = |&word: &WordId| {

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use diglot_core::{Block, BlockKind, Lang, Time, ends_sentence};
+use diglot_core::{Block, BlockKind, Time, ends_sentence};
 use foldhash::HashMap;
 
 /// For blocks whose sentences the other side has chosen, by hash: the byte at which each starts.
@@ -11,14 +11,9 @@ pub type Cuts = HashMap<u64, Vec<usize>>;
 /// A block of text to be aligned.
 #[derive(Clone, Copy)]
 pub struct Passage<'a> {
-    pub text: &'a str,
+    pub block: &'a Block,
     /// Stands for the text wherever blocks are counted.
     pub hash: u64,
-    pub kind: BlockKind,
-    pub lang: Lang,
-    pub is_boilerplate: bool,
-    pub key: Option<NonZeroU32>,
-    pub time: Option<Time>,
     /// Whether it is one sentence already.
     pub whole: bool,
     /// Whether it carries on the block before it.
@@ -27,18 +22,8 @@ pub struct Passage<'a> {
 
 impl<'a> Passage<'a> {
     pub fn new(block: &'a Block, whole: bool) -> Self {
-        Self {
-            text: &block.text,
-            hash: block.text_hash(),
-            kind: block.kind,
-            lang: block.lang,
-            is_boilerplate: block.is_boilerplate(),
-            key: block.key,
-            time: block.time,
-            whole,
-            // Subtitles have no paragraphs.
-            runs_on: block.time.is_some(),
-        }
+        // Subtitles have no paragraphs.
+        Self { block, hash: block.text_hash(), whole, runs_on: block.time.is_some() }
     }
 
     /// The lines of a file, which has lost its layout. Those that end in a mark are taken for running

@@ -1,6 +1,6 @@
 //! A pair of texts as the numbers that the wording network reads.
 
-use diglot_core::{ends_sentence, find_byte};
+use diglot_core::{ends_sentence, find_byte, find_char};
 
 use super::matches::Match;
 use crate::literals::Agreement;
@@ -23,8 +23,10 @@ pub struct Side<'a> {
 pub fn features(sides: [Side; 2], numbers: Agreement, code: Agreement, out: &mut Vec<f32>) {
     let order = if sides[0].length >= sides[1].length { [0, 1] } else { [1, 0] };
     let has_stops = sides.iter().all(|side| side.has_stops);
-    let asks =
-        sides.each_ref().map(|side| ["?", "？", "؟"].iter().any(|mark| side.text.contains(mark)));
+    let asks = sides.each_ref().map(|side| {
+        let openers = [b'?'..=b'?', 0xd8..=0xd8, 0xef..=0xef];
+        find_char(side.text, &openers, |c| matches!(c, '?' | '؟' | '？')).is_some()
+    });
     let [long, short] = order.map(|side| sides[side].length + 3.0);
     out.clear();
     out.extend([ln(long / short), long.sqrt() - short.sqrt(), ln(short)]);

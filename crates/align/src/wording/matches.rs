@@ -3,6 +3,7 @@
 use diglot_words::{Code, nearest};
 
 use crate::lexicon::Table;
+use crate::models::flag;
 use crate::text::{NO_TERM, SRC, TRG, TermId, Vocabulary, WordId};
 
 /// The pieces of a side that are compared, which bounds the work on a text without stops.
@@ -35,7 +36,7 @@ impl Match {
     /// How well it is matched in any way, given how well the table knows its language.
     #[inline]
     pub fn best(&self, strength: f32) -> f32 {
-        (self.within(48.0, 28.0) * strength.sqrt()).max(self.spelled).max(self.linked)
+        max(self.within(48.0, 28.0) * strength.sqrt(), max(self.spelled, self.linked))
     }
 }
 
@@ -67,10 +68,14 @@ impl<'a> Matcher<'a> {
     /// The matches of each side's pieces, in their order.
     pub fn compare(&mut self, words: [&[WordId]; 2]) -> &mut [Vec<Match>; 2] {
         let words = words.map(|words| &words[..words.len().min(MAX_PIECES)]);
-        let terms = |side: usize| words[side].iter().flat_map(|&word| self.vocabulary.terms(word));
         for side in [SRC, TRG] {
-            terms(side).for_each(|term| self.marks[term as usize].is_on[side] = true);
+            for &word in words[side] {
+                let terms = self.vocabulary.keys(word);
+                terms.iter().for_each(|&term| self.marks[term as usize].is_on[side] = true);
+            }
         }
+        // Marking the padding too, and then clearing it, saves a branch that cannot be predicted.
+        self.marks[NO_TERM as usize] = Mark::default();
         for side in [SRC, TRG] {
             self.codes[side].clear();
             self.matches[side].clear();
@@ -90,12 +95,11 @@ impl<'a> Matcher<'a> {
     /// Adds a word's pieces. The source's words come first, and leave their links for the target's.
     fn add(&mut self, side: usize, word: WordId) {
         let (mut spelled, mut linked, mut expected) = (0.0f32, 0.0f32, 0.0f32);
-        let terms = self.vocabulary.keys(word).into_iter().zip(SPELLED);
-        for (term, likeness) in terms.filter(|&(term, _)| term != NO_TERM) {
+        for (term, likeness) in self.vocabulary.keys(word).into_iter().zip(SPELLED) {
             let mark = self.marks[term as usize];
-            spelled = spelled.max(if mark.is_on[1 - side] { likeness } else { 0.0 });
-            linked = linked.max(if side == SRC { self.follow_links(term) } else { mark.linked });
-            expected = expected.max(self.table.proven_cover[side][term as usize]);
+            spelled = max(spelled, flag(mark.is_on[1 - side]) * likeness);
+            linked = max(linked, if side == SRC { self.follow_links(term) } else { mark.linked });
+            expected = max(expected, self.table.proven_cover[side][term as usize]);
         }
         let sense = self.vocabulary.sense(word);
         for (&code, &weight) in sense.codes.iter().zip(&sense.weights).filter(|it| *it.1 > 0.0) {
@@ -109,10 +113,15 @@ impl<'a> Matcher<'a> {
         let mut best = 0.0f32;
         for &(other, telling) in &self.table.proven[term] {
             let mark = &mut self.marks[other as usize];
-            if mark.is_on[TRG] {
-                (mark.linked, best) = (mark.linked.max(telling), best.max(telling));
-            }
+            let telling = flag(mark.is_on[TRG]) * telling;
+            (mark.linked, best) = (max(mark.linked, telling), max(best, telling));
         }
         best
     }
+}
+
+/// One instruction, where [`f32::max`] takes four to allow for NaN.
+#[inline]
+fn max(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
 }

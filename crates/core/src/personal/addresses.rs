@@ -21,8 +21,8 @@ pub fn find(text: &str) -> impl Iterator<Item = Range<usize>> {
         from += find_byte(&text.as_bytes()[from..], &firsts)? + 1;
         Some(from - 1)
     };
-    let spelled = if text.contains(" dot ") { text } else { "" }.match_indices(" at ");
-    let spelled = spelled.filter_map(|(at, sign)| {
+    let spelled = text.contains(" dot ").then(|| text.match_indices(" at "));
+    let spelled = spelled.into_iter().flatten().filter_map(|(at, sign)| {
         between(text, &text[..at], &text[at + sign.len()..])
             .filter(|it| text[it.clone()].contains(" dot "))
     });

@@ -10,7 +10,7 @@ use super::cues::{self, Cue};
 use super::runs::{Group, MIN_DIGITS, run};
 use super::{Found, Kind};
 use crate::digits::{digit, find_digit, is_digit, split_digits};
-use crate::is_unspaced;
+use crate::{find_byte, is_unspaced};
 
 /// The most groups of one number.
 const MAX_GROUPS: usize = 8;
@@ -19,9 +19,10 @@ const MAX_SPACED_DIGITS: usize = 26;
 const CURRENCIES: &str = "$€£¥₹₽₩₺₪₫元円원%‰°";
 
 pub fn may_be_in(text: &str) -> bool {
-    // Counting the bytes that may open a digit takes many at a time.
-    let may_open = |byte: &u8| byte.is_ascii_digit() | matches!(byte, 0xd9..=0xe1 | 0xea | 0xef..);
-    text.as_bytes().iter().filter(|byte| may_open(byte)).count() >= MIN_DIGITS
+    let openers = [b'0'..=b'9', 0xd9..=0xe1, 0xea..=0xea, 0xef..=0xff];
+    let after_next =
+        |from: usize, _| Some(from + find_byte(&text.as_bytes()[from..], &openers)? + 1);
+    (0..MIN_DIGITS).try_fold(0, after_next).is_some()
 }
 
 /// The last digits of a number, unless they are as round as an amount's.

@@ -3,7 +3,9 @@
 //! Each is hashed to a weight of a logistic regression. The sums reach the network as features, so
 //! that it stays small and cannot learn sites by heart.
 
+use std::collections::hash_map::Entry;
 use std::hint::select_unpredictable;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
@@ -66,6 +68,9 @@ impl Cues {
         let mut positions = vec![UNSEEN; layout.nodes.len()];
         positions[0] = 0;
         let mut path: Vec<NodeId> = Vec::new();
+        // A page repeats its classes, so each is split once. This says where its cues are.
+        let mut classes =
+            HashMap::<&str, Range<usize>>::with_capacity_and_hasher(64, Default::default());
         for (text, place) in blocks {
             let ancestors = std::iter::successors(Some(place.node), |&id| {
                 Some(layout.nodes[id as usize].parent)
@@ -75,7 +80,19 @@ impl Cues {
                 let node = &layout.nodes[id as usize];
                 cues.markup.push(bucket(node.tag.index() as u64 + 1));
                 let limit = cues.markup.len() + MAX_NAME_WORDS;
-                for name in node.names.iter().filter(|name| !name.is_empty()) {
+                let [class, others @ ..] = &node.names;
+                if !class.is_empty() {
+                    match classes.entry(class) {
+                        Entry::Occupied(known) => {
+                            cues.markup.extend_from_within(known.get().clone())
+                        }
+                        Entry::Vacant(new) => {
+                            push_name_words(class, limit, &mut cues.markup);
+                            new.insert(limit - MAX_NAME_WORDS..cues.markup.len());
+                        }
+                    }
+                }
+                for name in others.iter().filter(|name| !name.is_empty()) {
                     push_name_words(name, limit, &mut cues.markup);
                 }
                 positions[id as usize] = cues.elements.len() as u32;

@@ -2,7 +2,7 @@
 //!
 //! A change here needs a new model, and a new version of its format.
 
-use diglot_core::{Block, BlockKind};
+use diglot_core::{Block, BlockKind, find_byte};
 use foldhash::HashMap;
 
 use super::containers::{Containers, LEVELS, Mass};
@@ -33,24 +33,33 @@ struct Texture {
     separators: u32,
 }
 
+/// What each byte adds to the counts of a [`Texture`]. Each has eight bits, so one sum makes them all.
+static COUNTS: [u64; 256] = {
+    let (mut counts, mut at) = ([0; 256], 0);
+    while at < counts.len() {
+        let byte = at as u8;
+        counts[at] = u64::from_le_bytes([
+            (byte & 0xc0 != 0x80) as u8,
+            matches!(byte, 0xe3..=0xed) as u8,
+            byte.is_ascii_uppercase() as u8,
+            byte.is_ascii_digit() as u8,
+            (byte == b',') as u8,
+            (byte == b'.') as u8,
+            matches!(byte, b'|' | b'/' | b'>') as u8,
+            0,
+        ]);
+        at += 1;
+    }
+    counts
+};
+
 impl Texture {
     fn of(text: &str) -> Self {
         let mut texture = Self::default();
-        // Counting in bytes, a short run at a time, compiles to vector instructions.
-        for run in text.as_bytes().chunks(255) {
-            let mut counts = [0u8; 7];
-            for &byte in run {
-                counts[0] += u8::from(byte & 0xc0 != 0x80);
-                counts[1] += u8::from(byte.wrapping_sub(0xe3) < 0x0b);
-                counts[2] += u8::from(byte.is_ascii_uppercase());
-                counts[3] += u8::from(byte.is_ascii_digit());
-                counts[4] += u8::from(byte == b',');
-                counts[5] += u8::from(byte == b'.');
-                counts[6] +=
-                    u8::from(byte == b'|') + u8::from(byte == b'/') + u8::from(byte == b'>');
-            }
-            let [characters, wide, capitals, digits, commas, stops, separators] =
-                counts.map(u32::from);
+        for run in text.as_bytes().chunks(u8::MAX.into()) {
+            let counts: u64 = run.iter().map(|&byte| COUNTS[usize::from(byte)]).sum();
+            let [characters, wide, capitals, digits, commas, stops, separators, _] =
+                counts.to_le_bytes().map(u32::from);
             texture.length += characters + 2 * wide;
             texture.capitals += capitals;
             texture.digits += digits;
@@ -58,7 +67,10 @@ impl Texture {
             texture.stops += stops;
             texture.separators += separators;
         }
-        if text.len() as u32 > texture.length + 4 || text.ends_with('。') {
+        let may_be_marks = [0xd8..=0xe0, 0xe3..=0xe3, 0xef..=0xef];
+        if (text.len() as u32 > texture.length + 4 || text.ends_with('。'))
+            && find_byte(text.as_bytes(), &may_be_marks).is_some()
+        {
             texture.commas += text.matches(['，', '、', '،']).count() as u32;
             texture.stops += text.matches(['。', '।', '۔']).count() as u32;
         }

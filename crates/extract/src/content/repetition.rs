@@ -1,6 +1,6 @@
 //! Text that a site repeats from page to page is likelier to be furniture.
 
-use diglot_core::{Block, Document};
+use diglot_core::Document;
 use foldhash::{HashMap, HashSet};
 
 /// What the odds of being boilerplate are multiplied by for a block on two pages, and on more.
@@ -9,7 +9,8 @@ const ODDS: [f32; 2] = [2.0, 12.0];
 /// Counts the pages of a site that each block is on.
 #[derive(Default)]
 pub struct Repetition {
-    holders: HashMap<u64, u32>,
+    /// For each block, how many pages hold it, and the number of the last.
+    holders: HashMap<u64, (u32, u32)>,
     /// The longest block of each page seen. Versions of one page share it, and count once.
     pages: HashSet<u64>,
 }
@@ -20,10 +21,11 @@ impl Repetition {
         let content = page.blocks.iter().filter(|block| !block.is_boilerplate());
         let Some(longest) = content.max_by_key(|block| block.text.len()) else { return };
         if self.pages.insert(longest.text_hash()) {
-            let mut hashes: Vec<u64> = page.blocks.iter().map(Block::text_hash).collect();
-            hashes.sort_unstable();
-            hashes.dedup();
-            hashes.into_iter().for_each(|hash| *self.holders.entry(hash).or_default() += 1);
+            let number = self.pages.len() as u32;
+            for block in &page.blocks {
+                let (pages, last) = self.holders.entry(block.text_hash()).or_default();
+                *pages += u32::from(std::mem::replace(last, number) != number);
+            }
         }
     }
 
@@ -37,7 +39,7 @@ impl Repetition {
         let scores = page.blocks.iter().map(|block| {
             let (score, holders) = (block.boilerplate, self.holders.get(&block.text_hash()));
             match holders {
-                Some(&pages @ 2..) => {
+                Some(&(pages @ 2.., _)) => {
                     let raised = score * ODDS[usize::from(pages > 2)];
                     raised / (raised + 1.0 - score)
                 }

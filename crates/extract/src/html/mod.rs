@@ -150,6 +150,7 @@ impl<'h> Parser<'h, '_> {
                 self.blocks.line_break();
                 self.seams.note(Seam::Line);
             }
+            Tag::A | Tag::IMG if self.blocks.skips_links => {}
             _ => self.metadata.start(tag, &self.tokens),
         }
         self.layout.redirects |= tag == Tag::META && !current.unseen && redirects(&self.tokens);

@@ -103,7 +103,9 @@ impl Reader {
     /// Keeps each word once if the sample is a list such as `Page 1, Page 2`. Otherwise the model
     /// would take its guess from one word for the verdict of a hundred.
     fn drop_repeats(&mut self) {
-        if self.sample.len() < 24 {
+        // The space and two letters that open the sample must come again.
+        if self.sample.len() < 24 || !self.sample[1..].windows(3).any(|it| it == &self.sample[..3])
+        {
             return;
         }
         let words = || self.sample.split(|&c| c == ' ').filter(|word| !word.is_empty());

@@ -57,7 +57,7 @@ struct Expected {
 
 impl Priors {
     pub fn favour(&mut self, lang: Lang, nats: i64) {
-        for label in (0..MODEL.langs.len()).filter(|&label| lang.accepts(MODEL.langs[label])) {
+        for (label, _) in MODEL.langs.iter().enumerate().filter(|it| lang.accepts(*it.1)) {
             match self.0.iter_mut().find(|it| it.label == label) {
                 Some(expected) => expected.nats += nats,
                 None => self.0.push(Expected { label, nats, has_neighbour: false }),
@@ -80,6 +80,11 @@ impl Priors {
     }
 
     pub(super) fn choose(&self, reading: &Reading) -> Lang {
+        // Most blocks read best in the language that their page favours most, which settles it.
+        let own = self.0.iter().find(|it| it.label == reading.best).filter(|_| reading.is_latin);
+        if own.is_some_and(|own| self.0.iter().all(|it| it.nats <= own.nats)) {
+            return MODEL.langs[reading.best];
+        }
         let nat = i64::from(MODEL.nat);
         let shortness = i64::from((2 * SHORT).saturating_sub(reading.length));
         let expected = EXPECTED * nat + EXPECTED_IF_SHORT * nat * shortness / i64::from(2 * SHORT);
