@@ -13,6 +13,24 @@ const WINDOW: usize = 256;
 /// The widest window, and so the longest omission that can be crossed with no globally rare word.
 const MAX_WINDOW: usize = 16_384;
 
+/// An outline guides the search if it has so many blocks, with no more than so many lines on average.
+const OUTLINE_BLOCKS: usize = 8;
+const LINES_PER_BLOCK: usize = 4;
+
+/// A post at the start of each block, if both documents have the same kinds of blocks in the same order
+/// and the `chain` of anchors keeps to them. Most pages that were translated within their markup do.
+pub fn by_outline(pair: Example, chain: &[Post]) -> Option<Vec<Post>> {
+    let [src, trg] = pair.map(|lines| (0..lines.len()).filter(|&at| lines[at].opens));
+    let kind = |side: usize| move |at: usize| pair[side][at].kind;
+    if !src.clone().map(kind(SRC)).eq(trg.clone().map(kind(TRG))) {
+        return None;
+    }
+    let starts = Vec::from_iter(src.zip(trg).map(Post::from));
+    let block = |post: &Post, side: usize| starts.partition_point(|it| it[side] <= post[side]);
+    let is_fine = starts.len() >= OUTLINE_BLOCKS.max(pair[SRC].len() / LINES_PER_BLOCK);
+    (is_fine && chain.iter().all(|post| block(post, SRC) == block(post, TRG))).then_some(starts)
+}
+
 /// The chain through a pair of documents, given the anchors that were `found` in the whole of it.
 pub fn chain(anchors: &mut Anchors, pair: Example, found: &[Anchor]) -> Vec<Post> {
     let size = pair.map(<[_]>::len);

@@ -35,6 +35,8 @@ use crate::wording::{self, Wording};
 const SPARE_CELLS: usize = 150_000;
 /// The same for a pass that only looks for sure beads, which lie near the anchors.
 const SPARE_CELLS_TO_LEARN: usize = 20_000;
+/// In a corpus of so many lines, two pages that have the same outline get the narrowest band along it.
+const LARGE_CORPUS: usize = 10_000;
 
 impl Aligner<'_> {
     /// The beads of each pair of documents, in the order of the source.
@@ -113,6 +115,7 @@ impl Aligner<'_> {
             anchors: Anchors::new(self),
             search: Search::default(),
             slack: (spare_cells / lines.max(1)).clamp(1, 16),
+            follows_outlines: lines >= LARGE_CORPUS,
         };
         let numbered = pairs.par_iter().enumerate();
         numbered.map_init(tools, |tools, (number, &pair)| work(tools, number, pair)).collect()
@@ -125,6 +128,7 @@ struct Tools<'a> {
     anchors: Anchors<'a>,
     search: Search,
     slack: usize,
+    follows_outlines: bool,
 }
 
 impl Tools<'_> {
@@ -132,8 +136,10 @@ impl Tools<'_> {
     fn search(&mut self, pair: Example) -> (Vec<Anchor>, Band, Vec<WeighedBead>) {
         let anchors = self.anchors.find(pair, |_, _| true);
         let chain = chain::chain(&mut self.anchors, pair, &anchors);
+        let outline = self.follows_outlines.then(|| chain::by_outline(pair, &chain)).flatten();
+        let (chain, slack) = outline.map_or((chain, self.slack), |starts| (starts, 1));
         let chain = chain::fill(&chain, &self.scorer);
-        let band = Band::around(&chain, pair.map(<[Line]>::len), self.slack);
+        let band = Band::around(&chain, pair.map(<[Line]>::len), slack);
         let mut in_order = self.search.best_path(&mut self.scorer, &band);
         self.scorer.clock = Clock::fit(pair, &in_order);
         if self.scorer.clock.is_some() {

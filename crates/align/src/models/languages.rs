@@ -17,7 +17,15 @@ pub struct Language {
 #[derive(Clone, Debug, Default)]
 pub struct Languages(pub Vec<(Lang, Language)>);
 
+/// With this strength, the word table needs little help from a site.
+const WELL_KNOWN: f32 = 0.75;
+
 impl Languages {
+    /// Whether the word table knows each of these well.
+    pub fn are_well_known(&self, langs: &[Lang]) -> bool {
+        langs.iter().all(|&lang| self.get(lang).strength >= WELL_KNOWN)
+    }
+
     /// Reads what `Display` writes: a tag, a strength and a length on each line.
     pub fn parse(text: &str) -> Self {
         let parse = |line: &str| {

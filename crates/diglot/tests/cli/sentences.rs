@@ -1,5 +1,9 @@
 //! Which sentence pairs are written.
 
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
 use crate::support::{EN, FR, Folder, page, twin, twins};
 
 /// English and French twins with one more paragraph or several on each side.
@@ -76,4 +80,66 @@ fn a_list_sorted_in_each_language_gives_its_right_pairs() {
     for right in [[en[0], fr[1]], [en[1], fr[0]], [en[2], fr[2]]] {
         assert!(pairs.iter().any(|pair| *pair == right), "{pairs:?}");
     }
+}
+
+/// A paragraph of a page of the [`large_site`].
+fn line(sentences: [&str; 3], page: usize, i: usize) -> String {
+    format!("{} {}.", sentences[i % 3].trim_end_matches('.'), 100_000 + 100 * page + i)
+}
+
+/// Twins of 40 paragraphs, which each French page has in an `order` of its own.
+fn large_site(order: fn(usize) -> Vec<usize>) -> Vec<Value> {
+    let mut records = Vec::new();
+    for n in 0..150 {
+        for (lang, sentences, order) in [("en", EN, Vec::from_iter(0..40)), ("fr", FR, order(n))] {
+            let text = Vec::from_iter(order.into_iter().map(|i| line(sentences, n, i)));
+            let text = Vec::from_iter(text.iter().map(String::as_str));
+            records.push(page(&format!("http://a.example/{lang}/{n}"), lang, "", &text));
+        }
+    }
+    records
+}
+
+#[test]
+fn on_a_large_site_the_same_blocks_in_both_pages_hide_no_omission_and_no_new_order() {
+    let order = |page| match page {
+        0 => Vec::from_iter(6..46),
+        1 => (0..5).chain([29]).chain(6..29).chain([5]).chain(30..40).collect(),
+        _ => Vec::from_iter(0..40),
+    };
+    let shared =
+        (0..150).flat_map(|n| order(n).into_iter().filter(|&i| i < 40).map(move |i| (n, i)));
+    let right = BTreeSet::from_iter(shared.map(|(n, i)| [line(EN, n, i), line(FR, n, i)]));
+    let found = Folder::mined(&large_site(order), "--langs en,fr").sentence_pairs("en-fr");
+    assert_eq!(BTreeSet::from_iter(found).symmetric_difference(&right).next(), None);
+}
+
+#[test]
+fn nor_do_they_hide_a_list_of_like_sentences_that_each_language_sorts_its_own_way() {
+    let countries = [
+        ["Austria", "Autriche"],
+        ["Belgium", "Belgique"],
+        ["England", "Angleterre"],
+        ["Germany", "Allemagne"],
+        ["Greece", "Grèce"],
+        ["Japan", "Japon"],
+        ["Spain", "Espagne"],
+        ["Sweden", "Suède"],
+    ];
+    let mut rows = countries.map(|[en, fr]| {
+        [
+            format!("{en}: orders are delivered within 3 working days, and shipping is free."),
+            format!(
+                "{fr} : les commandes sont livrées sous 3 jours ouvrables, et le port est gratuit."
+            ),
+        ]
+    });
+    let mut records = large_site(|_| Vec::from_iter(0..40));
+    for (side, lang) in ["en", "fr"].into_iter().enumerate() {
+        rows.sort_by(|a, b| a[side].cmp(&b[side]));
+        records.push(twin("a.example", lang, &rows.each_ref().map(|row| &*row[side])));
+    }
+    let mut found = Folder::mined(&records, "--langs en,fr").sentence_pairs("en-fr");
+    found.retain(|[en, _]| en.contains("orders"));
+    assert!(found.len() >= 6 && found.iter().all(|pair| rows.contains(pair)), "{found:#?}");
 }

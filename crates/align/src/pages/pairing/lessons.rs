@@ -68,14 +68,19 @@ impl Pairing<'_, '_> {
         }
         let first = self.lesson(&pairs);
         let mut alignments = self.align_roughly(first);
-        if self.are_sure(first, &alignments) {
-            // A lexicon would hardly change them, so one lesson does for two.
+        let languages = &self.learner.aligner.models.languages;
+        if !self.are_sure(first, &alignments) {
+            self.learn(first, alignments);
+            self.teach(&pairs);
+        } else if languages.are_well_known(&self.site.langs) {
+            // With the word table, a second lesson would change hardly a pair.
+            self.rounds += 1;
+            self.learn(first, alignments);
+        } else {
+            // A lexicon would hardly change these beads, so one lesson does for two.
             let second = self.lesson(&pairs);
             alignments.extend(self.align_roughly(&second[first.len()..]));
             self.learn(second, alignments);
-        } else {
-            self.learn(first, alignments);
-            self.teach(&pairs);
         }
         pairs
     }
