@@ -32,7 +32,7 @@ pub use coverage::{Coverage, Doubt};
 pub use documents::{Alignment, Segments, align};
 pub use knowledge::Knowledge;
 pub use lexicon::{Lexicon, Linked};
-pub use mine::{Mined, learn, mine};
+pub use mine::{Mined, learn, mine, survey};
 pub use options::{DEFAULT_MIN_PAGE_SCORE, DEFAULT_MIN_SCORE, Options};
 pub use outside::{Encoder, OutsideError, Translator};
 pub use pairs::{RULES, gather};

@@ -11,7 +11,7 @@ use crate::knowledge::Knowledge;
 use crate::lexicon::Lexicon;
 use crate::odds::probability;
 use crate::outside::OutsideError;
-use crate::pages::{Paired, Part, Site, Twins, learn_from_pages, pair_pages};
+use crate::pages::{Paired, Part, Site, Twins, learn_from_pages, pair_pages, survey_pages};
 use crate::pairs::{Aligned, harvest};
 use crate::phrases;
 use crate::text::{Cuts, SRC, TRG};
@@ -43,6 +43,18 @@ pub fn learn(
     let mut learner = Learner::new(&site.corpus, knowledge);
     learn_from_pages(&site, options, &mut learner);
     Ok(learner.lexicon())
+}
+
+/// The pairs of pages that could be twins, by `knowledge` alone. It takes much less work than [`mine`].
+pub fn survey(
+    documents: &[Document],
+    options: &Options,
+    knowledge: Knowledge,
+) -> Result<Vec<Contender>, OutsideError> {
+    let mut site = Site::new(documents, options, &Cuts::default());
+    inform(&mut site.corpus, knowledge)?;
+    let paired = survey_pages(&site, options, &mut Learner::new(&site.corpus, knowledge));
+    Ok(contenders(&site, &[], paired.judged, paired.cosines))
 }
 
 /// Pairs a site's pages and sentences, with what it teaches on top of `knowledge`.

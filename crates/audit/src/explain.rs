@@ -25,11 +25,14 @@ pub fn explain(output: &Path, url: &str) -> Result<Result<Vec<String>, String>> 
     let site = hosts.chain(file.as_ref().map(|_| run.home("file://local/"))).find(|it| run.has(it));
     let (site, mut lines) = (site.unwrap_or_else(|| run.home(url)), Vec::new());
     for (position, &langs) in run.corpora.iter().enumerate() {
-        let (findings, _) = findings(run, &site, position)?;
-        let url = file.as_deref().and_then(|path| findings.address_of_file(path)).unwrap_or(url);
-        let mut masked = url.to_owned();
-        mask_address(&mut masked);
-        let url = if findings.locate(&masked).is_some() { &masked } else { url };
+        let spell = |findings: &Findings| {
+            let url = file.as_deref().and_then(|it| findings.address_of_file(it)).unwrap_or(url);
+            let mut masked = url.to_owned();
+            mask_address(&mut masked);
+            if findings.locate(&masked).is_some() { masked } else { url.to_owned() }
+        };
+        let (findings, _) = findings(run, &site, position, |outline| vec![spell(outline)])?;
+        let url = &spell(&findings);
         let Some(place) = findings.locate(url) else {
             return Ok(Err(if findings.is_empty() {
                 format!(

@@ -83,9 +83,11 @@ fn read_run(folder: &Path, named: &[Lang]) -> Result<Pairs> {
     let corpus = run.corpus(named)?;
     let (mut langs, mut pairs) = (run.corpora[corpus], Vec::new());
     for site in run.site_names() {
-        let beads = run.site(site, corpus)?.outcomes.into_iter().flat_map(|it| it.beads);
-        let kept = beads.filter(|bead| bead.dropped.is_none() && bead.score.is_some());
-        pairs.extend(kept.map(|bead| bead.texts.map(String::from)));
+        run.read_site(site, corpus, |part| {
+            let beads = part.outcomes.into_iter().flat_map(|it| it.beads);
+            let kept = beads.filter(|bead| bead.dropped.is_none() && bead.score.is_some());
+            pairs.extend(kept.map(|bead| bead.texts.map(String::from)));
+        })?;
     }
     if named == [langs[1], langs[0]] {
         langs.reverse();

@@ -11,6 +11,7 @@ mod ledger;
 mod output;
 pub mod record;
 mod series;
+mod shelf;
 mod sorter;
 mod work;
 
@@ -19,5 +20,6 @@ pub use chunk_file::{ChunkFile, Writer};
 pub use exchange::Outbox;
 pub use output::{DATASET, OutputFolder, SUMMARY};
 pub use series::{Series, SeriesReader, SeriesWriter};
+pub use shelf::Shelf;
 pub use sorter::{Sorted, Sorter, Stored};
 pub use work::{Access, FOLDER, StepFile, Work};

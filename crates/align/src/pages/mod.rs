@@ -21,7 +21,7 @@ mod twins;
 mod vectors;
 
 pub use page::Part;
-pub use pairing::{Paired, learn_from_pages, pair_pages};
+pub use pairing::{Paired, learn_from_pages, pair_pages, survey_pages};
 pub use site::Site;
 pub use twins::Twins;
 

@@ -14,7 +14,9 @@ use diglot_core::Lang;
 use diglot_crawl::CrawlSettings;
 use diglot_job::accounts::corpus_name;
 use diglot_job::{Event, Hooks, Result};
-use diglot_measure::recall::{Credit, Funnel, Hurdle, KnownPair, Live, Outcome, Setback, follow};
+use diglot_measure::recall::{
+    Credit, Findings, Funnel, Hurdle, KnownPair, Live, Outcome, Setback, follow,
+};
 use diglot_store::record::RunRecord;
 use serde::Serialize;
 
@@ -110,8 +112,10 @@ pub fn recall(
     let mut outcomes: Vec<Outcome> = vec![Ok(None); key.len()];
     let mut alone = Alone::default();
     for (site, rows) in by_site {
-        let (findings, lexicon) = findings(run, &site, corpus)?;
         // A page that has moved since the key was made may be in the run under its new address.
+        let urls = rows.iter().flat_map(|&row| &key[row].urls);
+        let asked = |_: &Findings| urls.flat_map(|url| [url.clone(), moved(url)]).collect();
+        let (findings, lexicon) = findings(run, &site, corpus, asked)?;
         let current = |url: &String| {
             if findings.locate(url).is_some() { url.clone() } else { moved(url) }
         };

@@ -128,15 +128,20 @@ fn a_new_input_leaves_the_other_sites_learning_alone() {
 
 #[test]
 fn a_site_too_big_for_memory_is_split_without_parting_twins_that_only_content_finds() {
-    check_split(300, 40);
+    check_split(300, 40, "");
 }
 
 #[test]
 fn nor_are_they_parted_where_even_the_openings_of_the_pages_do_not_fit() {
-    check_split(1200, 8);
+    check_split(1200, 8, "");
 }
 
-fn check_split(twins: usize, lines: usize) {
+#[test]
+fn nor_where_only_links_may_pair_them() {
+    check_split(1200, 8, "--match links");
+}
+
+fn check_split(twins: usize, lines: usize, flags: &str) {
     let mut records = Vec::new();
     for n in 0..twins {
         for (lang, sentences, name) in [("en", EN, n), ("fr", FR, twins + n * 7 % twins)] {
@@ -144,19 +149,20 @@ fn check_split(twins: usize, lines: usize) {
                 format!("{} {}.", sentences[i % 3].trim_end_matches('.'), 100_000 + 100 * n + i)
             };
             let text: Vec<String> = (0..lines).map(line).collect();
+            let is_linked = lang == "fr" && flags.contains("links");
             records.push(page(
                 &format!("http://a.example/{name}"),
                 lang,
-                "",
+                &format!("<link rel=alternate hreflang=en href=/{n}>").repeat(is_linked.into()),
                 &Vec::from_iter(text.iter().map(String::as_str)),
             ));
         }
     }
-    let folder = Folder::mined(&records, "--langs en,fr");
+    let folder = Folder::mined(&records, &format!("--langs en,fr {flags}"));
     let sorted = |mut pairs: Vec<[String; 2]>| (pairs.sort(), pairs).1;
     let whole = (sorted(folder.page_pairs("en-fr")), sorted(folder.sentence_pairs("en-fr")));
     assert_eq!(whole.0.len(), twins);
-    let stderr = folder.mine("in.jsonl --langs en,fr --memory 200M");
+    let stderr = folder.mine(&format!("in.jsonl --langs en,fr --memory 200M {flags}"));
     assert!(
         stderr.contains("a.example is too big for --memory, and is mined in 2 pieces"),
         "{stderr}"

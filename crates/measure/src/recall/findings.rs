@@ -48,9 +48,8 @@ pub struct Findings {
     /// Under both of their addresses.
     twins: HashMap<String, PagePair>,
     contenders: Vec<Contender>,
-    judged: Vec<JudgedBead>,
-    /// The beads of each page pair, as positions in `judged`, under its two addresses.
-    beads: HashMap<[String; 2], Vec<usize>>,
+    /// The beads of the page pairs, under their two addresses.
+    beads: HashMap<[String; 2], Vec<JudgedBead>>,
 }
 
 impl Findings {
@@ -71,19 +70,13 @@ impl Findings {
         }
     }
 
-    /// Adds the page pairs, each with its beads as positions among the `judged`.
-    pub fn add_pairs(
-        &mut self,
-        pairs: impl Iterator<Item = (PagePair, Vec<usize>)>,
-        judged: Vec<JudgedBead>,
-    ) {
-        for (pair, mut beads) in pairs {
-            beads.iter_mut().for_each(|position| *position += self.judged.len());
+    /// Adds a page pair with its beads.
+    pub fn add_pair(&mut self, pair: PagePair, beads: Vec<JudgedBead>) {
+        if !beads.is_empty() {
             self.beads.insert([pair.src_url.clone(), pair.trg_url.clone()], beads);
-            self.twins.insert(pair.src_url.clone(), pair.clone());
-            self.twins.insert(pair.trg_url.clone(), pair);
         }
-        self.judged.extend(judged);
+        self.twins.insert(pair.src_url.clone(), pair.clone());
+        self.twins.insert(pair.trg_url.clone(), pair);
     }
 
     /// Adds pairs of pages that were considered.
@@ -180,7 +173,7 @@ impl Findings {
     /// The beads of a pair of pages, in the order of the source.
     pub fn beads(&self, pages: &PagePair) -> impl Iterator<Item = &JudgedBead> {
         let beads = self.beads.get(&[pages.src_url.clone(), pages.trg_url.clone()]);
-        beads.into_iter().flatten().map(|&position| &self.judged[position])
+        beads.into_iter().flatten()
     }
 
     /// The addresses of the pages in each language.

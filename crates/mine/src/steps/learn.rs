@@ -16,16 +16,14 @@ use super::{Run, split};
 const MAX_ENTRIES: usize = 500_000;
 
 /// The pool costs a site a second pass. It adds next to nothing to one of this weight, some 250 kB of
-/// text, if the word table has this strength in the run's languages. With less, even a large site
-/// gains by it where content alone must pair the pages.
+/// text, if the word table knows the run's languages well. If not, even a large site gains by it where
+/// content alone must pair the pages.
 const SELF_TAUGHT_WEIGHT: u64 = 256 << 10;
-const SELF_TAUGHT_STRENGTH: f32 = 0.75;
 
 /// Whether a site gains by what others have taught.
 pub(super) fn needs_help(site: &Site, langs: &[Lang]) -> bool {
-    let is_weak =
-        |&lang: &Lang| Models::built_in().languages.get(lang).strength < SELF_TAUGHT_STRENGTH;
-    site.pages() > 1 && (site.weight() < SELF_TAUGHT_WEIGHT || langs.iter().any(is_weak))
+    let is_known = Models::built_in().languages.are_well_known(langs);
+    site.pages() > 1 && (site.weight() < SELF_TAUGHT_WEIGHT || !is_known)
 }
 
 fn step<'a>(run: &'a Run, plan: &'a Plan) -> SiteStep<'a> {
@@ -46,7 +44,7 @@ pub(super) fn shards(run: &Run, plan: &Plan, shards: impl Iterator<Item = usize>
         let documents = match site.limit {
             _ if !site.is_in_pool => return Ok(Vec::new()),
             Some(limit) => split::sample(run, site, limit)?,
-            None => site.documents(&run.work, Some)?,
+            None => site.documents(&run.work, |_| true)?,
         };
         let mut spans = Vec::new();
         for_each_corpus(run, site, documents, |_, documents, options| {

@@ -11,7 +11,6 @@ use diglot_job::pairing::two_langs;
 use diglot_job::{Error, Event, Result};
 use diglot_store::record::{contenders_chunk, lexicon_chunk, read_contenders, read_lexicon};
 use diglot_store::{Chunk, Span, StepFile, Work};
-use foldhash::HashSet;
 
 use super::learn::{self, Lessons, Pool};
 use super::plan::Plan;
@@ -69,17 +68,14 @@ pub(super) fn shards(
         let pool = pool.as_ref().filter(|_| site.is_in_pool).map(|pool| (pool, &lessons));
         let mine = |documents| mine_piece(run, site, documents, pool, store);
         let Some(limit) = site.limit else {
-            return Ok(vec![mine(site.documents(&run.work, Some)?)?]);
+            return Ok(vec![mine(site.documents(&run.work, |_| true)?)?]);
         };
         let pieces = split::pieces(run, site, limit)?;
-        let (name, count) = (site.name(), pieces.len());
+        let (name, count) = (site.name(), pieces.count());
         (run.notify)(Event::Warning(&format!(
             "{name} is too big for --memory, and is mined in {count} pieces"
         )));
-        let load = |urls: &HashSet<String>| {
-            site.documents(&run.work, |page| urls.contains(&page.url).then_some(page))
-        };
-        pieces.iter().map(|urls| mine(load(urls)?)).collect()
+        (0..count).map(|piece| mine(pieces.load(&[piece])?)).collect()
     })
 }
 
@@ -222,8 +218,7 @@ impl Piece<'_> {
     /// The site's documents at the addresses that are wanted.
     pub fn documents(&self, is_wanted: impl Fn(&str) -> bool + Sync) -> Result<Vec<Document>> {
         let mask: Option<Mask> = self.file.get(self.spans[self.spans.len() - 1])?;
-        let mut pages =
-            self.site.documents(self.work, |page| is_wanted(&page.url).then_some(page))?;
+        let mut pages = self.site.documents(self.work, |page| is_wanted(&page.url))?;
         mask.inspect(|mask| pages.iter_mut().for_each(|page| mask.apply_to_page(page)));
         Ok(pages)
     }

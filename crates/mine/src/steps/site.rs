@@ -8,7 +8,7 @@ use diglot_extract::content::Repetition;
 use diglot_job::Result;
 use diglot_job::reader::Listing;
 use diglot_store::record::read_pages;
-use diglot_store::{Chunk, ChunkFile, Span, Work};
+use diglot_store::{Chunk, Span, StepFile, Work};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -44,53 +44,63 @@ impl Site {
         self.parts.iter().map(|(_, part)| part.weight).sum()
     }
 
-    /// What `keep` makes of its documents, with the alternates that sitemaps declare for them among their links.
+    /// Those of its documents that are wanted.
     pub fn documents(
         &self,
         work: &Work,
-        keep: impl Fn(Document) -> Option<Document> + Sync,
+        is_wanted: impl Fn(&Document) -> bool + Sync,
     ) -> Result<Vec<Document>> {
-        let mut documents = self.load(work, |part| part.documents, read_pages, keep)?;
+        let parts = self.map_parts(work, |mut documents| {
+            documents.retain(&is_wanted);
+            Ok(documents)
+        });
+        Ok(parts?.into_iter().flatten().collect())
+    }
+
+    /// What `map` makes of the documents of each part. The alternates that sitemaps declare for them are
+    /// among their links.
+    pub fn map_parts<T: Send>(
+        &self,
+        work: &Work,
+        map: impl Fn(Vec<Document>) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
         let mut listed = BTreeMap::<String, Vec<Link>>::new();
-        for (url, links) in
-            self.load::<Listing>(work, |part| part.listings, ChunkFile::get, Some)?
-        {
-            listed.entry(canonical(&url)).or_default().extend(links);
-        }
-        if !listed.is_empty() {
-            for document in &mut documents {
-                document
-                    .links
-                    .extend(listed.get(&canonical(&document.url)).into_iter().flatten().cloned());
+        for (file, span) in self.chunks(work, |part| part.listings) {
+            for (url, links) in file.get::<Vec<Listing>>(span)? {
+                listed.entry(canonical(&url)).or_default().extend(links);
             }
         }
-        Ok(documents)
+        let load = |(file, span): (StepFile, Span)| {
+            let mut documents = read_pages(&file, span)?;
+            for Document { url, links, .. } in documents.iter_mut().filter(|_| !listed.is_empty()) {
+                links.extend(listed.get(&canonical(url)).into_iter().flatten().cloned());
+            }
+            map(documents)
+        };
+        Vec::from_iter(self.chunks(work, |part| part.documents)).into_par_iter().map(load).collect()
     }
 
     pub fn dropped_records(&self, work: &Work) -> Result<Vec<Loss>> {
-        self.load(work, |part| part.losses, ChunkFile::get, Some)
+        let mut losses = Vec::new();
+        for (file, span) in self.chunks(work, |part| part.losses) {
+            losses.extend(file.get::<Vec<Loss>>(span)?);
+        }
+        Ok(losses)
     }
 
     /// Its pages as they are stored.
     pub fn page_chunks(&self, work: &Work) -> impl Iterator<Item = Result<Chunk>> {
-        let chunk = |(spill, part): &(u128, Part<Span>)| {
-            Some(work.keep(spill::STEP, None, *spill).chunk(part.documents?))
-        };
-        self.parts.iter().filter_map(chunk)
+        self.chunks(work, |part| part.documents).map(|(file, span)| file.chunk(span))
     }
 
-    fn load<T: Send>(
+    /// Where one kind of chunk lies, for each part that has it.
+    fn chunks(
         &self,
         work: &Work,
         span: fn(&Part<Span>) -> Option<Span>,
-        read: fn(&ChunkFile, Span) -> Result<Vec<T>>,
-        keep: impl Fn(T) -> Option<T> + Sync,
-    ) -> Result<Vec<T>> {
-        let chunks = self.parts.par_iter().filter_map(|(spill, part)| {
-            let chunk = read(&work.keep(spill::STEP, None, *spill), span(part)?);
-            Some(chunk.map(|items| items.into_iter().filter_map(&keep).collect()))
-        });
-        Ok(chunks.collect::<Result<Vec<Vec<T>>>>()?.into_iter().flatten().collect())
+    ) -> impl Iterator<Item = (StepFile, Span)> {
+        let spans = self.parts.iter().filter_map(move |(spill, part)| Some((*spill, span(part)?)));
+        spans.map(|(spill, span)| (work.keep(spill::STEP, None, spill), span))
     }
 }
 

@@ -28,7 +28,7 @@ pub(super) fn align(run: &Run, documents: &[Document; 2], langs: [Lang; 2]) -> R
 fn document(run: &Run, plan: &Plan, site: &Site, side: usize) -> Result<Document> {
     let mut own = site.clone();
     own.parts.retain(|(spill, _)| *spill == plan.spills()[side]);
-    let whole = own.documents(&run.work, Some)?.into_iter().reduce(|mut whole, page| {
+    let whole = own.documents(&run.work, |_| true)?.into_iter().reduce(|mut whole, page| {
         whole.blocks.extend(page.blocks);
         whole.markup.extend(page.markup);
         whole

@@ -11,7 +11,7 @@ use super::fields::{losses, names, reason};
 use crate::chunk::{Chunk, Span};
 use crate::chunk_file::ChunkFile;
 
-/// All that the record has of one site, for one corpus.
+/// What the record has of one site for one corpus, or a part of that.
 #[derive(Default)]
 pub struct SiteRecord {
     /// Its pages, in whatever language.

@@ -83,14 +83,20 @@ impl RunRecord {
         self.sites.contains_key(site)
     }
 
-    /// All that the run made of one site in one corpus, which is nothing if it never saw the site.
-    pub fn site(&self, name: &str, corpus: usize) -> Result<SiteRecord> {
+    /// Hands over all that the run made of one site in one corpus, which is nothing if it never saw the
+    /// site. It comes in parts, since a site may be too big for memory.
+    pub fn read_site(
+        &self,
+        name: &str,
+        corpus: usize,
+        mut take: impl FnMut(SiteRecord),
+    ) -> Result<()> {
         match (self.sites.get(name), &self.source) {
-            (None, _) => Ok(SiteRecord::default()),
+            (None, _) => Ok(()),
             (Some(&(site, _)), Source::Record(file, sites)) => {
-                read_site(file, &sites[site], corpus)
+                read_parts(file, &sites[site], corpus, &mut take)
             }
-            (Some(&(site, _)), Source::V1(run)) => run.site(site, corpus),
+            (Some(&(site, _)), Source::V1(run)) => run.site(site, corpus).map(take),
         }
     }
 
@@ -133,18 +139,26 @@ fn read_index(file: &ChunkFile) -> Result<Index> {
     Ok(Index { sites, ..index })
 }
 
-fn read_site(file: &ChunkFile, index: &SiteIndex, corpus: usize) -> Result<SiteRecord> {
-    let mut site = SiteRecord::default();
-    for &span in &index.pages {
-        site.pages.extend(read_pages(file, span)?);
-    }
+fn read_parts(
+    file: &ChunkFile,
+    index: &SiteIndex,
+    corpus: usize,
+    take: &mut dyn FnMut(SiteRecord),
+) -> Result<()> {
     if let Some(span) = index.dropped {
-        DroppedRecords(site.dropped) = file.get_named(span)?;
+        let DroppedRecords(dropped) = file.get_named(span)?;
+        take(SiteRecord { dropped, ..SiteRecord::default() });
+    }
+    for &span in &index.pages {
+        take(SiteRecord { pages: read_pages(file, span)?, ..SiteRecord::default() });
     }
     for part in index.parts.iter().filter(|part| part.corpus == corpus) {
-        site.outcomes.push(file.get_named(part.outcomes)?);
-        site.contenders.extend(read_contenders(file, part.contenders)?);
-        site.lexicon.add(&read_lexicon(file, part.lexicon)?);
+        take(SiteRecord {
+            outcomes: vec![file.get_named(part.outcomes)?],
+            contenders: read_contenders(file, part.contenders)?,
+            lexicon: read_lexicon(file, part.lexicon)?,
+            ..SiteRecord::default()
+        });
     }
-    Ok(site)
+    Ok(())
 }

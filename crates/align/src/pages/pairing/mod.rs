@@ -51,13 +51,24 @@ pub fn learn_from_pages<'a>(site: &'a Site, options: &Options, learner: &mut Lea
     }
 }
 
+/// Judges the proposals and finds the neighbours of the pages that they leave, but
+/// learns nothing and chooses no pair.
+pub fn survey_pages<'a>(site: &'a Site, options: &Options, learner: &mut Learner<'a>) -> Paired {
+    let pairs = Vec::from_iter(site.proposals.keys().copied());
+    let pairing = Pairing { site, learner, ngram: options.ngram, rounds: 0 };
+    let use_content = options.evidence.contains(Evidence::CONTENT);
+    let (proposed, _) = pairing.judge_proposals(pairs, use_content);
+    let judged = proposed.iter().map(verdict).collect();
+    let found = use_content.then(|| pairing.neighbours(&Rest::after(site, proposed).open));
+    Paired { judged, cosines: found.iter().flat_map(all_pairs).collect(), ..Paired::default() }
+}
+
 /// Pairs a site's pages, and leaves what they taught in `learner`.
 pub fn pair_pages<'a>(site: &'a Site, options: &Options, learner: &mut Learner<'a>) -> Paired {
     let mut pairing = Pairing { site, learner, ngram: options.ngram, rounds: 0 };
     let use_content = options.evidence.contains(Evidence::CONTENT);
     let pairs = pairing.learn_from_proposals();
     let (proposed, mut judge) = pairing.judge_proposals(pairs, use_content);
-    let verdict = |twins: &Twins| (twins.pages, (twins.proposal.evidence, twins.log_odds));
     let mut judged: BTreeMap<_, _> = proposed.iter().map(verdict).collect();
     if !use_content {
         return Paired { twins: one_to_one(site, proposed), judged, ..Paired::default() };
@@ -81,6 +92,10 @@ pub fn pair_pages<'a>(site: &'a Site, options: &Options, learner: &mut Learner<'
     judged.extend(twins.iter().map(verdict));
     let cosines = all_pairs(&found).collect();
     Paired { twins, judged, cosines, recapture }
+}
+
+fn verdict(twins: &Twins) -> (Pair, (Evidence, f32)) {
+    (twins.pages, (twins.proposal.evidence, twins.log_odds))
 }
 
 /// What the proposals have settled, and what they leave to content.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use diglot_core::{Lang, Reason};
-use diglot_store::record::{BeadRecord, Outcomes, RunRecord};
+use diglot_store::record::{BeadRecord, Outcomes, RunRecord, SiteRecord};
 use foldhash::{HashMap, HashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -35,7 +35,8 @@ impl Comparison {
         let corpus = record.corpora.iter().position(|&corpus| corpus == langs)?;
         let mut before = HashSet::default();
         for site in record.site_names() {
-            before.extend(record.site(site, corpus).ok()?.outcomes.iter().flat_map(pairs));
+            let add = |part: SiteRecord| before.extend(part.outcomes.iter().flat_map(pairs));
+            record.read_site(site, corpus, add).ok()?;
         }
         Some(Self { before, after: HashSet::default() })
     }
