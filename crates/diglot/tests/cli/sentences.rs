@@ -121,10 +121,10 @@ fn nor_do_they_hide_a_list_of_like_sentences_that_each_language_sorts_its_own_wa
         ["Belgium", "Belgique"],
         ["England", "Angleterre"],
         ["Germany", "Allemagne"],
-        ["Greece", "Grèce"],
-        ["Japan", "Japon"],
-        ["Spain", "Espagne"],
-        ["Sweden", "Suède"],
+        ["Ireland", "Irlande"],
+        ["Norway", "Norvège"],
+        ["Poland", "Pologne"],
+        ["Russia", "Russie"],
     ];
     let mut rows = countries.map(|[en, fr]| {
         [
@@ -141,5 +141,5 @@ fn nor_do_they_hide_a_list_of_like_sentences_that_each_language_sorts_its_own_wa
     }
     let mut found = Folder::mined(&records, "--langs en,fr").sentence_pairs("en-fr");
     found.retain(|[en, _]| en.contains("orders"));
-    assert!(found.len() >= 6 && found.iter().all(|pair| rows.contains(pair)), "{found:#?}");
+    assert_eq!(BTreeSet::from_iter(found), BTreeSet::from(rows));
 }
